@@ -1,0 +1,30 @@
+# One make for the whole tree. Each folder lists its own files in a sources.am.
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include
+AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_CFLAGS)
+
+plugindir = $(libdir)/lattiq
+PLUGIN_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/plugins $(GLIB_CFLAGS)
+PLUGIN_LDFLAGS = -module -avoid-version -no-undefined -export-symbols-regex '^lq_plugin_entry$$'
+
+bin_PROGRAMS =
+noinst_LTLIBRARIES =
+plugin_LTLIBRARIES =
+check_PROGRAMS =
+check_LTLIBRARIES =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md
+
+include include/sources.am
+include core/sources.am
+include plugins/site/sources.am
+include plugins/cpu/sources.am
+include plugins/cuda/sources.am
+include cli/sources.am
+include tests/sources.am
+
+# The library looks for plugins in the folder "lattiq" beside it, in the build tree too.
+all-local: core/liblattiq.la
+	@ln -sfn ../../plugins/.libs core/.libs/lattiq

@@ -1,0 +1,19 @@
+/* The configuration file. */
+#ifndef LQ_CORE_CONFIG_H
+#define LQ_CORE_CONFIG_H
+
+#include "core/error.h"
+
+typedef struct lq_config {
+  char *backend, *comm; /* NULL where the file does not say */
+} lq_config;
+
+/* Read $LATTIQ_CONFIG, else lattiq/lattiq.conf in the user's or the system's configuration folder, if there is one. */
+lq_status lq_config_read(lq_config *config);
+void lq_config_clear(lq_config *config);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_config, lq_config_clear)
+
+/* The value of an environment variable, or NULL if it is unset or empty. */
+const char *lq_environment(const char *name);
+
+#endif

@@ -1,0 +1,57 @@
+/* The inside of a context. */
+#ifndef LQ_CORE_CONTEXT_H
+#define LQ_CORE_CONTEXT_H
+
+#include "core/plugin/backend.h"
+
+struct lq_context {
+  lq_host host; /* first, so that a plugin's host is its context */
+  int references;
+  lq_context_options options; /* without the caller's strings */
+  const lq_comm_ops *comm_ops;
+  lq_comm *comm;
+  lq_comm_info ranks;
+  lq_backend backend;
+  lq_backend helper; /* the cpu plugin, once one-off work has needed it */
+  GPtrArray *lattices;
+  GHashTable *said; /* the lines that are logged only once */
+  lq_status deferred;
+  char deferred_message[LQ_MESSAGE_BYTES];
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_context, lq_context_free)
+
+/* One rank and no backend yet. */
+lq_context *lq_context_new_bare(const lq_context_options *options);
+
+/* The backend for one-off work that needs an optional table: the context's own if it has the table, else the cpu
+ * plugin, with a log line that names @p purpose. */
+lq_status lq_context_worker(lq_context *context, const char *table, const char *purpose, lq_backend **out);
+
+void lq_log(const lq_context *context, lq_log_level level, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void lq_log_once(lq_context *context, lq_log_level level, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void lq_log_list(const lq_context *context, lq_log_level level, const char *format, va_list arguments)
+  G_GNUC_PRINTF(3, 0);
+
+/* Tell the progress callback. Collective, and LQ_ERR_CANCELLED on all ranks if one wants to stop. */
+lq_status lq_progress(lq_context *context, const char *task, double done);
+
+static inline double lq_now(void) { return 1e-6 * (double)g_get_monotonic_time(); }
+
+/* ---- Keeping ranks together (collective.c). A rank that returned alone would leave the others waiting. ---- */
+
+/* Wrap every call to a backend slot in this. With one rank it returns @p status. With more it returns LQ_OK and keeps
+ * the failure, which the next lq_agree() or lq_reduce() reports on every rank. */
+lq_status lq_defer(lq_context *context, lq_status status);
+
+/* After a step that one rank can fail alone: every rank gets the first failing rank's status and message. */
+lq_status lq_agree(lq_context *context, lq_status status);
+
+/* Combine @p values over the ranks, in place. */
+lq_status lq_reduce(lq_context *context, double *values, size_t count, lq_reduction reduction);
+lq_status lq_broadcast(lq_context *context, void *data, size_t bytes, int root);
+
+/* lq_host.swap */
+lq_status lq_swap(const lq_host *host, int to, const void *send, int from, void *receive, size_t bytes);
+
+#endif

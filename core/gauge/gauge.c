@@ -1,0 +1,76 @@
+#include "core/gauge/gauge.h"
+
+lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
+  lq_backend *backend = NULL;
+  LQ_TRY(
+    lq_context_worker(lattice->context, LQ_TABLE_GAUGE, "holding gauge fields and building the clover term", &backend));
+  LQ_TRY(lq_backend_need(backend, lq_precision_capability(precision) | (link_reals == 12  ? LQ_CAN_12_REALS
+                                                                        : link_reals == 8 ? LQ_CAN_8_REALS
+                                                                                          : 0)));
+  g_autoptr(lq_gauge) gauge = g_new(lq_gauge, 1);
+  *gauge = (lq_gauge){
+    .references = 1, .lattice = lq_lattice_ref(lattice), .ops = lq_backend_table(backend, LQ_TABLE_GAUGE), .version = 1
+  };
+  lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_GAUGE, LQ_SITES_ALL, precision);
+  desc.link_reals = link_reals;
+  LQ_TRY(lq_array_init(&gauge->links, backend, &desc));
+  LQ_TRY(lq_defer(lattice->context, gauge->ops->copy(backend->device, gauge->links.buffer, NULL)));
+  *out = g_steal_pointer(&gauge);
+  return LQ_OK;
+}
+
+lq_status lq_gauge_new(lq_context *context, const int size[4], const lq_gauge_options *options, lq_gauge **out) {
+  LQ_REQUIRE(out);
+  *out = NULL;
+  LQ_REQUIRE(context);
+  LQ_REQUIRE(size);
+  lq_gauge_options given;
+  LQ_TRY(LQ_READ_STRUCT(&given, options));
+  const int precision = given.precision ? given.precision : 64;
+  const int reals = given.link_reals ? given.link_reals : 18;
+  if (precision != 64 && precision != 32)
+    return lq_fail(LQ_ERR_ARGUMENT, "a gauge field's precision is %d; give 64 or 32", precision);
+  if (reals != 18 && reals != 12 && reals != 8)
+    return lq_fail(LQ_ERR_ARGUMENT, "a link has %d reals; give 18, 12 or 8", reals);
+  g_autoptr(lq_lattice) lattice = NULL;
+  LQ_TRY(lq_lattice_get(context, size, &lattice));
+  return lq_gauge_create(lattice, precision, reals, out);
+}
+
+lq_gauge *lq_gauge_ref(lq_gauge *gauge) {
+  gauge->references++;
+  return gauge;
+}
+
+void lq_gauge_free(lq_gauge *gauge) {
+  if (!gauge || --gauge->references > 0) return;
+  lq_array_clear(&gauge->links);
+  lq_lattice_unref(gauge->lattice);
+  g_free(gauge);
+}
+
+const lq_geometry *lq_gauge_geometry(const lq_gauge *gauge) { return &gauge->lattice->geometry; }
+
+lq_status lq_gauge_copy(lq_gauge *to, const lq_gauge *from) {
+  LQ_REQUIRE(to);
+  LQ_REQUIRE(from);
+  if (to->lattice != from->lattice)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields differ in size or context; make them alike", __func__);
+  lq_gauge_changed(to);
+  return lq_defer(to->lattice->context, to->ops->copy(to->links.backend->device, to->links.buffer, from->links.buffer));
+}
+
+lq_status lq_gauge_import(lq_gauge *gauge, const double *links) {
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(links);
+  lq_gauge_changed(gauge);
+  return lq_agree(gauge->lattice->context,
+                  lq_array_write(&gauge->links, 0, lq_buffer_site_count(&gauge->links.desc), links));
+}
+
+lq_status lq_gauge_export(const lq_gauge *gauge, double *links) {
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(links);
+  return lq_agree(gauge->lattice->context,
+                  lq_array_read(&gauge->links, 0, lq_buffer_site_count(&gauge->links.desc), links));
+}

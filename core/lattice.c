@@ -1,0 +1,98 @@
+#include "core/lattice.h"
+
+#include "core/exchange.h"
+
+/* Backends number a block's sites, border included, in 32 bits. */
+enum { MOST_LOCAL_SITES = 1 << 27 };
+
+size_t lq_local_volume(const lq_geometry *geometry) {
+  const int *local = geometry->local;
+  return (size_t)local[0] * (size_t)local[1] * (size_t)local[2] * (size_t)local[3];
+}
+
+double lq_global_volume(const lq_geometry *geometry) {
+  const int *global = geometry->global;
+  return (double)global[0] * global[1] * global[2] * global[3];
+}
+
+static lq_status place(const lq_context *context, const int size[4], lq_geometry *geometry, int neighbour[8]) {
+  for (int mu = 0; mu < 4; mu++)
+    if (size[mu] < 2 || size[mu] > LQ_MAX_EXTENT || size[mu] % 2 != 0)
+      return lq_fail(LQ_ERR_GEOMETRY, "the size %dx%dx%dx%d cannot be used: each extent must be even, from 2 to %d",
+                     size[0], size[1], size[2], size[3], LQ_MAX_EXTENT);
+  LQ_TRY(lq_rank_grid_place(context, size, geometry, neighbour));
+  if (lq_local_volume(geometry) > MOST_LOCAL_SITES)
+    return lq_fail(LQ_ERR_GEOMETRY,
+                   "the size %dx%dx%dx%d puts %zu sites on a rank, and the limit is %d; use more ranks", size[0],
+                   size[1], size[2], size[3], lq_local_volume(geometry), MOST_LOCAL_SITES);
+  return LQ_OK;
+}
+
+lq_status lq_context_geometry(lq_context *context, const int size[4], lq_geometry *out) {
+  LQ_REQUIRE(context);
+  LQ_REQUIRE(size);
+  LQ_REQUIRE(out);
+  int neighbour[8];
+  return lq_agree(context, place(context, size, out, neighbour));
+}
+
+lq_status lq_lattice_get(lq_context *context, const int size[4], lq_lattice **out) {
+  lq_geometry geometry;
+  int neighbour[8];
+  LQ_TRY(lq_agree(context, place(context, size, &geometry, neighbour)));
+  *out = lq_lattice_with(context, &geometry, neighbour);
+  return LQ_OK;
+}
+
+lq_lattice *lq_lattice_with(lq_context *context, const lq_geometry *geometry, const int neighbour[8]) {
+  for (guint i = 0; i < context->lattices->len; i++) {
+    lq_lattice *lattice = g_ptr_array_index(context->lattices, i);
+    if (memcmp(&lattice->geometry, geometry, sizeof *geometry) == 0) return lq_lattice_ref(lattice);
+  }
+  lq_lattices_prune(context);
+  lq_lattice *lattice = g_new0(lq_lattice, 1);
+  lattice->context = context;
+  lattice->geometry = *geometry;
+  memcpy(lattice->neighbour, neighbour, sizeof lattice->neighbour);
+  lattice->exchanges = g_ptr_array_new_with_free_func(lq_exchange_destroy);
+  g_ptr_array_add(context->lattices, lattice);
+  return lq_lattice_ref(lattice);
+}
+
+lq_lattice *lq_lattice_ref(lq_lattice *lattice) {
+  lattice->references++;
+  lattice->context->references++;
+  return lattice;
+}
+
+void lq_lattice_unref(lq_lattice *lattice) {
+  if (!lattice) return;
+  lattice->references--;
+  lq_context_free(lattice->context);
+}
+
+void lq_lattices_prune(lq_context *context) {
+  for (guint i = context->lattices->len; i-- > 0;)
+    if (((const lq_lattice *)g_ptr_array_index(context->lattices, i))->references == 0)
+      g_ptr_array_remove_index(context->lattices, i);
+}
+
+void lq_lattice_destroy(void *lattice) {
+  g_ptr_array_unref(((lq_lattice *)lattice)->exchanges);
+  g_free(lattice);
+}
+
+bool lq_lattice_is_split(const lq_lattice *lattice) {
+  const int *split = lattice->geometry.split;
+  return split[0] || split[1] || split[2] || split[3];
+}
+
+lq_status lq_lattice_check_depth(const lq_lattice *lattice, int depth) {
+  const lq_geometry *geometry = &lattice->geometry;
+  for (int mu = 0; mu < 4; mu++)
+    if (geometry->split[mu] && geometry->local[mu] < depth)
+      return lq_fail(LQ_ERR_GEOMETRY,
+                     "a rank has %d sites in %c, and the halo is %d deep; choose ranks that leave at least %d",
+                     geometry->local[mu], "xyzt"[mu], depth, depth);
+  return LQ_OK;
+}

@@ -1,0 +1,43 @@
+/* Complex numbers that stay on the backend, one for each vector of a batch in each register. Registers count from 1. */
+#ifndef LQ_CORE_REGISTERS_H
+#define LQ_CORE_REGISTERS_H
+
+#include "core/context.h"
+
+#include <complex.h>
+
+typedef struct lq_registers {
+  lq_backend *backend;
+  lq_scalars *scalars;
+  int count, batch;
+  double complex *host; /* [register][vector], as of the last fetch or set */
+} lq_registers;
+
+/* Collective. Registers 1 to @p count - 1, all zero. */
+lq_status lq_registers_new(lq_backend *backend, int count, int batch, lq_registers **out);
+void lq_registers_free(lq_registers *registers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_registers, lq_registers_free)
+
+/* The host's copy of one register. */
+static inline double complex *lq_register(const lq_registers *registers, int reg) {
+  return registers->host + (size_t)reg * (size_t)registers->batch;
+}
+
+/* Bring the registers @p first to @p last to the host, which waits for them, or send the host's copy to the backend. */
+lq_status lq_registers_fetch(lq_registers *registers, int first, int last);
+lq_status lq_registers_send(lq_registers *registers, int first, int last);
+
+/* Give one register the same value for every vector. */
+lq_status lq_registers_set(lq_registers *registers, int reg, double complex value);
+
+/* Add up, over the ranks, the @p count registers that @p list names. With one rank nothing waits. */
+lq_status lq_registers_reduce(lq_registers *registers, const int *list, int count);
+
+lq_status lq_registers_run(lq_registers *registers, const lq_instruction *program, int count);
+
+/* LQ_COMPUTE(registers, { LQ_OP_DIVIDE, ALPHA, RR, PQ }, ...) */
+#define LQ_COMPUTE(registers, ...)                                                                                     \
+  lq_registers_run(registers, (const lq_instruction[]){ __VA_ARGS__ },                                                 \
+                   (int)(sizeof((const lq_instruction[]){ __VA_ARGS__ }) / sizeof(lq_instruction)))
+
+#endif

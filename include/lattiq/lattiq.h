@@ -1,0 +1,21 @@
+/* lattiq: lattice QCD on any backend. This is the one header that an application includes.
+ *
+ * Conventions of the whole API:
+ * - A call that can fail returns an lq_status, and lq_last_error() then names the cause and the cure.
+ * - Every rank makes every call that returns an lq_status, with the same arguments, and gets the same status.
+ * - A constructor sets *out to NULL on failure. Destructors accept NULL, and may be called in any order.
+ * - An options or result struct starts with its size, so that it can grow: declare it with LQ_INIT. Zero is each
+ *   option's default, and a NULL options pointer means all defaults.
+ * - Sizes and coordinates are in the order x, y, z, t.
+ * - One thread at a time uses a context and what was made from it. */
+#ifndef LATTIQ_LATTIQ_H
+#define LATTIQ_LATTIQ_H
+
+#include <lattiq/base.h>
+#include <lattiq/context.h>
+#include <lattiq/field.h>
+#include <lattiq/gauge.h>
+#include <lattiq/operator.h>
+#include <lattiq/solver.h>
+
+#endif

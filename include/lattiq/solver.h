@@ -1,0 +1,52 @@
+/* Solving M x = b for a batch of sources. Success is decided by the true residual in double precision. */
+#ifndef LATTIQ_SOLVER_H
+#define LATTIQ_SOLVER_H
+
+#include <lattiq/operator.h>
+
+LQ_BEGIN_DECLS
+
+typedef enum lq_method {
+  LQ_METHOD_AUTO = 0, /**< Also recovers from a breakdown by changing precision or method, with a log line. */
+  LQ_METHOD_CG = 1,
+  LQ_METHOD_BICGSTAB = 2,
+  LQ_METHOD_GCR = 3,
+  LQ_METHOD_MULTIGRID = 4
+} lq_method;
+
+typedef struct lq_solve_options {
+  size_t struct_size;
+  lq_method method;
+  int inner_precision; /**< 64, 32 or 16. Chosen by default. */
+  double tolerance;    /**< On |b - M x| / |b| of the full system, for each source. Default 1e-10. */
+  int max_iterations;  /**< One source's Krylov steps, in all precisions together. Default 100,000. */
+  bool use_guess;      /**< Start from what x holds, not from zero. */
+} lq_solve_options;
+
+typedef struct lq_solve_result {
+  size_t struct_size;
+  double residual;     /**< The worst source's true relative residual. */
+  int iterations;      /**< The most that any source took. */
+  lq_method method;    /**< The method that finished the solve. */
+  int inner_precision; /**< And its precision. */
+  double setup_seconds;
+  double solve_seconds;
+} lq_solve_result;
+
+/** "auto", "cg", "bicgstab", "gcr" or "multigrid"; NULL for any other value. */
+LQ_API const char *lq_method_name(lq_method method);
+
+/** Solve for every vector of the batch. @p x and @p b are distinct 64-bit fields on all sites.
+ *  On LQ_ERR_CONVERGENCE, @p x and @p result hold how far it got. @p result may be NULL. */
+LQ_API lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
+                          lq_solve_result *result);
+
+/** Multi-shift CG: solve (M^+ M + shifts[i]) x[i] = b for @p count shifts, none negative, in one Krylov space.
+ *  The fields are 64-bit, on all sites or on one parity, where M is the even-odd operator. Each shift's true residual
+ *  is checked and refined; @p residuals, if not NULL, gets the worst source's for each shift. */
+LQ_API lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *shifts, int count,
+                                  const lq_field *b, const lq_solve_options *options, double *residuals,
+                                  lq_solve_result *result);
+
+LQ_END_DECLS
+#endif

@@ -1,0 +1,47 @@
+/* The cpu plugin: OpenMP threads, and SIMD lanes over sites. */
+#ifndef LQ_CPU_H
+#define LQ_CPU_H
+
+#include "site/host/launch.h"
+
+/* Does part of a launch's work, first to end, and adds to sums[bin * fixed.sums + k]. */
+typedef void (*cpu_range)(const lq_launch *launch, const void *data, int first, int end, double *sums);
+
+typedef struct cpu_lane_kernel {
+  const char *name;
+  cpu_range run; /* over vectors of items, each for every bin */
+} cpu_lane_kernel;
+
+/* The SIMD code for one instruction set and one precision of arithmetic. */
+typedef struct cpu_lanes {
+  const cpu_lane_kernel *kernels; /* up to a NULL name */
+  cpu_range hop;                  /* over the `order` of a cpu_walk */
+  double (*spin)(long turns);     /* does independent multiply-adds, and returns how many flops */
+} cpu_lanes;
+
+typedef struct cpu_isa {
+  const char *name;
+  int bytes;
+  const cpu_lanes *single, *twice;
+} cpu_isa;
+
+typedef struct cpu_device {
+  lq_device base;
+  const cpu_isa *isa;
+  int threads;
+  double *partial; /* the sums of each part of a launch */
+  size_t partial_count;
+} cpu_device;
+
+/* Cut 0 to @p count into parts of at least @p grain, in a way that does not depend on the threads. Run them, and
+ * deliver the launch's sums. */
+lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,
+                        int grain);
+
+static inline const cpu_lanes *cpu_lanes_for(const cpu_device *cpu, const lq_launch *launch) {
+  return launch->bits == 64 ? cpu->isa->twice : cpu->isa->single;
+}
+
+lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops);
+
+#endif

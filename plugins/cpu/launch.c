@@ -1,0 +1,77 @@
+/* Running kernels on the threads. */
+#include "cpu/cpu.h"
+#include "site/kernel/kernel.h"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+enum { MOST_PARTS = 512 };
+
+static void run_part(const lq_launch *launch, cpu_range range, const void *data, int first, int end, double *sums) {
+#ifdef __x86_64__
+  /* The far tails of a point source underflow, and denormal arithmetic is a hundred times slower. */
+  const unsigned control = _mm_getcsr();
+  if (!launch->kernel->loop) _mm_setcsr(control | 0x8040);
+  range(launch, data, first, end, sums);
+  _mm_sfence(); /* for streaming stores */
+  _mm_setcsr(control);
+#else
+  range(launch, data, first, end, sums);
+#endif
+}
+
+static void deliver_sums(const lq_launch *launch, double *partial, int parts, size_t width) {
+  for (size_t part = 1; part < (size_t)parts; part++)
+    for (size_t i = 0; i < width; i++) {
+      const double value = partial[part * width + i];
+      partial[i] = launch->fixed.maximum ? MAX(partial[i], value) : partial[i] + value;
+    }
+  const int count = launch->fixed.sums;
+  for (int i = 0; i < (int)width; i++) lq_deliver(&launch->args, count, i / count, i % count, partial[i]);
+}
+
+lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,
+                        int grain) {
+  const int length = MAX(grain, (count + MOST_PARTS - 1) / MOST_PARTS);
+  const int parts = MAX(1, (count + length - 1) / length);
+  const size_t width = (size_t)launch->args.bins * (size_t)launch->fixed.sums;
+  const size_t needed = MAX(1, width * (size_t)parts);
+  if (cpu->partial_count < needed) {
+    g_free(cpu->partial);
+    cpu->partial = g_try_new(double, needed);
+    cpu->partial_count = cpu->partial ? needed : 0;
+    if (!cpu->partial)
+      return cpu->base.host->fail(LQ_ERR_MEMORY, "out of memory: sums need %zu bytes", needed * sizeof(double));
+  }
+  double *partial = cpu->partial;
+#pragma omp parallel for schedule(static) num_threads(cpu->threads) if (parts > 1)
+  for (int part = 0; part < parts; part++) {
+    double *sums = partial + width * (size_t)part;
+    memset(sums, 0, width * sizeof *sums);
+    run_part(launch, range, data, part * length, MIN(count, (part + 1) * length), sums);
+  }
+  deliver_sums(launch, partial, parts, width);
+  return LQ_OK;
+}
+
+static void run_sites(const lq_launch *launch, G_GNUC_UNUSED const void *data, int first, int end, double *sums) {
+  const size_t count = (size_t)launch->fixed.sums;
+  for (int bin = 0; bin < launch->args.bins; bin++) {
+    double mine[LQ_CALL_SUMS] = { 0 }; /* not in a cache line that another thread writes */
+    launch->kernel->loop((lq_call){ &launch->fixed, &launch->args }, bin, first, end, mine);
+    memcpy(sums + (size_t)bin * count, mine, count * sizeof *mine);
+  }
+}
+
+lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
+  cpu_device *cpu = (cpu_device *)device;
+  const int bins = launch->args.bins;
+  if (launch->kernel->loop) return cpu_run_parts(cpu, launch, run_sites, NULL, launch->args.items, MAX(16, 128 / bins));
+
+  const int lanes = launch->bits == 64 ? device->lanes64 : device->lanes;
+  for (const cpu_lane_kernel *kernel = cpu_lanes_for(cpu, launch)->kernels; kernel->name; kernel++)
+    if (strcmp(kernel->name, launch->kernel->name) == 0)
+      return cpu_run_parts(cpu, launch, kernel->run, NULL, (launch->args.items + lanes - 1) / lanes, MAX(1, 64 / bins));
+  return device->host->fail(LQ_ERR_UNSUPPORTED, "the cpu plugin has no kernel '%s'", launch->kernel->name);
+}

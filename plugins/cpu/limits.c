@@ -1,0 +1,36 @@
+/* The machine's ceilings, for the benchmark. */
+#include "cpu/cpu.h"
+
+static double now(void) { return 1e-6 * (double)g_get_monotonic_time(); }
+
+static double peak_flops(const cpu_device *cpu) {
+  double flops = 0;
+  const double start = now();
+#pragma omp parallel num_threads(cpu->threads) reduction(+ : flops)
+  flops += cpu->isa->single->spin(4000000);
+  return flops / (now() - start);
+}
+
+static double triad_bandwidth(const cpu_device *cpu, float *a, long count) {
+  const double start = now();
+#pragma omp parallel for simd schedule(static) num_threads(cpu->threads)
+  for (long i = 0; i < count; i++) a[i] = a[count + i] + 3 * a[2 * count + i];
+  return 3 * sizeof(float) * (double)count / (now() - start);
+}
+
+lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops) {
+  const cpu_device *cpu = (const cpu_device *)device;
+  const long count = 32L << 20;
+  lq_memory memory;
+  LQ_TRY(lq_memory_new(device, 3 * sizeof(float) * (size_t)count, &memory));
+  lq_backend_zero(device, memory.data, memory.bytes);
+  *bandwidth = *flops = 0;
+  for (int run = 0; run < 7; run++) {
+    const double moved = triad_bandwidth(cpu, (float *)memory.data, count);
+    const double computed = peak_flops(cpu);
+    *bandwidth = MAX(*bandwidth, moved);
+    *flops = MAX(*flops, computed);
+  }
+  lq_memory_free(device, &memory);
+  return LQ_OK;
+}

@@ -1,0 +1,47 @@
+/* Host memory as the backend's memory. */
+#include "cpu/cpu.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+size_t lq_backend_available(lq_device *device) {
+  g_autofree char *text = NULL;
+  const char *line = g_file_get_contents("/proc/meminfo", &text, NULL, NULL) ? strstr(text, "MemAvailable:") : NULL;
+  if (!line) return SIZE_MAX / 2;
+  return g_ascii_strtoull(line + strlen("MemAvailable:"), NULL, 10) * 1024 / (size_t)MAX(1, device->options.node_size);
+}
+
+void *lq_backend_allocate(lq_device *device, size_t bytes) {
+  const bool large = bytes >= 2 * (size_t)HUGE_PAGE;
+  /* The system would promise more than it has, and kill the process when the pages are touched. */
+  if (large && bytes > lq_backend_available(device)) return NULL;
+  void *data = NULL;
+  if (posix_memalign(&data, large ? HUGE_PAGE : 64, bytes) != 0) return NULL;
+#ifdef MADV_HUGEPAGE
+  if (large) (void)madvise(data, bytes, MADV_HUGEPAGE);
+#endif
+  return data;
+}
+
+void lq_backend_free(G_GNUC_UNUSED lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) { free(data); }
+
+/* In parallel, so that pages start out near the threads that will use them. */
+lq_status lq_backend_zero(lq_device *device, void *data, size_t bytes) {
+#pragma omp parallel for schedule(static) num_threads(((cpu_device *)device)->threads) if (bytes > HUGE_PAGE)
+  for (size_t offset = 0; offset < bytes; offset += HUGE_PAGE)
+    memset((char *)data + offset, 0, MIN(HUGE_PAGE, bytes - offset));
+  return LQ_OK;
+}
+
+lq_status lq_backend_upload(G_GNUC_UNUSED lq_device *device, void *data, const void *host, size_t bytes) {
+  memcpy(data, host, bytes);
+  return LQ_OK;
+}
+
+lq_status lq_backend_download(lq_device *device, void *host, const void *data, size_t bytes) {
+  return lq_backend_upload(device, host, data, bytes);
+}
+
+lq_status lq_backend_synchronize(G_GNUC_UNUSED lq_device *device) { return LQ_OK; }

@@ -1,0 +1,32 @@
+/* Buffers and scalars of the cpu and cuda plugins. */
+#ifndef LQ_SITE_BUFFER_H
+#define LQ_SITE_BUFFER_H
+
+#include "site/host/memory.h"
+#include "site/kernel/call.h"
+
+struct lq_buffer {
+  lq_buffer_desc desc;
+  lq_format format;
+  lq_grid *grid;
+  lq_memory memory;
+};
+
+struct lq_scalars {
+  lq_memory memory;
+};
+
+/* The format of @p slices vectors of @p pairs complex numbers at each of @p slots, which is rounded up to `half`. */
+lq_format lq_format_new(const lq_device *device, int lanes, int precision, int pairs, bool normed, int slices,
+                        int slots);
+
+/* The bytes of `half` slots. */
+size_t lq_format_bytes(const lq_format *format);
+
+/* A global parity as the parity of local coordinates. */
+int lq_local_parity(const lq_geometry *geometry, lq_sites parity);
+
+lq_status lq_buffer_create(lq_device *device, const lq_buffer_desc *desc, lq_buffer **out);
+void lq_buffer_destroy(lq_device *device, lq_buffer *buffer);
+
+#endif

@@ -1,0 +1,166 @@
+/* The field table. */
+#include "site/kernel/algebra.h"
+#include "site/kernel/scalars.h"
+#include "site/kernel/transfer.h"
+
+enum { STAGING_BYTES = 64 << 20 };
+
+static lq_status transfer_part(lq_device *device, const lq_buffer *buffer, size_t first, size_t count, double *values,
+                               bool write) {
+  const lq_buffer_desc *desc = &buffer->desc;
+  const size_t bytes = count * lq_buffer_site_length(desc) * sizeof(double);
+  lq_launch launch;
+  lq_launch_init(&launch, &transfer_kernel, buffer, 1, (int)count * buffer->format.slices);
+  lq_launch_bind(&launch, 0, buffer);
+  launch.bits = 64;
+  launch.bytes = (double)bytes * (1 + desc->precision / 64.0);
+  launch.fixed.option[TRANSFER_WRITE] = write;
+  launch.fixed.option[TRANSFER_GAUGE] = desc->kind == LQ_BUFFER_GAUGE;
+  launch.fixed.option[TRANSFER_SU3] =
+    desc->kind == LQ_BUFFER_GAUGE || (desc->kind == LQ_BUFFER_HOP_LINKS && desc->colours == 3);
+  launch.args.word[0] = (int)first;
+  launch.args.pointer[0] = values;
+  if (device->on_host) return lq_launch_run(device, &launch);
+
+  LQ_TRY(lq_memory_reserve(device, &device->staging, bytes));
+  launch.args.pointer[0] = device->staging.data;
+  if (write) LQ_TRY(lq_backend_upload(device, device->staging.data, values, bytes));
+  LQ_TRY(lq_launch_run(device, &launch));
+  return write ? LQ_OK : lq_backend_download(device, values, device->staging.data, bytes);
+}
+
+static lq_status transfer_sites(lq_device *device, const lq_buffer *buffer, size_t first, size_t count, double *values,
+                                bool write) {
+  const size_t length = lq_buffer_site_length(&buffer->desc);
+  const size_t step = MAX(1, STAGING_BYTES / (length * sizeof(double)));
+  for (size_t done = 0; done < count; done += step)
+    LQ_TRY(transfer_part(device, buffer, first + done, MIN(step, count - done), values + done * length, write));
+  return LQ_OK;
+}
+
+static lq_status write_sites(lq_device *device, lq_buffer *buffer, size_t first, size_t count, const double *values) {
+  return transfer_sites(device, buffer, first, count, (double *)values, true);
+}
+
+static lq_status read_sites(lq_device *device, const lq_buffer *buffer, size_t first, size_t count, double *values) {
+  return transfer_sites(device, buffer, first, count, values, false);
+}
+
+static lq_status copy_vectors(lq_device *device, lq_buffer *to, int first_to, const lq_buffer *from, int first_from,
+                              int count) {
+  const int slices = to->desc.flavours * to->desc.ls;
+  lq_launch launch;
+  lq_launch_init(&launch, &copy_slices_kernel, to, count * slices, (int)lq_buffer_site_count(&to->desc));
+  lq_launch_bind(&launch, 0, to);
+  lq_launch_bind(&launch, 1, from);
+  launch.bytes = count * ((double)to->memory.bytes / to->desc.batch + (double)from->memory.bytes / from->desc.batch);
+  launch.args.word[0] = first_to * slices;
+  launch.args.word[1] = first_from * slices;
+  return lq_launch_run(device, &launch);
+}
+
+/* The field index of a buffer, which is bound when it first appears. */
+static int operand(lq_launch *launch, const lq_buffer *buffer) {
+  int *count = &launch->fixed.option[ALGEBRA_OPERANDS];
+  for (int i = 0; i < *count; i++)
+    if (launch->args.field[i] == buffer->memory.data) return i;
+  lq_launch_bind(launch, *count, buffer);
+  return (*count)++;
+}
+
+static void describe_update(lq_launch *launch, long index, const lq_update *update) {
+  int *option = launch->fixed.option + ALGEBRA_UPDATE + 8 * index;
+  option[0] = operand(launch, update->out);
+  option[1] = update->terms;
+  for (long t = 0; t < update->terms; t++) {
+    const lq_term *term = &update->term[t];
+    option[2 + t] = operand(launch, term->x);
+    launch->args.word[6 * index + t] = term->reg;
+    launch->args.value[2 * (6 * index + t)] = term->re;
+    launch->args.value[2 * (6 * index + t) + 1] = term->im;
+    if (term->x == update->out) launch->bytes += (double)update->out->memory.bytes;
+  }
+}
+
+static lq_status run_algebra(lq_device *device, const lq_algebra *pass) {
+  static const lq_kernel kernel = { .name = "algebra", .file = "site/kernel/algebra.h" };
+  const lq_buffer *model = pass->updates ? pass->update[0].out : pass->dot[0].left;
+  const size_t sites = lq_buffer_site_count(&model->desc);
+  int products = pass->dots;
+  lq_launch launch;
+  lq_launch_init(&launch, &kernel, model, model->desc.batch, (int)sites);
+  launch.fixed.option[ALGEBRA_UPDATES] = pass->updates;
+  launch.fixed.option[ALGEBRA_DOTS] = pass->dots;
+  for (int u = 0; u < pass->updates; u++) {
+    describe_update(&launch, u, &pass->update[u]);
+    products += pass->update[u].terms;
+  }
+  for (int d = 0; d < pass->dots; d++) {
+    launch.fixed.option[ALGEBRA_DOT + 2 * d] = operand(&launch, pass->dot[d].left);
+    launch.fixed.option[ALGEBRA_DOT + 2 * d + 1] = operand(&launch, pass->dot[d].right);
+    launch.args.target[d] = pass->dot[d].reg;
+  }
+  launch.fixed.sums = 2 * pass->dots;
+  launch.args.accumulate = pass->accumulate;
+  if (pass->scalars) launch.args.pointer[0] = launch.args.result = (double *)pass->scalars->memory.data;
+  launch.flops = 4.0 * products * (double)(sites * lq_buffer_site_length(&model->desc));
+  return lq_launch_run(device, &launch);
+}
+
+static void scalars_destroy(lq_device *device, lq_scalars *scalars) {
+  lq_memory_free(device, &scalars->memory);
+  g_free(scalars);
+}
+
+static lq_status scalars_create(lq_device *device, size_t count, lq_scalars **out) {
+  lq_scalars *scalars = g_new0(lq_scalars, 1);
+  lq_status status = lq_memory_new(device, 2 * sizeof(double) * count, &scalars->memory);
+  if (status == LQ_OK) status = lq_backend_zero(device, scalars->memory.data, scalars->memory.bytes);
+  if (status == LQ_OK)
+    *out = scalars;
+  else
+    scalars_destroy(device, scalars);
+  return status;
+}
+
+static lq_status scalars_write(lq_device *device, lq_scalars *scalars, size_t first, size_t count,
+                               const double *values) {
+  return lq_backend_upload(device, scalars->memory.data + 2 * sizeof(double) * first, values,
+                           2 * sizeof(double) * count);
+}
+
+static lq_status scalars_read(lq_device *device, const lq_scalars *scalars, size_t first, size_t count,
+                              double *values) {
+  return lq_backend_download(device, values, scalars->memory.data + 2 * sizeof(double) * first,
+                             2 * sizeof(double) * count);
+}
+
+static lq_status scalars_run(lq_device *device, lq_scalars *scalars, int batch, const lq_instruction *program,
+                             int count) {
+  lq_launch launch;
+  lq_launch_init(&launch, &run_program_kernel, NULL, 1, batch);
+  launch.bits = 64;
+  launch.threads = 32;
+  launch.args.pointer[0] = scalars->memory.data;
+  launch.args.value[0] = count;
+  for (long i = 0; i < count; i++) {
+    launch.args.word[2 * i] = program[i].op << 16 | program[i].out;
+    launch.args.word[2 * i + 1] = program[i].a << 16 | program[i].b;
+  }
+  return lq_launch_run(device, &launch);
+}
+
+const lq_field_ops lq_site_field_ops = {
+  LQ_TABLE_HEAD(lq_field_ops),
+  .create = lq_buffer_create,
+  .destroy = lq_buffer_destroy,
+  .write = write_sites,
+  .read = read_sites,
+  .algebra = run_algebra,
+  .scalars_create = scalars_create,
+  .scalars_destroy = scalars_destroy,
+  .scalars_write = scalars_write,
+  .scalars_read = scalars_read,
+  .scalars_run = scalars_run,
+  .copy_vectors = copy_vectors,
+};

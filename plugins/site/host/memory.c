@@ -1,0 +1,86 @@
+#include "site/host/memory.h"
+
+/* Solvers ask for the same few sizes again and again. Beyond this many blocks the oldest go back to the system. */
+enum { POOL_BLOCKS = 256 };
+
+static void release_oldest(lq_device *device) {
+  const lq_memory block = g_array_index(device->pool, lq_memory, 0);
+  g_array_remove_index(device->pool, 0);
+  device->pooled -= block.bytes;
+  lq_backend_free(device, block.data, block.bytes);
+}
+
+void lq_memory_release_pool(lq_device *device) {
+  while (device->pool->len > 0) release_oldest(device);
+}
+
+static char *take_pooled(lq_device *device, size_t bytes) {
+  for (guint i = device->pool->len; i-- > 0;) {
+    const lq_memory block = g_array_index(device->pool, lq_memory, i);
+    if (block.bytes != bytes) continue;
+    g_array_remove_index(device->pool, i);
+    device->pooled -= bytes;
+    return block.data;
+  }
+  return NULL;
+}
+
+static char *take_fresh(lq_device *device, size_t bytes) {
+  const size_t limit = device->options.memory_limit ? device->options.memory_limit : SIZE_MAX;
+  if (bytes > limit - device->used) return NULL;
+  /* The pool may not make the process hold much more than it has ever needed at once. */
+  const size_t needed = MAX(device->peak, device->used + bytes);
+  const size_t most = MIN(limit, needed + needed / 4);
+  while (device->pool->len > 0 && device->used + device->pooled + bytes > most) release_oldest(device);
+  char *data = lq_backend_allocate(device, bytes);
+  if (data || device->pool->len == 0) return data;
+  lq_memory_release_pool(device);
+  return lq_backend_allocate(device, bytes);
+}
+
+lq_status lq_memory_new(lq_device *device, size_t bytes, lq_memory *out) {
+  bytes = (MAX(bytes, 1) + 255) / 256 * 256;
+  char *data = NULL;
+  if (device->allocations_to_failure < 0 || device->allocations_to_failure-- > 0) {
+    data = take_pooled(device, bytes);
+    if (!data) data = take_fresh(device, bytes);
+  }
+  if (!data)
+    return device->host->fail(LQ_ERR_MEMORY,
+                              "out of memory: %zu more bytes are needed on the backend, which holds %zu; "
+                              "use more ranks, a smaller batch or a smaller lattice",
+                              bytes, device->used);
+  device->used += bytes;
+  device->peak = MAX(device->peak, device->used);
+  *out = (lq_memory){ data, bytes };
+  return LQ_OK;
+}
+
+void lq_memory_free(lq_device *device, lq_memory *memory) {
+  if (!memory->data) return;
+  device->used -= memory->bytes;
+  device->pooled += memory->bytes;
+  g_array_append_val(device->pool, *memory);
+  if (device->pool->len > POOL_BLOCKS) release_oldest(device);
+  *memory = (lq_memory){ NULL, 0 };
+}
+
+lq_status lq_memory_reserve(lq_device *device, lq_memory *memory, size_t bytes) {
+  if (memory->data && memory->bytes >= bytes) return LQ_OK;
+  lq_memory_free(device, memory);
+  return lq_memory_new(device, bytes, memory);
+}
+
+lq_status lq_memory_report(lq_device *device, bool release, lq_memory_usage *usage) {
+  if (release) {
+    lq_memory_free(device, &device->staging);
+    lq_memory_release_pool(device);
+  }
+  usage->used = device->used;
+  usage->pooled = device->pooled;
+  usage->peak = device->peak;
+  usage->available = lq_backend_available(device) + device->pooled;
+  if (device->options.memory_limit)
+    usage->available = MIN(usage->available, device->options.memory_limit - device->used);
+  return LQ_OK;
+}

@@ -1,0 +1,18 @@
+/* The optional tables that the shared code fills: the name, the type and the object. */
+#ifndef LQ_SITE_TABLES_H
+#define LQ_SITE_TABLES_H
+
+#include <lattiq/plugin.h>
+
+/* clang-format off */
+#define LQ_SITE_TABLES(X) \
+  X(LQ_TABLE_GAUGE, lq_gauge_ops, lq_site_gauge_ops) \
+  X(LQ_TABLE_HALO, lq_halo_ops, lq_site_halo_ops) \
+  /* end */
+/* clang-format on */
+
+#define X(name, type, table) extern const type table;
+LQ_SITE_TABLES(X)
+#undef X
+
+#endif

@@ -1,0 +1,67 @@
+/* What every kernel is given. The arguments come in two parts, so that one source serves both backends: the CUDA plugin
+ * compiles a kernel for the exact lq_fixed, whose members are then constants, and the CPU reads them at run time. */
+#ifndef LQ_SITE_CALL_H
+#define LQ_SITE_CALL_H
+
+enum {
+  LQ_CALL_FIELDS = 11,
+  LQ_CALL_OPTIONS = 48,
+  LQ_CALL_POINTERS = 12,
+  LQ_CALL_VALUES = 36,
+  LQ_CALL_WORDS = 32,
+  LQ_CALL_SUMS = 64,
+  LQ_CALL_TARGETS = 8,
+  LQ_MAX_PAIRS = 64 /* complex numbers in a record: an 8x8 matrix */
+};
+
+/* How a field lies in memory. A site has `slices` short vectors of `pairs` complex numbers. The sites' slots are
+ * grouped in blocks of `lanes`, and a record is one slice of one block: [block][slice][chunk of reals][lane].
+ * In 16 bits a real is round(32767 v / m) + 32768, where m is 1 or, if `normed`, the vector's largest real; the floats
+ * m / 32767 of the lanes then end the record. */
+typedef struct lq_format {
+  int precision;
+  int pairs;
+  int slices;
+  int lanes;
+  int chunk; /* reals that lie together in a lane */
+  int normed;
+  int record;                              /* bytes */
+  int spins, colours, flavours, ls, batch; /* a spinor's slice is (vector * flavours + flavour) * ls + s */
+  int border[4];                           /* gauge fields */
+  int half;                                /* slots of one parity, a multiple of `lanes` */
+  int streaming;                           /* in one launch: stores may bypass the caches */
+} lq_format;
+
+/* Nothing but ints. */
+typedef struct lq_fixed {
+  int local[4];
+  int split[4];
+  int sums;    /* how many of `sums` the kernel uses */
+  int maximum; /* they are combined by taking the largest, starting from 0 */
+  lq_format field[LQ_CALL_FIELDS];
+  int option[LQ_CALL_OPTIONS];
+} lq_fixed;
+
+typedef struct lq_varying {
+  char *field[LQ_CALL_FIELDS];
+  void *pointer[LQ_CALL_POINTERS];
+  double value[LQ_CALL_VALUES];
+  int word[LQ_CALL_WORDS];
+  int parity[LQ_CALL_FIELDS]; /* of a one-parity field, in local coordinates */
+  int global[4], origin[4];
+  int bins, items;
+  /* One-parity fields may hold their sites in another order than that of their numbers. NULL if not. */
+  const int *slot_of_site, *site_of_slot;
+  /* Where the sums go: to result[bin * sums + k], or if target[0] is not 0, sums 2 j and 2 j + 1 go to the register
+   * target[j] of the scalars at `result`, with the bin as the vector. */
+  double *result;
+  int target[LQ_CALL_TARGETS];
+  int accumulate;
+} lq_varying;
+
+typedef struct lq_call {
+  const lq_fixed *fixed;
+  const lq_varying *args;
+} lq_call;
+
+#endif

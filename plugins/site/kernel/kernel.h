@@ -1,0 +1,44 @@
+/* How a kernel is written. It is a function of one item (usually a site) of one bin (a source, a time slice, or just
+ * 0):
+ *
+ *   LQ_KERNEL(example) { ... c, bin, item ... sums[0] += ...; }
+ *
+ * Items are independent, and each bin has its own sums. Host code includes the same header, which then also defines the
+ * lq_kernel `example_kernel` for lq_launch_run(). Index small arrays with constants, in loops under LQ_UNROLL, so that
+ * they stay in a GPU's registers. */
+#ifndef LQ_SITE_KERNEL_H
+#define LQ_SITE_KERNEL_H
+
+#include "site/kernel/call.h"
+#include "site/math/complex.h"
+
+#define LQ_KERNEL_PARAMETERS                                                                                           \
+  lq_call c, int bin __attribute__((unused)), int item __attribute__((unused)), lq_sum *sums __attribute__((unused))
+
+#ifdef LQ_REAL_DEFINED
+#define LQ_KERNEL(name) LQ_SITE void name(LQ_KERNEL_PARAMETERS)
+#else
+#include "site/host/record.h"
+#endif
+
+LQ_SITE void lq_deliver(const lq_varying *args, int sum_count, int bin, int k, double total) {
+  const long at =
+    args->target[0] ? 2 * ((long)args->target[k / 2] * args->bins + bin) + k % 2 : (long)bin * sum_count + k;
+  args->result[at] = args->accumulate ? args->result[at] + total : total;
+}
+
+/* For a launch whose sums are maxima. NaN counts as the largest finite double. */
+LQ_SITE void lq_keep_largest(double *largest, double value) {
+  if (!(value <= *largest)) *largest = value <= 1.7e308 ? value : 1.7e308;
+}
+
+/* Read or write the n complex numbers of one slice at a slot. n is the format's `pairs`, as a constant if possible. */
+LQ_SITE void lq_load(lq_cplx *v, int n, lq_call c, int field, int slot, int slice) {
+  lq_record_load(v, n, &c.fixed->field[field], c.args->field[field], slot, slice);
+}
+
+LQ_SITE void lq_store(const lq_cplx *v, int n, lq_call c, int field, int slot, int slice) {
+  lq_record_store(v, n, &c.fixed->field[field], c.args->field[field], slot, slice);
+}
+
+#endif
