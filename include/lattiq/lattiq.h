@@ -15,6 +15,7 @@
 #include <lattiq/context.h>
 #include <lattiq/field.h>
 #include <lattiq/gauge.h>
+#include <lattiq/io.h>
 #include <lattiq/operator.h>
 #include <lattiq/solver.h>
 

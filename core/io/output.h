@@ -1,0 +1,37 @@
+/* A file that gets its name only once it is whole and on the disk. Until then it is .NAME.XXXXXX.part in the same
+ * folder. All calls but lq_output_clear() are collective. */
+#ifndef LQ_CORE_IO_OUTPUT_H
+#define LQ_CORE_IO_OUTPUT_H
+
+#include "core/context.h"
+
+typedef struct lq_output {
+  lq_context *context;
+  char *path;      /* as the caller gave it */
+  char *target;    /* rank 0: the same, with a symbolic link followed */
+  char *temporary; /* NULL once committed */
+  lq_file *file;   /* open between lq_output_begin() and lq_output_end() */
+} lq_output;
+
+/* Make the empty temporary file. */
+lq_status lq_output_open(lq_output *output, lq_context *context, const char *path);
+
+/* Claim the disk space for a length of @p bytes, where the file system can. */
+lq_status lq_output_reserve(const lq_output *output, uint64_t bytes);
+
+/* Rank 0 writes its @p data. */
+lq_status lq_output_put(const lq_output *output, uint64_t offset, const void *data, size_t bytes);
+
+/* Put these around the writing of all ranks to output->file, as by lq_stream_write(). lq_output_end() takes the status
+ * of that work, and returns it or its own failure. */
+lq_status lq_output_begin(lq_output *output);
+lq_status lq_output_end(lq_output *output, lq_status status);
+
+/* Sync, rename, and sync the folder. */
+lq_status lq_output_commit(lq_output *output);
+
+/* Remove the file unless it was committed. */
+void lq_output_clear(lq_output *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_output, lq_output_clear)
+
+#endif

@@ -1,0 +1,128 @@
+/* Files of gauge fields and of fermion fields. Each rank reads and writes only its own block, and a file is the same on
+ * any rank grid. A file gets its name only once it is whole and on the disk: a failed write leaves an older one intact.
+ * docs/files.md has the formats and their limits. */
+#ifndef LATTIQ_IO_H
+#define LATTIQ_IO_H
+
+#include <lattiq/field.h>
+#include <lattiq/gauge.h>
+
+LQ_BEGIN_DECLS
+
+/* ---- Gauge fields ---- */
+
+typedef enum lq_format {
+  LQ_FORMAT_DEFAULT = 0, /**< In options only. Reading tells the format from the contents, and writing takes ILDG. */
+  LQ_FORMAT_MILC = 1,
+  LQ_FORMAT_NERSC = 2,
+  LQ_FORMAT_ILDG = 3,
+  LQ_FORMAT_SCIDAC = 4,
+  LQ_FORMAT_OPENQCD = 5,
+  LQ_FORMAT_DDALPHAAMG = 6
+} lq_format;
+
+/** "milc", "nersc", "ildg", "scidac", "openqcd" or "ddalphaamg"; NULL for any other value. */
+LQ_API const char *lq_format_name(lq_format format);
+/** The reverse, in any letter case. */
+LQ_API lq_status lq_format_parse(const char *name, lq_format *out);
+/** Whether the format can store links in this many bits. */
+LQ_API bool lq_format_has_precision(lq_format format, int precision);
+
+typedef enum lq_checksum_state {
+  LQ_CHECKSUM_ABSENT = 0,
+  LQ_CHECKSUM_OK = 1,
+  LQ_CHECKSUM_BAD = 2,
+  LQ_CHECKSUM_UNCHECKED = 3 /**< The file has one, and only its header was read. */
+} lq_checksum_state;
+
+typedef struct lq_read_options {
+  size_t struct_size;
+  lq_format format;
+  int size[4];          /**< For a file that does not state it. A conflict with one that does is an error. */
+  bool ignore_checksum; /**< Only warn of a wrong checksum, and of a wrong plaquette or link trace in the header. */
+  bool reunitarize;     /**< Project the links on SU(3). Zero links stay zero, and a stored time sign never stays. */
+  bool keep_time_sign;  /**< Else an antiperiodic sign in the last slice's time links is taken out, with a log line. */
+} lq_read_options;
+
+typedef struct lq_file_info {
+  size_t struct_size;
+  lq_format format;
+  int size[4];
+  int precision;
+  lq_checksum_state checksum;
+  bool time_sign_stored; /**< The file holds the antiperiodic sign in the last slice's time links. */
+  uint64_t zero_links;   /**< How many links are zero matrices, as with open boundaries. */
+  uint64_t fingerprint;  /**< A hash of the size and the stored links: the same in any format that holds their bits. */
+} lq_file_info;
+
+/** Read, check and widen a file's links to 64 bits and 18 reals. @p info may be NULL. */
+LQ_API lq_status lq_gauge_read(lq_context *context, const char *path, const lq_read_options *options, lq_gauge **out,
+                               lq_file_info *info);
+
+/** Fill @p info up to `checksum` from the header, and check the file's length. openQCD's and DDalphaAMG's headers look
+ *  alike, so unless the options name the format such a file is read whole. */
+LQ_API lq_status lq_gauge_probe(lq_context *context, const char *path, const lq_read_options *options,
+                                lq_file_info *info);
+
+typedef struct lq_write_options {
+  size_t struct_size;
+  lq_format format;
+  int precision;     /**< 64 or 32. By default the field's, or the only one that the format has. */
+  const char *label; /**< Free text that names the ensemble, kept by NERSC, ILDG and SciDAC files. */
+  int64_t sequence;  /**< The configuration's number, kept by the same. */
+} lq_write_options;
+
+LQ_API lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write_options *options);
+
+/* ---- Fermion fields, such as propagators: a SciDAC LIME file with a record for each vector ---- */
+
+typedef struct lq_field_writer lq_field_writer;
+
+typedef struct lq_field_write_options {
+  size_t struct_size;
+  int precision;           /**< 64 or 32. By default the field's, and 32 for a field of 16 bits. */
+  const char *description; /**< Free text of at most LQ_MAX_DESCRIPTION bytes. */
+} lq_field_write_options;
+
+enum { LQ_MAX_DESCRIPTION = 2047 };
+
+/** Write all the vectors of @p field. */
+LQ_API lq_status lq_field_write(const lq_field *field, const char *path, const lq_field_write_options *options);
+
+/** The same in steps, for a caller who holds only some vectors at a time. A path that cannot be written fails here. */
+LQ_API lq_status lq_field_writer_new(lq_context *context, const char *path, const lq_field_write_options *options,
+                                     lq_field_writer **out);
+/** Add the vectors of @p field. It differs from the earlier ones in batch and precision only. */
+LQ_API lq_status lq_field_writer_append(lq_field_writer *writer, const lq_field *field);
+/** Give the file its name. */
+LQ_API lq_status lq_field_writer_finish(lq_field_writer *writer);
+/** A file that was not finished is removed. */
+LQ_API void lq_field_writer_free(lq_field_writer *writer);
+
+typedef struct lq_field_file_info {
+  size_t struct_size;
+  int size[4];
+  lq_sites sites;
+  int precision;
+  int vectors;
+  int spins, colours, flavours, ls;
+  char description[LQ_MAX_DESCRIPTION + 1];
+} lq_field_file_info;
+
+/** Read what a file holds, and check that all its records are there. */
+LQ_API lq_status lq_field_probe(lq_context *context, const char *path, lq_field_file_info *info);
+
+/** Fill the batch of @p field with the file's vectors from the number @p first on, and check their checksums. The field
+ *  has the file's size, spins, colours, flavours and ls, and any precision and sites. */
+LQ_API lq_status lq_field_read(lq_field *field, const char *path, int first);
+
+/* ---- Any file ---- */
+
+/** Find out before a long job that a file of @p bytes, which may be 0, can be written under this name. */
+LQ_API lq_status lq_file_check_writable(lq_context *context, const char *path, uint64_t bytes);
+
+/** Write a small file as safely as the ones above. Only rank 0's @p data and @p bytes count. */
+LQ_API lq_status lq_file_replace(lq_context *context, const char *path, const void *data, size_t bytes);
+
+LQ_END_DECLS
+#endif
