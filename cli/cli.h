@@ -1,0 +1,97 @@
+/* The frame of the lattiq command. A subcommand is one file that defines a cli_command, and one line in commands.h.
+ *
+ * Its `run` reads the options (options.h), calls cli_start(), does the work on every rank, and states the results
+ * twice: as JSON members of cli->json and as text (output.h). The frame sends out the one that was asked for. */
+#ifndef LQ_CLI_H
+#define LQ_CLI_H
+
+#include <json-glib/json-glib.h>
+#include <lattiq/lattiq.h>
+
+#define CLI_TRY(call)                                                                                                  \
+  do {                                                                                                                 \
+    const lq_status cli_tried = (call);                                                                                \
+    if (cli_tried != LQ_OK) return cli_tried;                                                                          \
+  } while (0)
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_gauge, lq_gauge_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_field, lq_field_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_operator, lq_operator_free)
+
+typedef struct cli_option {
+  const char *name;  /* without the dashes; NULL ends a list */
+  const char *value; /* what --help calls its value, or NULL for a switch */
+  const char *help;
+} cli_option;
+
+typedef struct cli_group {
+  const char *title;
+  const cli_option *options;
+} cli_group;
+
+typedef struct cli_run cli_run;
+
+enum { CLI_MAX_GROUPS = 8, CLI_ANY_NUMBER = G_MAXINT };
+
+typedef struct cli_command {
+  const char *name;
+  const char *operands; /* for the usage line: "FILE...", or "" */
+  int min_operands, max_operands;
+  const char *summary;                     /* one line, for the list of subcommands */
+  const char *description;                 /* paragraphs for --help, which wraps each line; may be NULL */
+  const char *example;                     /* may be NULL */
+  const cli_group *groups[CLI_MAX_GROUPS]; /* beside the options of every subcommand */
+  lq_status (*run)(cli_run *cli);
+} cli_command;
+
+struct cli_run {
+  const cli_command *command;
+  char **operands;
+  int operand_count;
+  lq_context_options options; /* filled from the command line; change it, halo_depth say, before cli_start() */
+  lq_context *context;        /* from cli_start() on; the frame frees it */
+  JsonObject *json;           /* the frame adds version, backend and ranks */
+  bool wants_json;
+  bool json_on_failure; /* send the JSON even though `run` fails: the failure is the result */
+
+  /* The frame's own. */
+  GHashTable *values; /* an option's name to the GPtrArray of the values that it was given */
+  lq_status status;   /* the first cli_fail() */
+  char *message;
+  int grid[4];
+  struct cli_bar *bar;
+};
+
+/* Record why the run fails and return @p status. The first failure is the one reported, and cli_start() returns it.
+ * A status that comes from the library needs only to be returned. */
+lq_status cli_fail(cli_run *cli, lq_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Return the first error in the options read so far, or else make cli->context. */
+lq_status cli_start(cli_run *cli);
+
+/* After a step that one rank can fail alone, with cli_fail(): all ranks get the first failing rank's status. */
+lq_status cli_agree(cli_run *cli, lq_status status);
+
+/* Whether this is rank 0, which alone prints and writes the command's own files. */
+bool cli_is_root(const cli_run *cli);
+
+/* Name the rank grid in the JSON. Call it once the lattice is known. */
+void cli_set_geometry(cli_run *cli, const lq_geometry *geometry);
+
+/* ---- Standard error (log.c) ---- */
+
+/* One line from rank 0, if the verbosity lets it through. */
+void cli_log(cli_run *cli, lq_log_level level, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Draw the progress bar, if standard error is a terminal. The library's progress comes here by itself. */
+void cli_progress(cli_run *cli, const char *task, double done);
+
+/* Make the progress that follows count as part @p index of @p count equal parts of @p task. NULL ends that. */
+void cli_progress_part(cli_run *cli, const char *task, int index, int count);
+
+/* For the frame: set the callbacks in cli->options; wipe the bar from the terminal; let go of it. */
+void cli_log_open(cli_run *cli);
+void cli_progress_clear(cli_run *cli);
+void cli_log_close(cli_run *cli);
+
+#endif

@@ -1,0 +1,142 @@
+/* The lattiq command. It never calls setlocale(), so it reads and prints numbers the same everywhere. */
+#include "options.h"
+#include "output.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#define COMMAND(name) extern const cli_command cli_##name##_command;
+#include "commands.h"
+#undef COMMAND
+
+static const cli_command *const commands[] = {
+#define COMMAND(name) &cli_##name##_command,
+#include "commands.h"
+#undef COMMAND
+};
+
+enum { EXIT_OTHER = 1, EXIT_BAD_INPUT = 2, EXIT_NOT_CONVERGED = 3, ROOT_HEAD_START_MICROSECONDS = 500000 };
+
+static int exit_status(lq_status status) {
+  switch (status) {
+  case LQ_OK:
+    return 0;
+  case LQ_ERR_ARGUMENT:
+  case LQ_ERR_INPUT:
+  case LQ_ERR_GEOMETRY:
+  case LQ_ERR_UNSUPPORTED:
+    return EXIT_BAD_INPUT;
+  case LQ_ERR_CONVERGENCE:
+    return EXIT_NOT_CONVERGED;
+  default:
+    return EXIT_OTHER;
+  }
+}
+
+static lq_status find_command(cli_run *cli, const char *name) {
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (g_strcmp0(name, commands[i]->name) == 0) cli->command = commands[i];
+    g_string_append_printf(names, "%s%s", i ? ", " : "", commands[i]->name);
+  }
+  if (cli->command) return LQ_OK;
+  if (!name || name[0] == '-')
+    return cli_fail(cli, LQ_ERR_ARGUMENT, "name a subcommand first: %s; see 'lattiq --help'", names->str);
+  return cli_fail(cli, LQ_ERR_ARGUMENT, "there is no subcommand '%s'; choose one of %s", name, names->str);
+}
+
+static void read_common_options(cli_run *cli) {
+  lq_context_options *options = &cli->options;
+  options->backend = cli_text(cli, "backend", NULL);
+  options->comm = cli_text(cli, "comm", NULL);
+  cli_size(cli, "ranks", options->ranks);
+  options->threads = cli_integer(cli, "threads", 0, 1, G_MAXINT);
+  options->no_tune = cli_given(cli, "no-tune");
+  if (cli_given(cli, "verbose")) options->log_level = LQ_LOG_VERBOSE;
+  if (cli_given(cli, "quiet")) options->log_level = LQ_LOG_WARNING;
+  if (cli_given(cli, "verbose") && cli_given(cli, "quiet"))
+    cli_fail(cli, LQ_ERR_ARGUMENT, "--verbose and --quiet are both given; leave one out");
+  cli->wants_json = cli_given(cli, "json");
+}
+
+static void print_json(cli_run *cli) {
+  cli_json_text(cli->json, "version", lq_version());
+  if (cli->context) cli_json_text(cli->json, "backend", lq_context_backend(cli->context));
+  cli_json_integers(cli->json, "ranks", cli->grid, 4);
+  g_autofree char *text = cli_json_format(cli->json);
+  if (cli_is_root(cli)) (void)puts(text);
+}
+
+static lq_status run_command(cli_run *cli) {
+  read_common_options(cli);
+  CLI_TRY(cli->status);
+  /* These stand first in the output. */
+  json_object_set_null_member(cli->json, "version");
+  json_object_set_null_member(cli->json, "backend");
+  json_object_set_null_member(cli->json, "ranks");
+  lq_status status = cli->command->run(cli);
+  if (status == LQ_OK) status = cli->status;
+  cli_progress_clear(cli);
+  if (cli->wants_json && (status == LQ_OK || cli->json_on_failure)) print_json(cli);
+  return status;
+}
+
+static lq_status dispatch(cli_run *cli, int argc, char **argv) {
+  const char *first = argc > 1 ? argv[1] : "";
+  const bool help = g_strv_contains(CLI_WORDS("--help", "-h", "help"), first);
+  if (strcmp(first, "--version") == 0) {
+    cli_print(cli, "lattiq %s\n", lq_version());
+    return LQ_OK;
+  }
+  if (help && argc == 2) {
+    cli_help_overview(cli, commands, G_N_ELEMENTS(commands));
+    return LQ_OK;
+  }
+  CLI_TRY(find_command(cli, argv[help ? 2 : MIN(argc, 1)]));
+  if (!help) CLI_TRY(cli_parse(cli, argc - 1, argv + 1));
+  if (!help && !cli_given(cli, "help")) return run_command(cli);
+  cli_help_command(cli);
+  return LQ_OK;
+}
+
+static lq_status flush_output(cli_run *cli) {
+  errno = 0;
+  if (fflush(stdout) == 0 && !ferror(stdout)) return LQ_OK;
+  return cli_fail(cli, LQ_ERR_OUTPUT, "cannot write to standard output: %s; the results are incomplete",
+                  errno ? g_strerror(errno) : "a write failed");
+}
+
+static void report_failure(cli_run *cli) {
+  cli_progress_clear(cli);
+  if (cli_is_root(cli)) (void)fprintf(stderr, "lattiq: error: %s\n", cli->message ? cli->message : lq_last_error());
+  /* A launcher kills the job when the first rank fails, so let rank 0 have its say before another one ends. */
+  if (!cli_is_root(cli)) g_usleep(ROOT_HEAD_START_MICROSECONDS);
+}
+
+int main(int argc, char **argv) {
+  /* A closed pipe or a file size limit is then a failed write like any other. */
+  (void)signal(SIGPIPE, SIG_IGN);
+  (void)signal(SIGXFSZ, SIG_IGN);
+  cli_run cli = { .options = LQ_INIT(lq_context_options),
+                  .json = json_object_new(),
+                  .values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+                  .grid = { 1, 1, 1, 1 } };
+  cli.options.log_level = LQ_LOG_INFO;
+  cli_log_open(&cli);
+
+  lq_status status = dispatch(&cli, argc, argv);
+  if (status == LQ_OK)
+    status = flush_output(&cli);
+  else
+    (void)fflush(stdout);
+  if (status != LQ_OK) report_failure(&cli);
+
+  lq_context_free(cli.context);
+  cli_log_close(&cli);
+  json_object_unref(cli.json);
+  g_hash_table_unref(cli.values);
+  g_strfreev(cli.operands);
+  g_free(cli.message);
+  return exit_status(status);
+}
