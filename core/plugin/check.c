@@ -31,6 +31,8 @@ static const table_spec named_specs[] = {
   { LQ_TABLE_GAUGE, sizeof(lq_gauge_ops), "copy hop_links clover clover_copy clover_invert" },
   { LQ_TABLE_HALO, sizeof(lq_halo_ops),
     "channel_create channel_connect channel_destroy channel_send channel_receive spinor_bytes spinor_pack" },
+  { LQ_TABLE_MEASURE, sizeof(lq_measure_ops), "plaquette det_trace polyakov defects energy_charge reunitarize" },
+  { LQ_TABLE_MONTECARLO, sizeof(lq_montecarlo_ops), "randomize heatbath overrelax" },
 };
 
 static lq_status check_head(const void *table, const char *name, size_t size) {

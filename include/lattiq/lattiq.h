@@ -16,6 +16,8 @@
 #include <lattiq/field.h>
 #include <lattiq/gauge.h>
 #include <lattiq/io.h>
+#include <lattiq/measure.h>
+#include <lattiq/montecarlo.h>
 #include <lattiq/operator.h>
 #include <lattiq/solver.h>
 

@@ -19,6 +19,8 @@
 #include <lattiq/plugin/field.h>
 #include <lattiq/plugin/gauge.h>
 #include <lattiq/plugin/halo.h>
+#include <lattiq/plugin/measure.h>
+#include <lattiq/plugin/montecarlo.h>
 #include <lattiq/plugin/stencil.h>
 
 LQ_BEGIN_DECLS

@@ -1,0 +1,111 @@
+/* The Monte Carlo chain. */
+#include "core/gauge/measure.h"
+
+#include <math.h>
+
+struct lq_chain {
+  lq_gauge *gauge;
+  const lq_montecarlo_ops *ops;
+  lq_chain_options options;
+  uint64_t version; /* of the links when they were last known to be in SU(3) */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
+
+typedef lq_status (*link_update_fn)(lq_device *device, lq_buffer *gauge, const lq_link_update *update);
+
+static lq_status find_table(const lq_gauge *gauge, const lq_montecarlo_ops **ops) {
+  return lq_backend_need_table(gauge->links.backend, LQ_TABLE_MONTECARLO, "Monte Carlo", (const void **)ops);
+}
+
+lq_status lq_gauge_randomize(lq_gauge *gauge, uint64_t seed) {
+  LQ_REQUIRE(gauge);
+  const lq_montecarlo_ops *ops = NULL;
+  LQ_TRY(find_table(gauge, &ops));
+  lq_gauge_changed(gauge);
+  return lq_defer(gauge->lattice->context, ops->randomize(gauge->links.backend->device, gauge->links.buffer, seed));
+}
+
+/* Links that are good already keep their bits, so that a chain continues from a copy as it would have itself. */
+static lq_status adopt_links(lq_chain *chain) {
+  lq_gauge *gauge = chain->gauge;
+  if (chain->version == gauge->version) return LQ_OK;
+  lq_link_defects defects;
+  LQ_TRY(lq_gauge_defects(gauge, "Monte Carlo", &defects));
+  if (defects.zero == 0 && !lq_gauge_is_special(gauge, &defects)) {
+    lq_log(gauge->lattice->context, LQ_LOG_INFO, "re-unitarising links that are %.1e away from SU(3)", defects.special);
+    LQ_TRY(lq_gauge_reunitarize(gauge));
+    LQ_TRY(lq_gauge_defects(gauge, "Monte Carlo", &defects));
+  }
+  if (defects.zero > 0 || !lq_gauge_is_special(gauge, &defects))
+    return lq_fail(LQ_ERR_UNSUPPORTED, "the field has zero or singular links, as with open boundaries, and Monte Carlo "
+                                       "is for periodic fields only; start from another field");
+  chain->version = gauge->version;
+  return LQ_OK;
+}
+
+lq_status lq_chain_new(lq_gauge *gauge, const lq_chain_options *options, lq_chain **out) {
+  LQ_REQUIRE(out);
+  *out = NULL;
+  LQ_REQUIRE(gauge);
+  lq_chain_options given;
+  LQ_TRY(LQ_READ_STRUCT(&given, options));
+  if (!(given.beta >= 0 && given.beta <= 1e30))
+    return lq_fail(LQ_ERR_ARGUMENT, "beta is %g; give a number from 0 to 1e30", given.beta);
+  if (given.overrelax < 0)
+    return lq_fail(LQ_ERR_ARGUMENT, "an update has %d overrelaxation sweeps; give 0 or more", given.overrelax);
+  if (given.updates >> 48)
+    return lq_fail(LQ_ERR_ARGUMENT, "a chain has had %g updates; give fewer than 2^48", (double)given.updates);
+  g_autoptr(lq_chain) chain = g_new(lq_chain, 1);
+  *chain = (lq_chain){ .gauge = lq_gauge_ref(gauge), .options = given };
+  LQ_TRY(find_table(gauge, &chain->ops));
+  LQ_TRY(adopt_links(chain));
+  *out = g_steal_pointer(&chain);
+  return LQ_OK;
+}
+
+void lq_chain_free(lq_chain *chain) {
+  if (!chain) return;
+  lq_gauge_free(chain->gauge);
+  g_free(chain);
+}
+
+uint64_t lq_chain_updates(const lq_chain *chain) { return chain->options.updates; }
+
+static lq_status sweep(lq_chain *chain, link_update_fn update_links) {
+  lq_gauge *gauge = chain->gauge;
+  LQ_TRY(adopt_links(chain));
+  LQ_TRY(lq_gauge_need_border(gauge, 1));
+  lq_link_update update = LQ_INIT(lq_link_update);
+  update.beta = chain->options.beta;
+  update.seed = chain->options.seed;
+  update.update = chain->options.updates;
+  for (int part = 0; part < 8; part++) {
+    update.direction = part % 4;
+    update.parity = part < 4 ? LQ_SITES_EVEN : LQ_SITES_ODD;
+    lq_gauge_changed(gauge);
+    LQ_TRY(lq_defer(gauge->lattice->context, update_links(gauge->links.backend->device, gauge->links.buffer, &update)));
+    LQ_TRY(lq_gauge_need_border(gauge, 1));
+  }
+  chain->version = gauge->version;
+  return LQ_OK;
+}
+
+lq_status lq_chain_overrelax(lq_chain *chain, int sweeps) {
+  LQ_REQUIRE(chain);
+  if (sweeps < 0) return lq_fail(LQ_ERR_ARGUMENT, "%s: %d sweeps; give 0 or more", __func__, sweeps);
+  for (int i = 0; i < sweeps; i++) LQ_TRY(sweep(chain, chain->ops->overrelax));
+  return LQ_OK;
+}
+
+lq_status lq_chain_update(lq_chain *chain, int count) {
+  LQ_REQUIRE(chain);
+  if (count < 0) return lq_fail(LQ_ERR_ARGUMENT, "%s: %d updates; give 0 or more", __func__, count);
+  for (int i = 0; i < count; i++) {
+    LQ_TRY(sweep(chain, chain->ops->heatbath));
+    LQ_TRY(lq_chain_overrelax(chain, chain->options.overrelax));
+    chain->options.updates++;
+    if (count > 1) LQ_TRY(lq_progress(chain->gauge->lattice->context, "Monte Carlo", (i + 1.0) / count));
+  }
+  return LQ_OK;
+}

@@ -1,0 +1,29 @@
+/* Observables of a gauge field. They are computed in double precision from the links as stored, and summed exactly, so
+ * that they do not depend on the rank grid or the threads. A result pointer may be NULL. */
+#ifndef LATTIQ_MEASURE_H
+#define LATTIQ_MEASURE_H
+
+#include <lattiq/gauge.h>
+
+LQ_BEGIN_DECLS
+
+/** The mean of Re tr / 3 over all plaquettes, over the spatial ones and over the temporal ones: 1 for unit links. */
+LQ_API lq_status lq_gauge_plaquette(lq_gauge *gauge, double *all, double *spatial, double *temporal);
+
+/** The means of det U and of tr U / 3 over all links, each as re, im. */
+LQ_API lq_status lq_gauge_det_trace(const lq_gauge *gauge, double det[2], double trace[2]);
+
+/** The mean over space of tr / 3 of the product of the time links, as re, im. */
+LQ_API lq_status lq_gauge_polyakov(const lq_gauge *gauge, double loop[2]);
+
+/** The largest |entry| of U U^+ - 1 on any link. It is huge if a link is not finite. */
+LQ_API lq_status lq_gauge_unitarity(const lq_gauge *gauge, double *error);
+
+/** From the traceless clover field strength: the mean energy density, and the whole lattice's topological charge. */
+LQ_API lq_status lq_gauge_energy_charge(lq_gauge *gauge, double *energy, double *charge);
+
+/** Move each link to SU(3): Gram-Schmidt on rows 0 and 1, and row 2 from their cross product. Zero links stay zero. */
+LQ_API lq_status lq_gauge_reunitarize(lq_gauge *gauge);
+
+LQ_END_DECLS
+#endif

@@ -1,0 +1,38 @@
+/* Pure-gauge Monte Carlo with the Wilson action. Random numbers are a function of the seed, the global site and the
+ * update's number, so on one backend and machine a chain has the same bits for any rank grid and thread count. */
+#ifndef LATTIQ_MONTECARLO_H
+#define LATTIQ_MONTECARLO_H
+
+#include <lattiq/gauge.h>
+
+LQ_BEGIN_DECLS
+
+/** A hot start: draw every link from the Haar measure of SU(3). */
+LQ_API lq_status lq_gauge_randomize(lq_gauge *gauge, uint64_t seed);
+
+typedef struct lq_chain lq_chain;
+
+typedef struct lq_chain_options {
+  size_t struct_size;
+  double beta; /**< At least 0. */
+  uint64_t seed;
+  int overrelax;    /**< Overrelaxation sweeps in each update. */
+  uint64_t updates; /**< Those done before, to continue a chain. Below 2^48. */
+} lq_chain_options;
+
+/** Make a chain that changes @p gauge, which it keeps alive. The links may also be changed between its calls.
+ *  Links that are not in SU(3) to the field's rounding are re-unitarised first; zero links are refused. */
+LQ_API lq_status lq_chain_new(lq_gauge *gauge, const lq_chain_options *options, lq_chain **out);
+LQ_API void lq_chain_free(lq_chain *chain);
+
+/** Do @p count updates: each is one heatbath sweep and its overrelaxation sweeps. */
+LQ_API lq_status lq_chain_update(lq_chain *chain, int count);
+
+/** Do overrelaxation sweeps alone. They keep the action, use no random numbers and do not count as updates. */
+LQ_API lq_status lq_chain_overrelax(lq_chain *chain, int sweeps);
+
+/** How many updates the chain has had. */
+LQ_API uint64_t lq_chain_updates(const lq_chain *chain);
+
+LQ_END_DECLS
+#endif

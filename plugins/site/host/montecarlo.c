@@ -1,0 +1,43 @@
+/* The montecarlo table. */
+#include "site/kernel/montecarlo.h"
+
+#include "site/host/links.h"
+
+#include <lattiq/plugin/montecarlo.h>
+
+static lq_status randomize(lq_device *device, lq_buffer *gauge, uint64_t seed) {
+  lq_launch launch;
+  lq_links_launch(&launch, &hot_start_kernel, gauge, 8);
+  launch.bits = 64;
+  lq_words_split(launch.args.word + UPDATE_SEED, seed);
+  return lq_launch_run(device, &launch);
+}
+
+static lq_status update_links(lq_device *device, const lq_kernel *kernel, lq_buffer *gauge,
+                              const lq_link_update *update) {
+  lq_launch launch;
+  lq_links_launch(&launch, kernel, gauge, 1);
+  launch.threads = 128;
+  launch.blocks = launch.bits == 64 ? 3 : 4;
+  lq_links_tile(device, &launch, launch.threads / 2, 2);
+  launch.fixed.option[UPDATE_DIRECTION] = update->direction;
+  launch.args.word[UPDATE_PARITY] = lq_local_parity(&gauge->desc.geometry, update->parity);
+  launch.args.value[0] = update->beta;
+  lq_words_split(launch.args.word + UPDATE_SEED, update->seed);
+  lq_words_split(launch.args.word + UPDATE_NUMBER, update->update);
+  launch.flops = (12.0 * LQ_MATRIX_FLOPS + 108 + 3 * 220 + 130) * launch.args.items;
+  /* At most two rows of every link are read, and an eighth of the links is written. */
+  launch.bytes *= (gauge->desc.link_reals == 18 ? 2.0 / 3 : 1) + 1.0 / 8;
+  return lq_launch_run(device, &launch);
+}
+
+static lq_status run_heatbath(lq_device *device, lq_buffer *gauge, const lq_link_update *update) {
+  return update_links(device, &heatbath_kernel, gauge, update);
+}
+
+static lq_status run_overrelax(lq_device *device, lq_buffer *gauge, const lq_link_update *update) {
+  return update_links(device, &overrelax_kernel, gauge, update);
+}
+
+const lq_montecarlo_ops lq_site_montecarlo_ops = { LQ_TABLE_HEAD(lq_montecarlo_ops), .randomize = randomize,
+                                                   .heatbath = run_heatbath, .overrelax = run_overrelax };

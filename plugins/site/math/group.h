@@ -1,0 +1,78 @@
+/* The group SU(3) and its algebra. One site at a time, not for SIMD lanes. */
+#ifndef LQ_SITE_GROUP_H
+#define LQ_SITE_GROUP_H
+
+#include "site/math/su3.h"
+
+LQ_SITE lq_cplx lq_matrix_det(lq_matrix u) {
+  lq_matrix cross = u;
+  lq_su3_complete(cross.e);
+  return lq_vector_dot(cross.e + 6, u.e + 6, 3);
+}
+
+LQ_SITE lq_matrix lq_matrix_scale(lq_real s, lq_matrix a) {
+  LQ_UNROLL
+  for (int i = 0; i < 9; i++) a.e[i] = lq_scale(s, a.e[i]);
+  return a;
+}
+
+/* Rows 0 and 1 of a b, and row 2 of a. */
+LQ_SITE lq_matrix lq_two_rows_mul(lq_matrix a, lq_matrix b) {
+  lq_matrix m = a;
+  LQ_UNROLL
+  for (int i = 0; i < 6; i++) {
+    const int row = i < 3 ? 0 : 3;
+    const int column = i - row;
+    m.e[i] = lq_mul_add(a.e[row + 2], b.e[6 + column],
+                        lq_mul_add(a.e[row + 1], b.e[3 + column], lq_mul(a.e[row], b.e[column])));
+  }
+  return m;
+}
+
+/* Gram-Schmidt for one row: make it orthogonal to those before, and of length 1 unless it is zero. */
+LQ_SITE void lq_orthonormalize_row(lq_cplx u[9], long row) {
+  lq_cplx *v = u + 3 * row;
+  LQ_UNROLL
+  for (long before = 0; before < row; before++) {
+    const lq_cplx overlap = lq_neg(lq_vector_dot(u + 3 * before, v, 3));
+    LQ_UNROLL
+    for (int i = 0; i < 3; i++) v[i] = lq_mul_add(overlap, u[3 * before + i], v[i]);
+  }
+  const lq_real norm2 = lq_vector_norm2(v, 3);
+  const lq_real factor = norm2 == 0 ? 0 : 1 / sqrt(norm2);
+  LQ_UNROLL
+  for (int i = 0; i < 3; i++) v[i] = lq_scale(factor, v[i]);
+}
+
+/* The SU(3) matrix that rows 0 and 1 span. Zero stays zero. */
+LQ_SITE lq_matrix lq_su3_project(lq_matrix u) {
+  lq_orthonormalize_row(u.e, 0);
+  lq_orthonormalize_row(u.e, 1);
+  lq_su3_complete(u.e);
+  return u;
+}
+
+/* A traceless anti-Hermitian matrix: the entries 01, 02 and 12, then Im of 00 and of 11 as a pair. */
+typedef struct lq_generator {
+  lq_cplx e[4];
+} lq_generator;
+
+/* (A - A^+) / 2 without its trace */
+LQ_SITE lq_generator lq_generator_of(lq_matrix a) {
+  const lq_real half = (lq_number)0.5;
+  const lq_real trace = lq_matrix_trace(a).im;
+  const lq_real third = (lq_number)(-1.0 / 3);
+  const lq_generator x = { { lq_scale(half, lq_sub(a.e[1], lq_conj(a.e[3]))),
+                             lq_scale(half, lq_sub(a.e[2], lq_conj(a.e[6]))),
+                             lq_scale(half, lq_sub(a.e[5], lq_conj(a.e[7]))),
+                             lq_complex(lq_fma(third, trace, a.e[0].im), lq_fma(third, trace, a.e[4].im)) } };
+  return x;
+}
+
+/* -tr(x y) */
+LQ_SITE lq_real lq_generator_dot(lq_generator x, lq_generator y) {
+  const lq_real diagonal = lq_fma(x.e[3].re + x.e[3].im, y.e[3].re + y.e[3].im, lq_vector_dot(x.e + 3, y.e + 3, 1).re);
+  return lq_fma(2, lq_vector_dot(x.e, y.e, 3).re, diagonal);
+}
+
+#endif
