@@ -9,11 +9,16 @@ struct lq_gauge {
   lq_lattice *lattice;
   const lq_gauge_ops *ops;
   lq_array links;
-  uint64_t version;        /* raised by every change of the links, so that derived data knows when it is stale */
-  uint64_t border_version; /* the version that the border holds */
+  uint64_t version;         /* raised by every change of the links, so that derived data knows when it is stale */
+  uint64_t border_version;  /* the version that the border holds */
+  lq_border_options border; /* what the application asked for; links.desc.border is what is stored */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_gauge, lq_gauge_free)
+
+static inline uint64_t lq_link_capability(int link_reals) {
+  return link_reals == 12 ? LQ_CAN_12_REALS : link_reals == 8 ? LQ_CAN_8_REALS : 0;
+}
 
 /* Unit links, with no border. */
 lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out);
@@ -25,5 +30,10 @@ static inline void lq_gauge_changed(lq_gauge *gauge) { gauge->version++; }
 /* border.c: make the border at least @p depth deep in each split direction, corners included, and up to date.
  * This may replace gauge->links.buffer. */
 lq_status lq_gauge_need_border(lq_gauge *gauge, int depth);
+
+/* Bring the border up to date when only the links of direction @p mu at the sites of one global parity have changed
+ * since it last was: call lq_gauge_changed() first. This keeps the buffer, and after its first call allocates nothing.
+ */
+lq_status lq_gauge_refresh_border(lq_gauge *gauge, int mu, lq_sites parity);
 
 #endif

@@ -12,6 +12,7 @@
 #define LATTIQ_LATTIQ_H
 
 #include <lattiq/base.h>
+#include <lattiq/border.h>
 #include <lattiq/context.h>
 #include <lattiq/field.h>
 #include <lattiq/gauge.h>

@@ -14,6 +14,7 @@
 #ifndef LATTIQ_PLUGIN_H
 #define LATTIQ_PLUGIN_H
 
+#include <lattiq/plugin/border.h>
 #include <lattiq/plugin/comm.h>
 #include <lattiq/plugin/device.h>
 #include <lattiq/plugin/field.h>

@@ -6,6 +6,7 @@
 
 /* clang-format off */
 #define LQ_SITE_TABLES(X) \
+  X(LQ_TABLE_BORDER, lq_border_ops, lq_site_border_ops) \
   X(LQ_TABLE_GAUGE, lq_gauge_ops, lq_site_gauge_ops) \
   X(LQ_TABLE_HALO, lq_halo_ops, lq_site_halo_ops) \
   X(LQ_TABLE_MEASURE, lq_measure_ops, lq_site_measure_ops) \

@@ -11,13 +11,11 @@ LQ_KERNEL(gauge_copy) {
   const lq_format *to = &c.fixed->field[0];
   const lq_format *from = &c.fixed->field[1];
   const lq_site site = lq_half_site_at(c, bin / 4, item);
-  if (from->pairs == to->pairs) { /* as stored: compressing again would round again */
-    lq_cplx stored[9];
-    lq_load(stored, to->pairs, c, 1, lq_gauge_slot(c, 1, site), bin % 4);
-    lq_store(stored, to->pairs, c, 0, lq_gauge_slot(c, 0, site), bin % 4);
-  } else {
-    lq_link_set(c, 0, site, bin % 4, from->pairs ? lq_link(c, 1, site, bin % 4) : lq_matrix_diagonal(1));
-  }
+  if (from->pairs)
+    lq_link_copy(to, c.args->field[0], lq_gauge_slot(c, 0, site), bin % 4, from, c.args->field[1],
+                 lq_gauge_slot(c, 1, site), bin % 4);
+  else
+    lq_link_set(c, 0, site, bin % 4, lq_matrix_diagonal(1));
 }
 
 enum { HOP_LINKS_REPRESENT };                     /* option */

@@ -30,4 +30,16 @@ LQ_SITE void lq_link_write(const lq_cplx u[9], const lq_format *format, char *ba
   }
 }
 
+LQ_SITE void lq_link_copy(const lq_format *to, char *to_base, int to_slot, int to_slice, const lq_format *from,
+                          const char *from_base, int from_slot, int from_slice) {
+  lq_cplx u[9];
+  if (from->pairs == to->pairs) { /* as stored: compressing again would round again */
+    lq_record_load(u, to->pairs, from, from_base, from_slot, from_slice);
+    lq_record_store(u, to->pairs, to, to_base, to_slot, to_slice);
+  } else {
+    lq_link_read(u, from, from_base, from_slot, from_slice);
+    lq_link_write(u, to, to_base, to_slot, to_slice);
+  }
+}
+
 #endif
