@@ -22,6 +22,7 @@ include core/sources.am
 include plugins/site/sources.am
 include plugins/cpu/sources.am
 include plugins/cuda/sources.am
+include plugins/mpi/sources.am
 include cli/sources.am
 include tests/sources.am
 

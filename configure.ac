@@ -28,9 +28,11 @@ AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"
 AC_SUBST([WARNING_CFLAGS])
 
 LQ_CHECK_CUDA
+LQ_CHECK_MPI
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AC_MSG_NOTICE([cuda plugin: $have_cuda])
+AC_MSG_NOTICE([mpi plugin: $have_mpi])
 AC_MSG_NOTICE([tests (CUnit): $have_cunit])

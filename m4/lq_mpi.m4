@@ -1,0 +1,33 @@
+# LQ_CHECK_MPI: find the flags of one MPI from its compiler wrapper. Only the mpi plugin and what tests it use them.
+# Sets have_mpi, MPI_CFLAGS, MPI_LIBS and MPIEXEC.
+AC_DEFUN([LQ_CHECK_MPI], [
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi], [build the mpi plugin (default: if MPI is found)])], [], [with_mpi=check])
+AC_ARG_VAR([MPICC], [MPI compiler wrapper, which is asked for its flags])
+AC_ARG_VAR([MPI_CFLAGS], [C compiler flags for MPI, overriding MPICC])
+AC_ARG_VAR([MPI_LIBS], [linker flags for MPI, overriding MPICC])
+AC_ARG_VAR([MPIEXEC], [the launcher of the same MPI, for the tests])
+have_mpi=no
+AS_CASE([$with_mpi], [yes|no|check], [], [AC_MSG_ERROR([--with-mpi takes no folder; give MPICC=$with_mpi/bin/mpicc])])
+AS_IF([test "x$with_mpi" != xno], [
+  AC_CHECK_PROGS([MPICC], [mpicc])
+  AS_IF([test -z "$MPIEXEC" && test -n "$MPICC"], [MPIEXEC=`echo "$MPICC" | sed 's,mpicc\(@<:@^/@:>@*\)$,mpiexec\1,'`])
+  AS_IF([test -z "$MPI_CFLAGS$MPI_LIBS" && test -n "$MPICC"], [
+    for lq_flag in `$MPICC -show 2>/dev/null`; do
+      AS_CASE([$lq_flag],
+              [-I/usr/include], [],
+              [-I*], [MPI_CFLAGS="$MPI_CFLAGS -isystem $(echo "$lq_flag" | cut -c3-)"],
+              [-D*], [MPI_CFLAGS="$MPI_CFLAGS $lq_flag"],
+              [-L*|-l*|-Wl,*|-pthread], [MPI_LIBS="$MPI_LIBS $lq_flag"])
+    done
+  ])
+  lq_cppflags=$CPPFLAGS lq_libs=$LIBS
+  CPPFLAGS="$CPPFLAGS $MPI_CFLAGS" LIBS="$MPI_LIBS $LIBS"
+  AC_MSG_CHECKING([for MPI 3])
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[MPI_Request r; return MPI_Ibarrier(MPI_COMM_WORLD, &r);]])],
+                 [have_mpi=yes])
+  AC_MSG_RESULT([$have_mpi])
+  CPPFLAGS=$lq_cppflags LIBS=$lq_libs
+  AS_IF([test "x$have_mpi$with_mpi" = xnoyes], [AC_MSG_ERROR([no MPI was found; give MPICC, or MPI_CFLAGS and MPI_LIBS])])
+])
+AM_CONDITIONAL([HAVE_MPI], [test "x$have_mpi" = xyes])
+])

@@ -1,0 +1,41 @@
+/* What the files of the mpi plugin share. */
+#ifndef LQ_MPI_COMM_H
+#define LQ_MPI_COMM_H
+
+#include <glib.h>
+#include <lattiq/plugin.h>
+#include <mpi.h>
+
+struct lq_comm {
+  const lq_host *host;
+  MPI_Comm ranks; /* a duplicate, whose errors return */
+  int rank, size;
+};
+
+/* MPI counts in ints, so anything longer goes in pieces of this many bytes. */
+enum { PIECE_BYTES = 1 << 30 };
+
+static inline int piece_length(size_t bytes_left) { return (int)MIN(bytes_left, (size_t)PIECE_BYTES); }
+
+/* process.c: make sure that the process's MPI is this plugin's and is running. */
+lq_status mpi_process_join(const lq_host *host, bool adopting);
+
+/* An application may finalise MPI before it frees its context, after which no handle can be freed. */
+bool mpi_is_finalised(void);
+
+/* messages.c */
+lq_status mpi_status(const lq_host *host, int code, const char *doing);
+lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction);
+lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root);
+lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out);
+lq_status mpi_plan_start(lq_comm *comm, lq_plan *plan);
+lq_status mpi_plan_wait(lq_comm *comm, lq_plan *plan);
+void mpi_plan_destroy(lq_comm *comm, lq_plan *plan);
+
+/* file.c */
+lq_status mpi_file_open(lq_comm *comm, const char *path, bool write, uint64_t *length, lq_file **out);
+lq_status mpi_file_read(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, void *data);
+lq_status mpi_file_write(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, const void *data);
+lq_status mpi_file_close(lq_comm *comm, lq_file *file);
+
+#endif

@@ -1,0 +1,94 @@
+/* Reductions, broadcasts, and plans of persistent requests. */
+#include "mpi/comm.h"
+
+#include <math.h>
+
+/* The pieces of one message differ in their tags by this much, since MPI_Startall keeps no order. */
+enum { TAGS = 64 };
+
+struct lq_plan {
+  GArray *requests; /* of MPI_Request, the receives first */
+  MPI_Status *statuses;
+};
+
+lq_status mpi_status(const lq_host *host, int code, const char *doing) {
+  if (code == MPI_SUCCESS) return LQ_OK;
+  char reason[MPI_MAX_ERROR_STRING] = "";
+  int length = 0;
+  MPI_Error_string(code, reason, &length);
+  return host->fail(LQ_ERR_COMM, "MPI failed in %s: %.*s", doing, (int)strcspn(reason, "\n"), reason);
+}
+
+lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root) {
+  int code = MPI_SUCCESS;
+  for (size_t done = 0; done < bytes && code == MPI_SUCCESS; done += PIECE_BYTES)
+    code = MPI_Bcast((char *)data + done, piece_length(bytes - done), MPI_BYTE, root, comm->ranks);
+  return mpi_status(comm->host, code, "a broadcast");
+}
+
+/* MPI_Allreduce need not give all ranks the same bits, and ranks that disagreed on convergence would hang. */
+lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction) {
+  for (size_t i = 0; i < count && reduction == LQ_REDUCE_MAX; i++)
+    if (isnan(values[i])) values[i] = INFINITY; /* MPI_MAX might drop it */
+  const size_t bytes = count * sizeof *values;
+  int code = MPI_SUCCESS;
+  for (size_t done = 0; done < bytes && code == MPI_SUCCESS; done += PIECE_BYTES) {
+    double *piece = values + done / sizeof *values;
+    code = MPI_Reduce(comm->rank == 0 ? MPI_IN_PLACE : piece, comm->rank == 0 ? piece : NULL,
+                      piece_length(bytes - done) / (int)sizeof *values, MPI_DOUBLE,
+                      reduction == LQ_REDUCE_MAX ? MPI_MAX : MPI_SUM, 0, comm->ranks);
+  }
+  return code == MPI_SUCCESS ? mpi_broadcast(comm, values, bytes, 0) : mpi_status(comm->host, code, "a reduction");
+}
+
+static int add_requests(const lq_comm *comm, lq_plan *plan, const lq_message *message, bool send) {
+  const size_t bytes = send ? message->send_bytes : message->receive_bytes;
+  int tag = message->tag;
+  for (size_t done = 0; done < bytes; done += PIECE_BYTES, tag += TAGS) {
+    const int length = piece_length(bytes - done);
+    MPI_Request request = MPI_REQUEST_NULL;
+    const int code =
+      send
+        ? MPI_Send_init((const char *)message->send + done, length, MPI_BYTE, message->to, tag, comm->ranks, &request)
+        : MPI_Recv_init((char *)message->receive + done, length, MPI_BYTE, message->from, tag, comm->ranks, &request);
+    if (code != MPI_SUCCESS) return code;
+    g_array_append_val(plan->requests, request);
+  }
+  return MPI_SUCCESS;
+}
+
+static MPI_Request *requests_of(const lq_plan *plan) { return &g_array_index(plan->requests, MPI_Request, 0); }
+
+lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out) {
+  lq_plan *plan = g_new0(lq_plan, 1);
+  plan->requests = g_array_sized_new(FALSE, FALSE, sizeof(MPI_Request), 16);
+  int code = MPI_SUCCESS;
+  for (int i = 0; i < 2 * count && code == MPI_SUCCESS; i++)
+    code = add_requests(comm, plan, &messages[i % count], i >= count);
+  plan->statuses = g_new(MPI_Status, plan->requests->len);
+  if (code == MPI_SUCCESS)
+    *out = plan;
+  else
+    mpi_plan_destroy(comm, plan);
+  return mpi_status(comm->host, code, "preparing a halo exchange");
+}
+
+lq_status mpi_plan_start(lq_comm *comm, lq_plan *plan) {
+  return mpi_status(comm->host, MPI_Startall((int)plan->requests->len, requests_of(plan)), "starting a halo exchange");
+}
+
+lq_status mpi_plan_wait(lq_comm *comm, lq_plan *plan) {
+  int code = MPI_Waitall((int)plan->requests->len, requests_of(plan), plan->statuses);
+  for (guint i = 0; i < plan->requests->len && code == MPI_ERR_IN_STATUS; i++)
+    if (plan->statuses[i].MPI_ERROR != MPI_SUCCESS && plan->statuses[i].MPI_ERROR != MPI_ERR_PENDING)
+      code = plan->statuses[i].MPI_ERROR;
+  return mpi_status(comm->host, code, "a halo exchange");
+}
+
+void mpi_plan_destroy(G_GNUC_UNUSED lq_comm *comm, lq_plan *plan) {
+  for (guint i = 0; i < plan->requests->len && !mpi_is_finalised(); i++)
+    if (requests_of(plan)[i] != MPI_REQUEST_NULL) MPI_Request_free(&requests_of(plan)[i]);
+  g_array_unref(plan->requests);
+  g_free(plan->statuses);
+  g_free(plan);
+}

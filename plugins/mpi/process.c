@@ -1,0 +1,138 @@
+/* MPI as a state of the whole process: which library it is, starting it, and ending it. */
+#include "mpi/comm.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef OPEN_MPI
+static const bool built_for_open_mpi = true;
+static const char built_for[] = "Open MPI";
+#else
+static const bool built_for_open_mpi = false;
+static const char built_for[] = "MPICH";
+#endif
+
+enum {
+  VERSION_BYTES = 16384, /* more than any MPI's MPI_MAX_LIBRARY_VERSION_STRING */
+  PATIENCE_SECONDS = 10
+};
+
+typedef int (*version_function)(char *, int *);
+
+bool mpi_is_finalised(void) {
+  int finalised = 0;
+  MPI_Finalized(&finalised);
+  return finalised;
+}
+
+/* The two families differ in every handle and constant, but not in this function, which needs no MPI_Init. */
+static lq_status check_family(const lq_host *host, version_function get_version) {
+  char version[VERSION_BYTES] = "";
+  int length = 0;
+  get_version(version, &length);
+  if ((strstr(version, "Open MPI") != NULL) == built_for_open_mpi) return LQ_OK;
+  return host->fail(LQ_ERR_PLUGIN,
+                    "the mpi plugin was built for %s, and this program uses %.*s; build lattiq with that MPI's MPICC",
+                    built_for, (int)strcspn(version, ",\n"), g_strdelimit(version, "\t", ' '));
+}
+
+static int note_mpi_library(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *paths) {
+  if (strstr(object->dlpi_name, "/libmpi")) g_ptr_array_add(paths, g_strdup(object->dlpi_name));
+  return 0;
+}
+
+/* Check the MPI that our calls are bound to, and any that a module (of Python, say) has started out of our sight. */
+static lq_status check_libraries(const lq_host *host) {
+  lq_status status = check_family(host, MPI_Get_library_version);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  dl_iterate_phdr(note_mpi_library, paths);
+  for (guint i = 0; i < paths->len && status == LQ_OK; i++) {
+    void *library = dlopen(g_ptr_array_index(paths, i), RTLD_LAZY | RTLD_NOLOAD);
+    if (!library) continue;
+    int (*is_started)(int *) = NULL;
+    version_function get_version = NULL;
+    *(void **)&is_started = dlsym(library, "MPI_Initialized");
+    *(void **)&get_version = dlsym(library, "MPI_Get_library_version");
+    int started = 0;
+    if (is_started && get_version) is_started(&started);
+    if (started) status = check_family(host, get_version);
+    dlclose(library);
+  }
+  return status;
+}
+
+static lq_status refuse_launcher(const lq_host *host) {
+  return host->fail(LQ_ERR_PLUGIN,
+                    "the mpi plugin was built for %s, and another MPI's launcher started this job; use the mpiexec of "
+                    "%s, or build lattiq with the launcher's MPICC",
+                    built_for, built_for);
+}
+
+/* Under a launcher that it does not know, an MPI makes each process a job of one rank, and all would do all the work.
+ */
+static lq_status check_world(const lq_host *host) {
+  int size = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  const char *launched = g_getenv("OMPI_COMM_WORLD_SIZE") ? g_getenv("OMPI_COMM_WORLD_SIZE") : g_getenv("PMI_SIZE");
+  return size == 1 && launched && g_ascii_strtoll(launched, NULL, 10) > 1 ? refuse_launcher(host) : LQ_OK;
+}
+
+/* MPI cannot be started twice, so the one that we started runs until the process exits. */
+static struct {
+  pid_t process; /* a forked child inherits the exit handler */
+  MPI_Comm world;
+} started_here;
+
+/* Ranks that fail together wait for each other, or the launcher would kill the one that is still printing why. A rank
+ * that fails alone must not wait for ever: leaving without MPI_Finalize is what makes the launcher end the others. */
+static void finalise(int exit_status, G_GNUC_UNUSED void *unused) {
+  if (getpid() != started_here.process || mpi_is_finalised()) return;
+  (void)fflush(NULL);
+  const gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
+  MPI_Request meeting = MPI_REQUEST_NULL;
+  int met = 0;
+  if (MPI_Ibarrier(started_here.world, &meeting) != MPI_SUCCESS) return;
+  while (MPI_Test(&meeting, &met, MPI_STATUS_IGNORE) == MPI_SUCCESS && !met) {
+    if (exit_status != 0 && g_get_monotonic_time() > deadline) return;
+    g_usleep(500);
+  }
+  MPI_Comm_free(&started_here.world);
+  MPI_Finalize();
+}
+
+static lq_status start(const lq_host *host) {
+  const bool foreign = built_for_open_mpi ? g_getenv("MPI_LOCALNRANKS") && !g_getenv("OMPI_COMM_WORLD_SIZE")
+                                          : g_getenv("OMPI_COMM_WORLD_SIZE") != NULL;
+  if (foreign) return refuse_launcher(host); /* MPI_Init might abort */
+
+  /* Open MPI's own modules look for libmpi's symbols in the global scope, where a plugin's libraries are not. */
+  Dl_info library;
+  if (dladdr((void *)MPI_Init_thread, &library)) dlopen(library.dli_fname, RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
+
+  int provided = 0;
+  lq_status status = mpi_status(host, MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided), "starting");
+  if (status == LQ_OK) status = mpi_status(host, MPI_Comm_dup(MPI_COMM_WORLD, &started_here.world), "starting");
+  if (status != LQ_OK) return status;
+  started_here.process = getpid();
+  on_exit(finalise, NULL);
+  return LQ_OK;
+}
+
+lq_status mpi_process_join(const lq_host *host, bool adopting) {
+  static GMutex lock;
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  lq_status status = check_libraries(host);
+  if (status != LQ_OK) return status;
+  if (mpi_is_finalised())
+    return host->fail(LQ_ERR_COMM, "MPI has been finalised; make the context before MPI_Finalize");
+  int running = 0;
+  MPI_Initialized(&running);
+  if (adopting)
+    return running ? LQ_OK
+                   : host->fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and MPI is not running; call MPI_Init first");
+  if (!running) status = start(host);
+  return status == LQ_OK ? check_world(host) : status;
+}
