@@ -15,7 +15,8 @@ check_LTLIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md
+EXTRA_DIST = LICENSE README.md quickstart build-aux/packages.sh
+pkgconfig_DATA = lattiq.pc
 
 include include/sources.am
 include core/sources.am

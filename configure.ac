@@ -4,6 +4,15 @@ AC_CONFIG_SRCDIR([include/lattiq/lattiq.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
+# Autoconf clears away core dumps with "rm -f core ...", which fails on our folder of that name and leaves the rest.
+rm() {
+  for lq_name; do
+    shift
+    test "x$lq_name" = xcore && test -d core || set -- "$@" "$lq_name"
+  done
+  command rm "$@"
+}
+
 AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -30,7 +39,8 @@ AC_SUBST([WARNING_CFLAGS])
 LQ_CHECK_CUDA
 LQ_CHECK_MPI
 
-AC_CONFIG_FILES([Makefile])
+PKG_INSTALLDIR
+AC_CONFIG_FILES([Makefile lattiq.pc lattiq-uninstalled.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([cuda plugin: $have_cuda])
