@@ -9,7 +9,7 @@ static const int size[4] = { 4, 6, 8, 10 };
 
 static double *random_values(size_t length, guint32 seed) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed + (guint32)lq_context_rank(test_context()));
-  double *values = g_new(double, length);
+  double *values = g_new0(double, length);
   for (size_t i = 0; i < length; i++) values[i] = g_rand_double_range(random, -1, 1);
   return values;
 }
@@ -38,7 +38,7 @@ static void check_combination(int precision, double rounding) {
   const size_t length = lq_field_length(x);
   g_autofree double *a = random_values(length, 1);
   g_autofree double *b = random_values(length, 100);
-  g_autofree double *got = g_new(double, length);
+  g_autofree double *got = g_new0(double, length);
   MUST(lq_field_import(y, a));
   MUST(lq_field_copy(x, y));
   MUST(lq_field_export(x, got));
@@ -123,8 +123,8 @@ static void check_link_format(int precision, int reals) {
   MUST(lq_gauge_new(test_context(), size, &options, &gauge));
   const size_t length = 72 * lq_local_volume(lq_gauge_geometry(gauge));
   g_autofree double *random = random_values(length, 4);
-  g_autofree double *links = g_new(double, length);
-  g_autofree double *got = g_new(double, length);
+  g_autofree double *links = g_new0(double, length);
+  g_autofree double *got = g_new0(double, length);
   for (size_t i = 0; i < length / 18; i++) make_link((double complex *)links + 9 * i, random + 18 * i, i);
   MUST(lq_gauge_import(gauge, links));
   MUST(lq_gauge_export(gauge, got));

@@ -12,7 +12,8 @@ static void survey_file(lq_context *context, const lq_plugin_file *file,
   if (status == LQ_OK && plugin->device) status = lq_backend_open(context, plugin, &backend);
   if (backend.plugin) {
     report.device = backend.info.name;
-    report.capabilities = capabilities = lq_backend_describe(&backend);
+    capabilities = lq_backend_describe(&backend);
+    report.capabilities = capabilities;
   }
   g_autofree char *reason = status == LQ_OK ? NULL : g_strdup(lq_last_error());
   report.usable = status == LQ_OK;
