@@ -176,7 +176,7 @@ TEST(montecarlo, a_chain_depends_on_its_seed_alone) {
   g_autofree naive_gauge *other = short_chain(test_context(), 5 + (1ULL << 32), 3);
   AT_MOST(distance(in_steps, want), 0, "a continued chain");
   CU_ASSERT(distance(other, want) > 0.1);
-  for (unsigned halo = 0; halo < 1; halo += 5) {
+  for (unsigned halo = 0; halo < 16; halo += 5) {
     g_autoptr(lq_context) lone = NULL;
     MUST(fixture_lone_context(halo, 3, &lone));
     g_autofree naive_gauge *got = short_chain(lone, 5, 3);

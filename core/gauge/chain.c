@@ -85,7 +85,7 @@ static lq_status sweep(lq_chain *chain, link_update_fn update_links) {
     update.parity = part < 4 ? LQ_SITES_EVEN : LQ_SITES_ODD;
     lq_gauge_changed(gauge);
     LQ_TRY(lq_defer(gauge->lattice->context, update_links(gauge->links.backend->device, gauge->links.buffer, &update)));
-    LQ_TRY(lq_gauge_need_border(gauge, 1));
+    LQ_TRY(lq_gauge_refresh_border(gauge, update.direction, update.parity));
   }
   chain->version = gauge->version;
   return LQ_OK;

@@ -15,6 +15,7 @@
 #include <lattiq/border.h>
 #include <lattiq/context.h>
 #include <lattiq/field.h>
+#include <lattiq/flow.h>
 #include <lattiq/gauge.h>
 #include <lattiq/io.h>
 #include <lattiq/measure.h>

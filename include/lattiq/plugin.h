@@ -22,6 +22,7 @@
 #include <lattiq/plugin/halo.h>
 #include <lattiq/plugin/measure.h>
 #include <lattiq/plugin/montecarlo.h>
+#include <lattiq/plugin/smear.h>
 #include <lattiq/plugin/stencil.h>
 
 LQ_BEGIN_DECLS

@@ -30,17 +30,6 @@ LQ_KERNEL(hot_start) {
   lq_link_set(c, 0, site, bin % 4, lq_su3_project(lq_su3_project(u))); /* twice, as the rows may be nearly parallel */
 }
 
-/* The matrix (a b; -b* a*), a multiple of one in SU(2). */
-typedef struct lq_su2 {
-  lq_cplx a, b;
-} lq_su2;
-
-LQ_SITE lq_su2 lq_su2_mul(lq_su2 g, lq_su2 h) {
-  const lq_su2 product = { lq_mul_add(lq_neg(g.b), lq_conj(h.b), lq_mul(g.a, h.a)),
-                           lq_mul_add(g.b, lq_conj(h.a), lq_mul(g.a, h.b)) };
-  return product;
-}
-
 /* Draw d = 1 - x from the density sqrt(1 - x^2) exp(alpha x). Working with d keeps the digits at large alpha. */
 LQ_SITE lq_real lq_su2_draw_distance(lq_real alpha, lq_stream stream, int first) {
   for (int trial = 0; trial < HEATBATH_TRIALS; trial++) {
@@ -82,12 +71,7 @@ LQ_SITE void lq_subgroup_update(lq_cplx *p, lq_cplx *q, const lq_cplx *staple_p,
   v.a = vanishes ? lq_constant(1, 0) : lq_scale(inverse, v.a);
   v.b = lq_scale(inverse, v.b);
   const lq_su2 g = lq_su2_mul(heat ? lq_su2_draw(beta * (lq_number)(1.0 / 3) * norm2 * inverse, stream, first) : v, v);
-  LQ_UNROLL
-  for (int i = 0; i < 3; i++) {
-    const lq_cplx upper = lq_mul_add(g.b, q[i], lq_mul(g.a, p[i]));
-    q[i] = lq_mul_add(lq_neg(lq_conj(g.b)), p[i], lq_mul(lq_conj(g.a), q[i]));
-    p[i] = upper;
-  }
+  lq_su2_rotate(g, p, q);
 }
 
 LQ_SITE void lq_link_update_at(lq_call c, int item, int heat) {

@@ -5,6 +5,13 @@
 #include "site/kernel/gauge.h"
 #include "site/math/group.h"
 
+/* Before a loop with a long body, whose copies would only crowd a GPU's registers and instruction cache. */
+#ifdef __CUDA_ARCH__
+#define LQ_NO_UNROLL _Pragma("unroll 1")
+#else
+#define LQ_NO_UNROLL
+#endif
+
 /* A site of one gauge field, or a move between two: moves along different axes just add. */
 typedef struct lq_place {
   int number; /* lexicographic, with the border */
@@ -64,18 +71,18 @@ LQ_SITE lq_matrix lq_triple_add(lq_matrix a, lq_matrix b, lq_matrix d, lq_matrix
   return sum;
 }
 
-/* Add the two paths from x to x + mu that go along +-nu, mu and back. The middle link comes from the field `middle`,
- * which has the border of `field`. */
+/* Add the two paths from x to x + mu that go along +-nu, mu and back. The link along mu is from the field `middle`. */
 LQ_SITE lq_matrix lq_staple_pair_add(lq_call c, int field, int middle, lq_site site, int mu, int nu, lq_matrix sum,
                                      int special) {
   const lq_place here = lq_place_of(c, field, site);
   const lq_place along = lq_move(c, field, site, mu, 1);
-  const lq_place above = lq_moved(here, lq_move(c, field, site, nu, 1));
   const lq_place below = lq_moved(here, lq_move(c, field, site, nu, -1));
-  sum = lq_triple_add(lq_link_at(c, field, here, nu, special), lq_link_at(c, middle, above, mu, special),
+  const lq_place centre = lq_place_of(c, middle, site);
+  sum = lq_triple_add(lq_link_at(c, field, here, nu, special),
+                      lq_link_at(c, middle, lq_moved(centre, lq_move(c, middle, site, nu, 1)), mu, special),
                       lq_matrix_dagger(lq_link_at(c, field, lq_moved(here, along), nu, special)), sum, special);
   return lq_triple_add(lq_matrix_dagger(lq_link_at(c, field, below, nu, special)),
-                       lq_link_at(c, middle, below, mu, special),
+                       lq_link_at(c, middle, lq_moved(centre, lq_move(c, middle, site, nu, -1)), mu, special),
                        lq_link_at(c, field, lq_moved(below, along), nu, special), sum, special);
 }
 

@@ -52,6 +52,27 @@ LQ_SITE lq_matrix lq_su3_project(lq_matrix u) {
   return u;
 }
 
+/* The matrix (a b; -b* a*), a multiple of one in SU(2). */
+typedef struct lq_su2 {
+  lq_cplx a, b;
+} lq_su2;
+
+LQ_SITE lq_su2 lq_su2_mul(lq_su2 g, lq_su2 h) {
+  const lq_su2 product = { lq_mul_add(lq_neg(g.b), lq_conj(h.b), lq_mul(g.a, h.a)),
+                           lq_mul_add(g.b, lq_conj(h.a), lq_mul(g.a, h.b)) };
+  return product;
+}
+
+/* Multiply two rows of a 3x3 matrix by g. */
+LQ_SITE void lq_su2_rotate(lq_su2 g, lq_cplx *p, lq_cplx *q) {
+  LQ_UNROLL
+  for (int i = 0; i < 3; i++) {
+    const lq_cplx upper = lq_mul_add(g.b, q[i], lq_mul(g.a, p[i]));
+    q[i] = lq_mul_add(lq_neg(lq_conj(g.b)), p[i], lq_mul(lq_conj(g.a), q[i]));
+    p[i] = upper;
+  }
+}
+
 /* A traceless anti-Hermitian matrix: the entries 01, 02 and 12, then Im of 00 and of 11 as a pair. */
 typedef struct lq_generator {
   lq_cplx e[4];
@@ -73,6 +94,58 @@ LQ_SITE lq_generator lq_generator_of(lq_matrix a) {
 LQ_SITE lq_real lq_generator_dot(lq_generator x, lq_generator y) {
   const lq_real diagonal = lq_fma(x.e[3].re + x.e[3].im, y.e[3].re + y.e[3].im, lq_vector_dot(x.e + 3, y.e + 3, 1).re);
   return lq_fma(2, lq_vector_dot(x.e, y.e, 3).re, diagonal);
+}
+
+LQ_SITE lq_matrix lq_generator_matrix(lq_generator x) {
+  const lq_matrix m = { { lq_complex(0, x.e[3].re), x.e[0], x.e[1], lq_neg(lq_conj(x.e[0])), lq_complex(0, x.e[3].im),
+                          x.e[2], lq_neg(lq_conj(x.e[1])), lq_neg(lq_conj(x.e[2])),
+                          lq_complex(0, -x.e[3].re - x.e[3].im) } };
+  return m;
+}
+
+/* By Cayley and Hamilton X^3 = (tr X^2 / 2) X + det X, so Horner's rule for Taylor's series needs only the three
+ * coefficients of 1, X and X^2. Unlike the closed form it has no special cases and no transcendental functions. */
+LQ_SITE lq_matrix lq_generator_exp(lq_generator x) {
+  lq_real norm2 = lq_generator_dot(x, x);
+  lq_real scale = 1;
+  int halvings = 0;
+  for (; norm2 > (lq_number)1.5 && halvings < 64; halvings++) { /* until no eigenvalue's modulus exceeds 1 */
+    norm2 *= (lq_number)0.25;
+    scale *= (lq_number)0.5;
+  }
+  LQ_UNROLL
+  for (int i = 0; i < 4; i++) x.e[i] = lq_scale(scale, x.e[i]);
+  const lq_matrix m = lq_generator_matrix(x);
+  const lq_real half_trace = (lq_number)-0.5 * norm2;
+  const lq_real det = lq_matrix_det(m).im;
+
+  lq_cplx q[3] = { lq_zero(), lq_zero(), lq_zero() };
+  double coefficient = 1 / 6402373705728000.0; /* 1 / 18! */
+  LQ_UNROLL
+  for (int n = 18; n >= 0; n--) {
+    const lq_cplx top = q[2];
+    q[2] = q[1];
+    q[1] = lq_scale_add(half_trace, top, q[0]);
+    q[0] = lq_complex(lq_fma(-det, top.im, (lq_number)(n < 2 ? 1 : coefficient)), det * top.re);
+    coefficient *= n;
+  }
+
+  lq_matrix power;
+  LQ_UNROLL
+  for (long i = 0; i < 9; i++) {
+    const long row = i / 3;
+    const long column = i % 3;
+    if (column < row) continue; /* X^2 = -X X^+ is Hermitian */
+    const lq_cplx square = lq_neg(lq_vector_dot(m.e + 3 * column, m.e + 3 * row, 3));
+    if (column == row) {
+      power.e[i] = lq_scale_add(square.re, q[2], lq_scale_add(m.e[i].im, lq_turn(1, q[1]), q[0]));
+    } else {
+      power.e[i] = lq_mul_add(q[2], square, lq_mul(q[1], m.e[i]));
+      power.e[3 * column + row] = lq_mul_add(q[2], lq_conj(square), lq_mul(q[1], m.e[3 * column + row]));
+    }
+  }
+  for (; halvings > 0; halvings--) power = lq_matrix_mul(power, power);
+  return power;
 }
 
 #endif
