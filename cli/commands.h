@@ -1,3 +1,5 @@
 /* The subcommands, in the order of --help. COMMAND(x) stands for `const cli_command cli_x_command`.
  * This list is included twice, so it has no guard. */
+COMMAND(info)
+COMMAND(convert)
 COMMAND(backends)

@@ -1,0 +1,37 @@
+#include "gauge_file.h"
+
+#include "options.h"
+
+static const cli_option file_options[] = {
+  { "size", "XxYxZxT", "The lattice of a file that does not state it." },
+  { "format", "NAME", "milc, nersc, ildg, scidac, openqcd or ddalphaamg. By default it is told from the contents." },
+  { "ignore-checksum", NULL, "Only warn of a wrong checksum, and of a wrong plaquette or link trace in the header." },
+  { "reunitarize", NULL, "Project the links on SU(3). Otherwise they are used exactly as stored." },
+  { NULL, NULL, NULL },
+};
+const cli_group cli_gauge_file_group = { "Reading a gauge file", file_options };
+const cli_group cli_gauge_file_group_without_size = { "Reading a gauge file", file_options + 1 };
+
+lq_format cli_format(cli_run *cli, const char *name, lq_format fallback) {
+  const char *text = cli_text(cli, name, NULL);
+  lq_format format = fallback;
+  if (text && lq_format_parse(text, &format) != LQ_OK)
+    cli_fail(cli, LQ_ERR_ARGUMENT, "--%s: %s", name, lq_last_error());
+  return format;
+}
+
+lq_read_options cli_gauge_file_options(cli_run *cli) {
+  lq_read_options options = LQ_INIT(lq_read_options);
+  options.format = cli_format(cli, "format", LQ_FORMAT_DEFAULT);
+  cli_size(cli, "size", options.size);
+  options.ignore_checksum = cli_given(cli, "ignore-checksum");
+  options.reunitarize = cli_given(cli, "reunitarize");
+  return options;
+}
+
+lq_status cli_gauge_read(cli_run *cli, const char *path, const lq_read_options *options, lq_gauge **out,
+                         lq_file_info *info) {
+  CLI_TRY(lq_gauge_read(cli->context, path, options, out, info));
+  cli_set_geometry(cli, lq_gauge_geometry(*out));
+  return LQ_OK;
+}

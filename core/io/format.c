@@ -1,0 +1,130 @@
+#include "core/io/format.h"
+
+#include <math.h>
+
+static const lq_gauge_format *const formats[] = {
+  [LQ_FORMAT_MILC] = &lq_milc_format,       [LQ_FORMAT_NERSC] = &lq_nersc_format,
+  [LQ_FORMAT_ILDG] = &lq_ildg_format,       [LQ_FORMAT_SCIDAC] = &lq_scidac_format,
+  [LQ_FORMAT_OPENQCD] = &lq_openqcd_format, [LQ_FORMAT_DDALPHAAMG] = &lq_ddalphaamg_format,
+};
+
+#define FORMAT_NAMES "milc, nersc, ildg, scidac, openqcd or ddalphaamg"
+
+const lq_gauge_format *lq_format_get(lq_format format) {
+  return (size_t)format < G_N_ELEMENTS(formats) ? formats[format] : NULL;
+}
+
+const char *lq_format_name(lq_format format) { return lq_format_get(format) ? lq_format_get(format)->name : NULL; }
+
+lq_status lq_format_parse(const char *name, lq_format *out) {
+  LQ_REQUIRE(name);
+  LQ_REQUIRE(out);
+  for (size_t i = LQ_FORMAT_MILC; i < G_N_ELEMENTS(formats); i++)
+    if (g_ascii_strcasecmp(name, formats[i]->name) == 0) {
+      *out = (lq_format)i;
+      return LQ_OK;
+    }
+  return lq_fail(LQ_ERR_ARGUMENT, "there is no format '%s'; give " FORMAT_NAMES, name);
+}
+
+bool lq_format_has_precision(lq_format format, int precision) {
+  const lq_gauge_format *known = lq_format_get(format);
+  if (!known) return false;
+  return known->only_precision ? precision == known->only_precision : precision == 32 || precision == 64;
+}
+
+lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header) {
+  LQ_TRY(lq_input_check_size(input, header->size));
+  const uint64_t needed = header->offset + lq_links_bytes(header);
+  if (input->length == needed) return LQ_OK;
+  return lq_input_refuse(input,
+                         "the file is %s: it has %ju bytes, and the size " LQ_SIZE_FORMAT " in the %s format needs "
+                         "%ju; copy it again",
+                         input->length < needed ? "truncated" : "too long", (uintmax_t)input->length,
+                         LQ_SIZE_VALUES(header->size), lq_format_get(header->format)->title, (uintmax_t)needed);
+}
+
+static lq_status parse_as(const lq_input *input, lq_format format, const int size[4], lq_gauge_header *header) {
+  *header = (lq_gauge_header){ .format = format, .rows = 3, .length = input->length };
+  memcpy(header->size, size, sizeof header->size);
+  LQ_TRY(formats[format]->parse(input, header));
+  if (!lq_size_is_given(size) || lq_sizes_equal(size, header->size)) return LQ_OK;
+  return lq_input_refuse(input,
+                         "the file's size is " LQ_SIZE_FORMAT ", not " LQ_SIZE_FORMAT " as given; leave the size out",
+                         LQ_SIZE_VALUES(header->size), LQ_SIZE_VALUES(size));
+}
+
+static lq_format recognise(const uint8_t *start, size_t bytes) {
+  for (size_t i = LQ_FORMAT_MILC; i < G_N_ELEMENTS(formats); i++)
+    if (formats[i]->recognise(start, bytes)) return (lq_format)i;
+  return LQ_FORMAT_DEFAULT;
+}
+
+static lq_status find_readings(const char *path, const lq_read_options *options, lq_readings *out) {
+  g_auto(lq_input) input = { 0 };
+  LQ_TRY(lq_input_open(&input, path));
+  if (input.length == 0) return lq_input_refuse(&input, "the file is empty, and so of no format; it may be truncated");
+  const size_t bytes = MIN(input.length, LQ_MOST_HEADER_BYTES);
+  g_autofree uint8_t *start = g_malloc(bytes);
+  LQ_TRY(lq_input_get(&input, 0, start, bytes));
+  const lq_format found = recognise(start, bytes);
+  const lq_format named = options->format;
+  if (!found && !named)
+    return lq_input_refuse(&input, "the file's format is unknown%s; give a gauge file of " FORMAT_NAMES,
+                           bytes < 24 ? ", or it is truncated" : "");
+  if (named && !formats[named]->recognise(start, bytes))
+    return lq_input_refuse(&input,
+                           "the file is not in the %s format; leave the format out, to have it told from the "
+                           "contents",
+                           formats[named]->title);
+  lq_status status = LQ_OK;
+  if (named || found != LQ_FORMAT_OPENQCD) {
+    status = parse_as(&input, named ? named : found, options->size, &out->header[0]);
+    out->count = status == LQ_OK;
+    return status;
+  }
+  status = parse_as(&input, LQ_FORMAT_OPENQCD, options->size, &out->header[0]);
+  out->count = status == LQ_OK;
+  g_autofree char *message = g_strdup(lq_last_error());
+  out->count += parse_as(&input, LQ_FORMAT_DDALPHAAMG, options->size, &out->header[out->count]) == LQ_OK;
+  return out->count > 0 ? LQ_OK : lq_fail(status, "%s", message);
+}
+
+lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_options *options, lq_readings *out) {
+  memset(out, 0, sizeof *out);
+  if (options->format && !lq_format_get(options->format))
+    return lq_fail(LQ_ERR_ARGUMENT, "the format is %d; give an lq_format", options->format);
+  for (int mu = 0; mu < 4 && lq_size_is_given(options->size); mu++)
+    if (options->size[mu] < 1 || options->size[mu] > LQ_MAX_EXTENT)
+      return lq_fail(LQ_ERR_GEOMETRY, "the size " LQ_SIZE_FORMAT " cannot be used; give even extents from 2 to %d",
+                     LQ_SIZE_VALUES(options->size), LQ_MAX_EXTENT);
+  LQ_TRY(lq_agree(context, context->ranks.rank == 0 ? find_readings(path, options, out) : LQ_OK));
+  return lq_broadcast(context, out, sizeof *out, 0);
+}
+
+/* An odd site holds U_mu(n) and U_mu(n - mu) for mu = t, x, y, z. */
+static uint64_t place_at_odd_site(const lq_stream *stream, const lq_site *site, int mu) {
+  const int *size = stream->lattice->geometry.global;
+  int x[4] = { site->x[0], site->x[1], site->x[2], site->x[3] };
+  const bool even = (x[0] + x[1] + x[2] + x[3]) % 2 == 0;
+  if (even) x[mu] = (x[mu] + 1) % size[mu];
+  uint64_t number = (uint64_t)x[3];
+  for (int nu = 0; nu < 3; nu++) number = number * (uint64_t)size[nu] + (uint64_t)x[nu];
+  return number / 2 * 8 + (uint64_t)(mu + 1) % 4 * 2 + even;
+}
+
+lq_stream lq_links_stream(const lq_lattice *lattice, const lq_gauge_header *header) {
+  lq_stream stream = { lattice, header->offset, .site_bytes = 4 * lq_link_bytes(header), .site_length = 72 };
+  if (formats[header->format]->order == LQ_ORDER_ODD_SITES) {
+    stream.pieces = 4;
+    stream.place = place_at_odd_site;
+  }
+  return stream;
+}
+
+const char *lq_link_fault(const double *link) {
+  for (int i = 0; i < 18; i++)
+    if (!(fabs(link[i]) <= LQ_LINK_LIMIT))
+      return isfinite(link[i]) ? "far too large for a gauge field" : "not finite (NaN or infinite)";
+  return NULL;
+}

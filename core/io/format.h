@@ -1,0 +1,88 @@
+/* The formats of gauge files. Each turns its headers into an lq_gauge_header and back; one reader and one writer then
+ * move the links of all. */
+#ifndef LQ_CORE_IO_FORMAT_H
+#define LQ_CORE_IO_FORMAT_H
+
+#include "core/io/bytes.h"
+#include "core/io/input.h"
+#include "core/io/stream.h"
+
+enum {
+  LQ_MOST_HEADER_BYTES = 1 << 16, /* of a text header */
+  LQ_MOST_LABEL_BYTES = 255,
+  LQ_LINK_LIMIT = 1000000 /* smeared links leave SU(3), but an entry above this is not from a gauge field */
+};
+
+typedef struct lq_gauge_header {
+  lq_format format;
+  int size[4];
+  int precision;
+  int rows; /* 3, or 2 where the last is left out */
+  bool big_endian;
+  uint64_t length;    /* of the file */
+  uint64_t offset;    /* of the links */
+  uint64_t site_list; /* the offset of a list of site numbers that gives the file's order, or 0 */
+  bool has_checksum, has_plaquette, has_link_trace;
+  uint32_t checksum[2];
+  double plaquette, link_trace; /* both 1 for unit links */
+} lq_gauge_header;
+
+typedef enum lq_link_order {
+  LQ_ORDER_XYZT,     /* sites by their numbers, each with its links in x, y, z, t */
+  LQ_ORDER_TZYX,     /* the same, with the links reversed */
+  LQ_ORDER_ODD_SITES /* openQCD's: the odd sites with z fastest, each with the eight links that touch it */
+} lq_link_order;
+
+typedef struct lq_gauge_format {
+  const char *name, *title;
+  int only_precision; /* or 0 for both */
+  bool big_endian;    /* as we write it */
+  bool writes_plaquette;
+  double tolerance; /* of the header's plaquette and link trace */
+  lq_sum_kind sum;
+  lq_link_order order;
+  /* From the first LQ_MOST_HEADER_BYTES, or all of a shorter file. */
+  bool (*recognise)(const uint8_t *start, size_t bytes);
+  /* The header arrives with `format`, `length`, 3 rows, and the caller's size or zeros. The file's own size replaces
+   * that. What succeeds has checked the size, and that the file is as long as it says. */
+  lq_status (*parse)(const lq_input *input, lq_gauge_header *header);
+  /* Append what comes before the links, and what after. The length of the first does not depend on the checksum. */
+  void (*compose)(const lq_gauge_header *header, const lq_write_options *options, GString *head, GString *tail);
+} lq_gauge_format;
+
+extern const lq_gauge_format lq_milc_format, lq_nersc_format, lq_ildg_format, lq_scidac_format, lq_openqcd_format,
+  lq_ddalphaamg_format;
+
+/* NULL for a value that is no format. */
+const lq_gauge_format *lq_format_get(lq_format format);
+
+/* Collective. Formats without a magic number are not told apart, so that there may be two readings of a file. */
+typedef struct lq_readings {
+  int count;
+  lq_gauge_header header[2];
+} lq_readings;
+lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_options *options, lq_readings *out);
+
+static inline size_t lq_link_bytes(const lq_gauge_header *header) {
+  return (size_t)header->rows * 6 * (size_t)header->precision / 8;
+}
+
+static inline uint64_t lq_links_bytes(const lq_gauge_header *header) {
+  return lq_size_volume(header->size) * 4 * lq_link_bytes(header);
+}
+
+/* For a file that has nothing after its links: check the size, and the file's length. */
+lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header);
+
+/* A stream of the file's links, to which the caller adds `visit` and `user`. */
+lq_stream lq_links_stream(const lq_lattice *lattice, const lq_gauge_header *header);
+
+/* Where the link in direction @p mu stands among the bytes that the stream has for a site. */
+static inline size_t lq_link_offset(const lq_gauge_header *header, int mu) {
+  return (size_t)(lq_format_get(header->format)->order == LQ_ORDER_TZYX ? 3 - mu : mu) * lq_link_bytes(header);
+}
+
+/* NULL if all 18 reals are finite and within LQ_LINK_LIMIT; else what the link is, in words. */
+const char *lq_link_fault(const double *link);
+
+#endif

@@ -1,0 +1,109 @@
+/* Writing a gauge file. The links go first, because most headers hold their checksum. */
+#include "core/gauge/gauge.h"
+#include "core/io/format.h"
+
+typedef struct writer {
+  const lq_gauge *gauge;
+  const char *path;
+  lq_gauge_header header;
+  lq_checksum sum;
+} writer;
+
+static lq_status give_chunk(const lq_stream *stream, const lq_chunk *chunk) {
+  writer *file = stream->user;
+  const lq_gauge_header *header = &file->header;
+  LQ_TRY(lq_array_read(&file->gauge->links, chunk->site[0].local, chunk->count, chunk->values));
+  for (size_t i = 0; i < chunk->count; i++) {
+    uint8_t *bytes = chunk->bytes + i * stream->site_bytes;
+    for (int mu = 0; mu < 4; mu++) {
+      const double *link = chunk->values + 72 * i + 18L * mu;
+      const char *fault = lq_link_fault(link);
+      if (fault)
+        return lq_fail(LQ_ERR_ARGUMENT, "%s is not written: the %c link at %d,%d,%d,%d is %s", file->path, "xyzt"[mu],
+                       LQ_SIZE_VALUES(chunk->site[i].x), fault);
+      lq_store_reals(bytes + lq_link_offset(header, mu), link, 18, header->precision, header->big_endian);
+    }
+    lq_checksum_add(&file->sum, chunk->site[i].number, bytes, stream->site_bytes, header->big_endian);
+  }
+  return LQ_OK;
+}
+
+static lq_status complete_options(const lq_gauge *gauge, lq_write_options *options) {
+  if (options->format == LQ_FORMAT_DEFAULT) options->format = LQ_FORMAT_ILDG;
+  const lq_gauge_format *format = lq_format_get(options->format);
+  if (!format) return lq_fail(LQ_ERR_ARGUMENT, "the format is %d; give an lq_format", options->format);
+  if (options->precision == 0)
+    options->precision = format->only_precision ? format->only_precision : gauge->links.desc.precision;
+  if (!lq_format_has_precision(options->format, options->precision))
+    return lq_fail(LQ_ERR_ARGUMENT, "the %s format does not have a precision of %d bits; give %s", format->title,
+                   options->precision,
+                   !format->only_precision        ? "64 or 32"
+                   : format->only_precision == 64 ? "64"
+                                                  : "32");
+  if (options->label && strlen(options->label) > LQ_MOST_LABEL_BYTES)
+    return lq_fail(LQ_ERR_ARGUMENT, "a label has %zu bytes; give at most %d", strlen(options->label),
+                   LQ_MOST_LABEL_BYTES);
+  return LQ_OK;
+}
+
+static lq_status measure(writer *file) {
+  lq_gauge *gauge = (lq_gauge *)file->gauge; /* only its border changes */
+  double trace[2];
+  LQ_TRY(lq_gauge_plaquette(gauge, &file->header.plaquette, NULL, NULL));
+  LQ_TRY(lq_gauge_det_trace(gauge, NULL, trace));
+  file->header.link_trace = trace[0];
+  return LQ_OK;
+}
+
+static lq_status write_file(writer *file, const lq_write_options *options) {
+  lq_context *context = file->gauge->lattice->context;
+  lq_gauge_header *header = &file->header;
+  const lq_gauge_format *format = lq_format_get(header->format);
+  g_autoptr(GString) head = g_string_new(NULL);
+  g_autoptr(GString) tail = g_string_new(NULL);
+  format->compose(header, options, head, tail);
+  header->offset = head->len;
+  LQ_TRY(lq_broadcast(context, &header->offset, sizeof header->offset, 0));
+  const uint64_t end = header->offset + lq_links_bytes(header);
+
+  g_auto(lq_output) output = { 0 };
+  LQ_TRY(lq_output_open(&output, context, file->path));
+  LQ_TRY(lq_output_reserve(&output, end));
+  lq_stream stream = lq_links_stream(file->gauge->lattice, header);
+  stream.visit = give_chunk;
+  stream.user = file;
+  LQ_TRY(lq_stream_write(&stream, &output));
+
+  LQ_TRY(lq_checksum_finish(context, &file->sum));
+  memcpy(header->checksum, file->sum.word, sizeof header->checksum);
+  format->compose(header, options, g_string_truncate(head, 0), g_string_truncate(tail, 0));
+  LQ_TRY(lq_output_put(&output, end, tail->str, tail->len));
+  LQ_TRY(lq_output_put(&output, 0, head->str, head->len));
+  return lq_output_commit(&output);
+}
+
+lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write_options *options) {
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(path);
+  lq_write_options given;
+  LQ_TRY(LQ_READ_STRUCT(&given, options));
+  LQ_TRY(complete_options(gauge, &given));
+  const lq_gauge_format *format = lq_format_get(given.format);
+  const double start = lq_now();
+  writer file = { gauge, path, .sum.kind = format->sum,
+                  .header = { given.format, .precision = given.precision, .rows = 3,
+                              .big_endian = format->big_endian } };
+  memcpy(file.header.size, lq_gauge_geometry(gauge)->global, sizeof file.header.size);
+
+  /* The header's plaquette must be that of the very doubles written, and kernels may round rebuilt rows differently. */
+  g_autoptr(lq_gauge) whole = NULL;
+  if (format->writes_plaquette && gauge->links.desc.link_reals != 18) {
+    LQ_TRY(lq_gauge_create(gauge->lattice, gauge->links.desc.precision, 18, &whole));
+    LQ_TRY(lq_gauge_copy(whole, gauge));
+    file.gauge = whole;
+  }
+  if (format->writes_plaquette) LQ_TRY(measure(&file));
+  LQ_TRY(write_file(&file, &given));
+  lq_log(gauge->lattice->context, LQ_LOG_VERBOSE, "wrote %s in %.3g s", path, lq_now() - start);
+  return LQ_OK;
+}

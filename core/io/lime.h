@@ -1,0 +1,69 @@
+/* The LIME container, and the records that SciDAC's QIO library puts in it. */
+#ifndef LQ_CORE_IO_LIME_H
+#define LQ_CORE_IO_LIME_H
+
+#include "core/io/bytes.h"
+#include "core/io/input.h"
+
+#define LQ_XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>"
+#define LQ_FERMIONS_ROOT "lattiqFermions" /* the root of scidac-file-xml in our files of fermion fields */
+
+enum { LQ_LIME_TYPE_BYTES = 128, LQ_LIME_MOST_RECORDS = 1 << 16, LQ_LIME_MOST_TEXT = 1 << 20 };
+
+typedef struct lq_lime_record {
+  uint64_t offset, bytes; /* of its payload */
+  char type[LQ_LIME_TYPE_BYTES + 1];
+} lq_lime_record;
+
+/* ---- Reading ---- */
+
+bool lq_lime_recognise(const uint8_t *start, size_t bytes);
+
+/* Fill an empty array with the file's lq_lime_record's, each of which is whole. */
+lq_status lq_lime_list(const lq_input *input, GArray *records);
+
+static inline const lq_lime_record *lq_lime_at(const GArray *records, guint i) {
+  return &g_array_index(records, lq_lime_record, i);
+}
+
+/* The number of the first record of @p type from @p first on, or records->len. */
+guint lq_lime_find(const GArray *records, guint first, const char *type);
+
+/* The text of record @p i, or NULL if there is no such record. */
+lq_status lq_lime_text(const lq_input *input, const GArray *records, guint i, char **out);
+
+/* What stands in the first element of this name, unescaped and without outer blanks, or NULL. It is a plain search,
+ * because real files hold XML that is not well formed. @p xml may be NULL. */
+char *lq_xml_text(const char *xml, const char *tag);
+/* Leaves @p out alone where there is no such element, and refuses one that is no integer. */
+lq_status lq_xml_integer(const lq_input *input, const char *xml, const char *tag, int *out);
+
+/* The size in the record scidac-private-file-xml, or zeros if the file has none. */
+lq_status lq_scidac_size(const lq_input *input, const GArray *records, int size[4]);
+/* The sums in the scidac-checksum record @p i. */
+lq_status lq_scidac_checksum(const lq_input *input, const GArray *records, guint i, uint32_t word[2]);
+
+/* ---- Writing: each appends to the bytes of a file ---- */
+
+enum { LQ_LIME_BEGINS = 0x8000, LQ_LIME_ENDS = 0x4000 };
+
+/* Only the header of a record. The caller's payload of @p bytes, a multiple of 8, follows. */
+void lq_lime_append_header(GString *out, const char *type, unsigned flags, uint64_t bytes);
+/* A whole record. It counts a final NUL, as QIO does. */
+void lq_lime_append_text(GString *out, const char *type, unsigned flags, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* A user's text, made safe to stand in an XML element. */
+char *lq_xml_escape(const char *text);
+
+typedef struct lq_scidac_datum {
+  const char *datatype;
+  int precision, colours, spins;
+  int typesize, datacount; /* a site has datacount things of typesize bytes */
+} lq_scidac_datum;
+
+/* The two records that open a file, the two that come before a field's data, and the one that comes after. */
+void lq_scidac_append_file(GString *out, const int size[4], const char *xml);
+void lq_scidac_append_field(GString *out, const lq_scidac_datum *datum, const char *xml);
+void lq_scidac_append_checksum(GString *out, const uint32_t word[2]);
+
+#endif

@@ -1,0 +1,174 @@
+#include "core/io/load.h"
+
+#include <complex.h>
+#include <math.h>
+
+enum { LIST_STEP = 1 << 16 };
+
+typedef struct loader {
+  const lq_gauge_header *header;
+  lq_loaded *out;
+  const uint32_t *position; /* in the file, of each local site; or NULL for the order of their numbers */
+} loader;
+
+static double complex entry(const double *link, long row, long column) {
+  return link[6 * row + 2 * column] + I * link[6 * row + 2 * column + 1];
+}
+
+static double complex cofactor(const double *link, long column) {
+  const long j = (column + 1) % 3;
+  const long k = (column + 2) % 3;
+  return entry(link, 0, j) * entry(link, 1, k) - entry(link, 0, k) * entry(link, 1, j);
+}
+
+static void complete_rows(double *link) {
+  for (long column = 0; column < 3; column++) {
+    const double complex value = cofactor(link, column);
+    link[12 + 2 * column] = creal(value);
+    link[13 + 2 * column] = -cimag(value);
+  }
+}
+
+static bool is_zero(const double *link) {
+  for (int i = 0; i < 18; i++)
+    if (link[i] != 0) return false;
+  return true;
+}
+
+static void inspect(lq_loaded *out, const lq_site *site, int mu, bool at_time_boundary, double *link) {
+  const char *fault = lq_link_fault(link);
+  if (fault) {
+    if (!*out->fault)
+      g_snprintf(out->fault, sizeof out->fault, "the %c link at %d,%d,%d,%d is %s", "xyzt"[mu], LQ_SIZE_VALUES(site->x),
+                 fault);
+    memset(link, 0, 18 * sizeof *link);
+    return;
+  }
+  double complex det = 0;
+  for (long column = 0; column < 3; column++) det += entry(link, 2, column) * cofactor(link, column);
+  if (is_zero(link))
+    out->zero_links++;
+  else if (at_time_boundary && -creal(det) > fabs(cimag(det)))
+    out->signed_links++;
+  else if (fabs(creal(det) - 1) + fabs(cimag(det)) > 1e-3)
+    out->other_links++;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+  return hash ^ hash >> 29;
+}
+
+static uint64_t hash_site(const int size[4], const lq_site *site, const double *links) {
+  uint64_t hash = mix(1, site->number);
+  for (int mu = 0; mu < 4; mu++) hash = mix(hash, (uint64_t)size[mu]);
+  for (int i = 0; i < 72; i++) {
+    uint64_t word = 0;
+    memcpy(&word, &links[i], sizeof word);
+    hash = mix(hash, word);
+  }
+  return mix(hash, 0);
+}
+
+static lq_status take_chunk(const lq_stream *stream, const lq_chunk *chunk) {
+  const loader *load = stream->user;
+  const lq_gauge_header *header = load->header;
+  lq_loaded *out = load->out;
+  for (size_t i = 0; i < chunk->count; i++) {
+    const lq_site *site = &chunk->site[i];
+    const uint8_t *bytes = chunk->bytes + i * stream->site_bytes;
+    double *links = chunk->values + 72 * i;
+    lq_checksum_add(&out->sum, load->position ? load->position[site->local] : site->number, bytes, stream->site_bytes,
+                    header->big_endian);
+    for (int mu = 0; mu < 4; mu++) {
+      double *link = links + 18L * mu;
+      lq_load_reals(link, bytes + lq_link_offset(header, mu), 6 * (size_t)header->rows, header->precision,
+                    header->big_endian);
+      if (header->rows == 2) complete_rows(link);
+      inspect(out, site, mu, mu == 3 && site->x[3] == header->size[3] - 1, link);
+    }
+    out->fingerprint += hash_site(header->size, site, links);
+  }
+  return lq_array_write(&out->gauge->links, chunk->site[0].local, chunk->count, chunk->values);
+}
+
+static uint64_t place_by_list(const lq_stream *stream, const lq_site *site, G_GNUC_UNUSED int piece) {
+  return ((const loader *)stream->user)->position[site->local];
+}
+
+/* Note that the site @p number is at @p place in the file. Says whether the lattice has such a site, not yet placed. */
+static bool take_list_entry(const lq_geometry *geometry, uint64_t number, uint32_t place, uint32_t *position) {
+  size_t local = 0;
+  size_t stride = 1;
+  bool ours = true;
+  for (int mu = 0; mu < 4; mu++) {
+    const int x = (int)(number % (uint64_t)geometry->global[mu]) - geometry->origin[mu];
+    number /= (uint64_t)geometry->global[mu];
+    ours = ours && x >= 0 && x < geometry->local[mu];
+    local += stride * (size_t)x;
+    stride *= (size_t)geometry->local[mu];
+  }
+  if (number > 0 || (ours && position[local] != UINT32_MAX)) return false;
+  if (ours) position[local] = place;
+  return true;
+}
+
+static lq_status read_site_list(const lq_lattice *lattice, const char *path, const lq_gauge_header *header,
+                                uint32_t **position) {
+  lq_context *context = lattice->context;
+  const bool root = context->ranks.rank == 0;
+  const size_t needed = lq_local_volume(&lattice->geometry) * sizeof **position;
+  *position = g_try_malloc(needed);
+  if (!*position)
+    return lq_agree(context,
+                    lq_fail(LQ_ERR_MEMORY, "out of host memory: the site list of %s needs %zu bytes", path, needed));
+  memset(*position, 0xFF, needed);
+  g_auto(lq_input) input = { .path = path };
+  LQ_TRY(lq_agree(context, root ? lq_input_open(&input, path) : LQ_OK));
+  g_autofree uint8_t *bytes = g_malloc0_n(LIST_STEP, 4);
+  const uint64_t volume = lq_size_volume(header->size);
+  bool good = true;
+  for (uint64_t first = 0; first < volume; first += LIST_STEP) {
+    const size_t count = MIN(LIST_STEP, volume - first);
+    LQ_TRY(lq_agree(context, root ? lq_input_get(&input, header->site_list + 4 * first, bytes, 4 * count) : LQ_OK));
+    LQ_TRY(lq_broadcast(context, bytes, 4 * count, 0));
+    for (size_t i = 0; i < count && good; i++)
+      good = take_list_entry(&lattice->geometry, lq_load_integer(bytes + 4 * i, 4, header->big_endian),
+                             (uint32_t)(first + i), *position);
+  }
+  return lq_agree(context, good ? LQ_OK : lq_input_refuse(&input, "its list of sites is damaged; copy the file again"));
+}
+
+/* Sums modulo 2^64, in halves that doubles add exactly. */
+static lq_status add_over_ranks(lq_context *context, lq_loaded *out) {
+  uint64_t *const counts[4] = { &out->fingerprint, &out->zero_links, &out->signed_links, &out->other_links };
+  double halves[4][2];
+  for (int i = 0; i < 4; i++) {
+    halves[i][0] = (double)(*counts[i] & UINT32_MAX);
+    halves[i][1] = (double)(*counts[i] >> 32);
+  }
+  LQ_TRY(lq_reduce(context, (double *)halves, 8, LQ_REDUCE_SUM));
+  for (int i = 0; i < 4; i++) *counts[i] = (uint64_t)halves[i][0] + ((uint64_t)halves[i][1] << 32);
+  if (lq_context_agree(context, *out->fault ? LQ_ERR_INPUT : LQ_OK, out->fault) != LQ_OK)
+    g_strlcpy(out->fault, lq_last_error(), sizeof out->fault);
+  return lq_checksum_finish(context, &out->sum);
+}
+
+lq_status lq_links_load(lq_context *context, const char *path, const lq_gauge_header *header, lq_loaded *out) {
+  *out = (lq_loaded){ .sum.kind = lq_format_get(header->format)->sum };
+  const lq_status status = lq_gauge_new(context, header->size, NULL, &out->gauge);
+  if (status != LQ_OK) return lq_fail(status, "%s: %s", path, lq_last_error());
+  g_autofree uint32_t *position = NULL;
+  if (header->site_list) LQ_TRY(read_site_list(out->gauge->lattice, path, header, &position));
+  loader load = { header, out, position };
+  lq_stream stream = lq_links_stream(out->gauge->lattice, header);
+  stream.visit = take_chunk;
+  stream.user = &load;
+  if (position) {
+    stream.pieces = 1;
+    stream.place = place_by_list;
+  }
+  lq_gauge_changed(out->gauge);
+  LQ_TRY(lq_stream_read(&stream, path, header->length));
+  return add_over_ranks(context, out);
+}
