@@ -63,6 +63,14 @@ LQ_API lq_status lq_operator_apply(lq_operator *op, lq_field *out, const lq_fiel
  *  Moebius. The fields cover all sites, or opposite parities. Sites outside @p region keep their values. */
 LQ_API lq_status lq_operator_hop(lq_operator *op, lq_field *out, const lq_field *in, bool dagger, lq_region region);
 
+/** out = M_pp^-1 H in, or with @p dagger (M_pp^+)^-1 H^+ in, where p is the parity of @p out and @p in has the other.
+ */
+LQ_API lq_status lq_operator_hop_inverse(lq_operator *op, lq_field *out, const lq_field *in, bool dagger);
+
+/** The even-odd operator S scaled to a unit diagonal, as solvers use it: S M_pp^-1 for domain-wall quarks, and
+ *  M_pp^-1 S for the others. */
+LQ_API lq_status lq_operator_apply_scaled(lq_operator *op, lq_field *out, const lq_field *in, bool dagger);
+
 /** Domain wall: make the five-dimensional right-hand side @p b from the physical source @p eta, whose ls is 1. */
 LQ_API lq_status lq_operator_embed_source(lq_operator *op, lq_field *b, const lq_field *eta);
 

@@ -1,0 +1,96 @@
+/* The links that the hop uses: all eight of a site together, in each precision, compressed where that loses nothing. */
+#include "core/operator/operator.h"
+
+#include <math.h>
+
+/* A few roundings of the format, which is what rebuilding a row of a unitary matrix costs. */
+static double compression_tolerance(int precision) {
+  return precision == 64 ? 0x1p-47 : precision == 32 ? 0x1p-19 : 0x1p-11;
+}
+
+static lq_status build_format(lq_array out[2], lq_gauge *gauge, const lq_link_recipe *recipe, int precision, int reals,
+                              double *error) {
+  lq_context *context = gauge->lattice->context;
+  lq_backend *home = gauge->links.backend;
+  double errors[2] = { 0, 0 };
+  for (int parity = 0; parity < 2; parity++) {
+    lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_HOP_LINKS, (lq_sites)parity, precision);
+    desc.colours = recipe->representation == LQ_ADJOINT ? 8 : recipe->representation == LQ_SYMMETRIC ? 6 : 3;
+    desc.link_reals = reals;
+    lq_array_clear(&out[parity]);
+    LQ_TRY(lq_array_init(&out[parity], home, &desc));
+    LQ_TRY(lq_defer(
+      context, gauge->ops->hop_links(home->device, out[parity].buffer, gauge->links.buffer, recipe, &errors[parity])));
+  }
+  *error = MAX(errors[0], errors[1]);
+  return lq_reduce(context, error, 1, LQ_REDUCE_MAX);
+}
+
+static lq_status build_narrowest(lq_array out[2], lq_backend *backend, lq_gauge *gauge, const lq_link_recipe *recipe,
+                                 int precision, int reals) {
+  double error = 0;
+  LQ_TRY(lq_gauge_need_border(gauge, recipe->distance));
+  LQ_TRY(build_format(out, gauge, recipe, precision, reals, &error));
+  while (reals != 18 && error > compression_tolerance(precision)) {
+    const int wider = reals == 8 && backend->info.capabilities & LQ_CAN_12_REALS ? 12 : 18;
+    lq_log_once(
+      backend->context, LQ_LOG_INFO,
+      "the links are not in SU(3) to %d bits: storing %d reals would change an entry by %.1e, so %d reals are used",
+      precision, reals, error, wider);
+    reals = wider;
+    LQ_TRY(build_format(out, gauge, recipe, precision, reals, &error));
+  }
+  if (error > 1e30)
+    return lq_fail(LQ_ERR_INPUT, "the gauge field has NaN, infinite or huge links; check where it came from");
+  LQ_TRY(lq_array_move(&out[0], backend));
+  return lq_array_move(&out[1], backend);
+}
+
+lq_status lq_hop_links_build(lq_array out[2], lq_backend *backend, lq_gauge *gauge, const lq_link_recipe *recipe,
+                             int precision, int reals) {
+  const lq_status status = build_narrowest(out, backend, gauge, recipe, precision, reals);
+  for (int parity = 0; parity < 2 && status != LQ_OK; parity++) lq_array_clear(&out[parity]);
+  return status;
+}
+
+void lq_hop_links_clear(lq_hop_links *links) {
+  for (int parity = 0; parity < 2; parity++) {
+    lq_array_clear(&links->near[parity]);
+    lq_array_clear(&links->far[parity]);
+  }
+}
+
+static int wanted_reals(const lq_operator *op, int precision) {
+  if (op->options.link_reals) return op->options.link_reals;
+  const bool su3 = op->shape.spins == 4 && op->shape.colours == 3;
+  return su3 && precision < 64 && op->backend->info.capabilities & LQ_CAN_12_REALS ? 12 : 18;
+}
+
+static lq_status build_links(lq_operator *op, lq_hop_links *links, int precision, int reals) {
+  const lq_operator_options *o = &op->options;
+  lq_link_recipe recipe = LQ_INIT(lq_link_recipe);
+  recipe.representation = o->representation;
+  recipe.distance = 1;
+  recipe.staggered = op->shape.spins == 1;
+  for (int mu = 0; mu < 4; mu++) {
+    recipe.forward[mu] = recipe.staggered ? -1 : 1; /* so that staggered quarks too have M = A - H / 2 */
+    recipe.backward[mu] = 1;
+  }
+  if (!lq_action_has_long_links(o->action))
+    return lq_hop_links_build(links->near, op->backend, op->gauge, &recipe, precision, reals);
+
+  if (!op->fat) return lq_fail(LQ_ERR_UNSUPPORTED, "fat links are not built");
+  LQ_TRY(lq_hop_links_build(links->near, op->backend, op->fat, &recipe, precision, reals));
+  recipe.distance = 3;
+  return lq_hop_links_build(links->far, op->backend, op->naik, &recipe, precision, reals);
+}
+
+lq_status lq_operator_links(lq_operator *op, int precision, bool exact, const lq_hop_links **out) {
+  const int reals = exact ? 18 : wanted_reals(op, precision);
+  lq_hop_links *links = precision == 64 && reals == 18 ? &op->exact : &op->links[lq_precision_index(precision)];
+  *out = links;
+  if (links->near[0].buffer) return LQ_OK;
+  const lq_status status = build_links(op, links, precision, reals);
+  if (status != LQ_OK) lq_hop_links_clear(links);
+  return status;
+}

@@ -1,0 +1,158 @@
+/* The inside of an operator. Every action is M = A - H B / 2: a site-local A, the hop H, and B = 1 except for
+ * domain-wall quarks, where A and B are matrices in the fifth dimension. */
+#ifndef LQ_CORE_OPERATOR_H
+#define LQ_CORE_OPERATOR_H
+
+#include "core/algebra.h"
+#include "core/gauge/gauge.h"
+
+/* For each parity. `far` is empty without long links. */
+typedef struct lq_hop_links {
+  lq_array near[2], far[2];
+} lq_hop_links;
+
+enum { LQ_PRECISIONS = 3, LQ_SCRATCH_FIELDS = 3 };
+static inline int lq_precision_index(int precision) { return precision == 64 ? 0 : precision == 32 ? 1 : 2; }
+
+struct lq_operator {
+  lq_operator_options options; /* with its own copy of omega */
+  lq_gauge *gauge;
+  lq_lattice *lattice;
+  lq_backend *backend;
+  lq_field_shape shape;
+  double phase[4][2];
+  double diagonal; /* of A; of the Wilson kernel for domain-wall quarks */
+
+  /* Derived data, each made when first needed. */
+  uint64_t version;                   /* of the links that it came from */
+  lq_gauge *fat, *naik;               /* asqtad and HISQ */
+  lq_hop_links links[LQ_PRECISIONS];  /* in the format that the options ask for, unless that is 64 bits and 18 reals */
+  lq_hop_links exact;                 /* 64 bits and 18 reals */
+  lq_array clover_source[2];          /* in 64 bits, on the gauge field's backend */
+  lq_array clover[LQ_PRECISIONS][2];  /* without the diagonal; the 64-bit one may be clover_source itself */
+  lq_array inverse[LQ_PRECISIONS][2]; /* see lq_gauge_ops.clover_invert */
+  int invertible;                     /* whether A is: 1, -1, or 0 if not known yet */
+  GArray *matrices;                   /* see fifth.c */
+  lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_operator, lq_operator_free)
+
+static inline bool lq_action_is_5d(lq_action action) { return action == LQ_DOMAIN_WALL || action == LQ_MOBIUS; }
+static inline bool lq_action_is_staggered(lq_action action) {
+  return action == LQ_STAGGERED || action == LQ_ASQTAD || action == LQ_HISQ;
+}
+static inline bool lq_action_has_long_links(lq_action action) { return action == LQ_ASQTAD || action == LQ_HISQ; }
+static inline bool lq_operator_has_clover(const lq_operator *op) { return op->options.csw != 0; }
+static inline lq_sites lq_other_parity(lq_sites parity) {
+  return parity == LQ_SITES_EVEN ? LQ_SITES_ODD : LQ_SITES_EVEN;
+}
+
+/* ---- operator.c ---- */
+
+/* Forget what was derived from links that have changed since. Every public call starts with this. */
+void lq_operator_follow_links(lq_operator *op);
+
+/* Refuse a field that the operator does not act on. */
+lq_status lq_operator_accepts(const lq_operator *op, const lq_field *field, const char *caller);
+
+/* A one-parity field like @p model that the operator keeps. The last index is the hop's own. */
+lq_status lq_operator_scratch(lq_operator *op, const lq_field *model, lq_sites parity, int index, lq_field **out);
+void lq_operator_drop_scratch(lq_operator *op);
+
+/* ---- links.c ---- */
+
+/* With @p exact, the links as given, which needs 64 bits. */
+lq_status lq_operator_links(lq_operator *op, int precision, bool exact, const lq_hop_links **out);
+void lq_hop_links_clear(lq_hop_links *links);
+
+/* Hop links for both parities on @p backend, with 18 reals where @p reals would not survive. */
+lq_status lq_hop_links_build(lq_array out[2], lq_backend *backend, lq_gauge *gauge, const lq_link_recipe *recipe,
+                             int precision, int reals);
+
+/* ---- local.c: A for four-dimensional actions ---- */
+
+typedef enum lq_local { LQ_UNIT, LQ_LOCAL, LQ_INVERSE } lq_local; /* 1, A, A^-1 */
+
+lq_status lq_operator_term(lq_operator *op, lq_local which, bool dagger, lq_sites parity, int precision,
+                           lq_site_term *out);
+
+/* On one parity. @p in may be @p out. */
+lq_status lq_operator_local(lq_operator *op, lq_local which, bool dagger, lq_field *out, const lq_field *in);
+
+/* Whether A, in any action, is far enough from singular for the even-odd operator. */
+lq_status lq_operator_invertible(lq_operator *op, bool *invertible);
+lq_status lq_operator_need_inverse(lq_operator *op);
+
+/* ---- fifth.c ---- */
+
+typedef enum lq_fifth_kind {
+  LQ_FIFTH_A,
+  LQ_FIFTH_B,
+  LQ_FIFTH_A_INVERSE,
+  LQ_FIFTH_G,        /* B A^-1 */
+  LQ_FIFTH_SOURCE,   /* from four dimensions: (1 - c diagonal) on the walls */
+  LQ_FIFTH_SOURCE_C, /* c on the walls */
+  LQ_FIFTH_WALLS,    /* to four dimensions */
+  LQ_FIFTH_MIDPOINT
+} lq_fifth_kind;
+
+/* out = scale (the matrix or its adjoint) in + x, on one parity. @p x may be NULL or @p out. */
+lq_status lq_operator_fifth(lq_operator *op, lq_fifth_kind kind, bool dagger, double scale, lq_field *out,
+                            const lq_field *in, const lq_field *x);
+bool lq_fifth_invertible(const lq_operator *op);
+void lq_fifth_forget(lq_operator *op);
+
+/* ---- hop.c ---- */
+
+/* The inner products that come with a result `out`: |out|^2 and conj(y) out, each unless its register is 0. */
+typedef struct lq_products {
+  lq_registers *registers;
+  int norm, dot;
+  const lq_field *y;
+} lq_products;
+
+/* out = scale term (H in) + x_term x, on one parity; with `dagger`, the adjoints of H and of both terms. */
+typedef struct lq_hop_request {
+  lq_field *out;
+  const lq_field *in;
+  bool dagger, exact;
+  lq_region region;
+  double scale; /* 0 means 1 */
+  lq_local term, x_term;
+  const lq_field *x; /* NULL, or another field, or `out` */
+  const lq_products *products;
+  const lq_hop_links *links; /* NULL for the operator's own */
+} lq_hop_request;
+
+lq_status lq_operator_run_hop(lq_operator *op, const lq_hop_request *request);
+#define LQ_HOP(op, ...) lq_operator_run_hop(op, &(const lq_hop_request){ __VA_ARGS__ })
+
+/* Compute the products, which may be NULL, in a pass of their own. */
+lq_status lq_products_of(const lq_field *out, const lq_products *products);
+
+/* ---- forms.c ---- */
+
+typedef enum lq_form {
+  LQ_FORM_FULL,
+  LQ_FORM_SCHUR, /* see lq_operator_apply() */
+  LQ_FORM_SCALED /* see lq_operator_apply_scaled() */
+} lq_form;
+
+/* One matrix, in the precision of the fields that it is applied to. */
+typedef struct lq_system {
+  lq_operator *op;
+  lq_form form;
+  bool exact; /* links as given and full-precision halos, for true residuals */
+} lq_system;
+
+lq_status lq_system_apply(const lq_system *system, lq_field *out, const lq_field *in, bool dagger,
+                          const lq_products *products);
+
+/* M x = b becomes an even-odd system on the even sites. `reduce` overwrites the even half of @p b with its right-hand
+ * side, and the odd half with what `expand` needs. `expand` then overwrites @p b with x, from that system's solution.
+ */
+lq_status lq_system_reduce(const lq_system *system, lq_field *b);
+lq_status lq_system_expand(const lq_system *system, lq_field *b, const lq_field *solution);
+
+#endif

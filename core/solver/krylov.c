@@ -1,0 +1,209 @@
+#include "core/solver/krylov.h"
+
+#include "core/solver/replay.h"
+
+#include <math.h>
+
+enum { MOST_STRIKES = 3, PATIENCE = 400 };
+
+/* What the host knows about one vector. All are squared norms. */
+typedef struct history {
+  double first;    /* of the right-hand side */
+  double verified; /* the true residual at the last update */
+  double iterated; /* the latest iterated one */
+  double largest;  /* the largest iterated residual since then */
+  double best;
+  int best_step;
+} history;
+
+typedef struct run {
+  lq_krylov k;
+  const lq_krylov_method *method;
+  lq_field *between; /* 64 bits */
+  history *vector;
+  int strikes;
+  const char *trouble;
+  lq_replay replay;
+} run;
+
+static void run_clear(run *s) {
+  lq_replay_clear(&s->replay);
+  lq_registers_free(s->k.registers);
+  lq_field_free(s->k.x);
+  lq_field_free(s->k.r);
+  lq_field_free(s->k.true_r);
+  lq_field_free(s->between);
+  for (int i = 0; i < LQ_KRYLOV_FIELDS; i++) lq_field_free(s->k.work[i]);
+  g_free(s->vector);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
+
+lq_status lq_problem_apply(const lq_problem *problem, bool exact, lq_field *out, const lq_field *in, lq_field *between,
+                           const lq_products *products) {
+  lq_system system = problem->system;
+  system.exact = exact;
+  if (!problem->squared) return lq_system_apply(&system, out, in, false, products);
+  LQ_TRY(lq_system_apply(&system, between, in, false, NULL));
+  LQ_TRY(lq_system_apply(&system, out, between, true, NULL));
+  LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(out, LQ_PLUS(out), LQ_SCALED(problem->shift, in)) }));
+  return lq_products_of(out, products);
+}
+
+static double value(const run *s, int reg, int v) { return creal(lq_register(s->k.registers, reg)[v]); }
+
+static bool uses_adjoint(const run *s) { return s->method->needs_adjoint && s->method->needs_adjoint(s->k.problem); }
+
+static lq_status allocate(run *s) {
+  const lq_problem *p = s->k.problem;
+  const lq_sites sites = p->c->shape.sites;
+  const int batch = p->c->shape.batch;
+  s->vector = g_new0(history, (size_t)batch);
+  LQ_TRY(lq_registers_new(p->c->backend, LQ_KRYLOV_REGISTERS, batch, &s->k.registers));
+  const bool has_32 = p->c->backend->info.capabilities & LQ_CAN_32_BITS;
+  LQ_TRY(lq_field_create_like(p->c, sites, p->precision == 64 || !has_32 ? 64 : 32, &s->k.x));
+  LQ_TRY(lq_field_create_like(p->c, sites, p->precision, &s->k.r));
+  LQ_TRY(lq_field_create_like(p->c, sites, 64, &s->k.true_r));
+  if (p->squared || uses_adjoint(s)) LQ_TRY(lq_field_create_like(p->c, sites, 64, &s->between));
+  for (int i = 0; i < s->method->fields; i++) LQ_TRY(lq_field_create_like(p->c, sites, p->precision, &s->k.work[i]));
+  return LQ_OK;
+}
+
+static lq_status activate(const run *s) {
+  return LQ_COMPUTE(s->k.registers, { LQ_OP_GREATER, LQ_ACTIVE, LQ_RR, LQ_GOAL });
+}
+
+static lq_status begin(run *s) {
+  const lq_problem *p = s->k.problem;
+  lq_registers *registers = s->k.registers;
+  for (int v = 0; v < registers->batch; v++) {
+    lq_register(registers, LQ_STEPS)[v] = p->iterations[v];
+    lq_register(registers, LQ_GOAL)[v] = p->goal[v];
+    lq_register(registers, LQ_ONE)[v] = 1;
+  }
+  LQ_TRY(lq_registers_send(registers, LQ_STEPS, LQ_ONE));
+  LQ_TRY(LQ_PASS(registers, .update = { LQ_SET(s->k.true_r, LQ_PLUS(p->c)) },
+                 .dot = { LQ_DOT(LQ_RR, s->k.true_r, s->k.true_r) }));
+  LQ_TRY(lq_registers_fetch(registers, LQ_RR, LQ_STEPS));
+  for (int v = 0; v < registers->batch; v++) {
+    const double rr = value(s, LQ_RR, v);
+    s->vector[v] = (history){ rr, rr, rr, rr, rr, p->iterations[v] };
+  }
+  LQ_TRY(activate(s));
+  return s->method->start(&s->k);
+}
+
+/* y += the correction, and true_r = c - A y with its norm in LQ_RR. */
+static lq_status verify(run *s) {
+  lq_krylov *k = &s->k;
+  const lq_problem *p = k->problem;
+  const lq_field *correction = k->x;
+  if (uses_adjoint(s)) {
+    const lq_system exact = { p->system.op, p->system.form, true };
+    LQ_TRY(lq_field_copy(s->between, k->x));
+    LQ_TRY(lq_system_apply(&exact, k->true_r, s->between, true, NULL));
+    correction = k->true_r;
+  }
+  LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(p->y, LQ_PLUS(p->y), LQ_PLUS(correction)), { .out = k->x } }));
+  LQ_TRY(lq_problem_apply(p, true, k->true_r, p->y, s->between, NULL));
+  LQ_TRY(LQ_PASS(k->registers, .update = { LQ_SET(k->true_r, LQ_PLUS(p->c), LQ_MINUS(k->true_r)) },
+                 .dot = { LQ_DOT(LQ_RR, k->true_r, k->true_r) }));
+  return lq_registers_fetch(k->registers, LQ_RR, LQ_RR);
+}
+
+/* Where the iterated residual has lost touch with the true one, the old directions are worthless. If on top of that
+ * nothing was gained, time after time, this precision has reached its limit. */
+static lq_status update(run *s) {
+  const int batch = s->k.registers->batch;
+  LQ_TRY(verify(s));
+  bool drifted = false;
+  bool gained = false;
+  for (int v = 0; v < batch; v++) {
+    history *h = &s->vector[v];
+    const double rr = value(s, LQ_RR, v);
+    const double goal = s->k.problem->goal[v];
+    if (!isfinite(rr)) s->trouble = "broke down";
+    drifted |= rr > goal && (rr > 9 * h->iterated || h->iterated <= goal);
+    gained |= rr < h->verified / 2 || (rr <= goal && h->verified > goal);
+    h->verified = h->largest = rr;
+  }
+  s->strikes = gained ? 0 : s->strikes + drifted;
+  if (s->strikes > MOST_STRIKES) s->trouble = "reached the limit of its precision";
+  LQ_TRY(activate(s));
+  return drifted ? s->method->start(&s->k) : s->method->resume(&s->k);
+}
+
+/* Look at the iterated residuals. */
+static bool wants_update(run *s) {
+  const lq_problem *p = s->k.problem;
+  const double fall = p->precision == 16 ? 1e-2 : p->precision == 32 ? 1e-6 : 1e-20;
+  bool fallen = false;
+  bool running = false;
+  for (int v = 0; v < s->k.registers->batch; v++) {
+    history *h = &s->vector[v];
+    const double rr = value(s, LQ_RR, v);
+    h->iterated = rr;
+    p->iterations[v] = (int)value(s, LQ_STEPS, v);
+    if (!(rr <= 1e14 * h->first)) s->trouble = "broke down";
+    if (!(rr > p->goal[v])) continue;
+    if (rr < 0.8 * h->best) {
+      h->best = rr;
+      h->best_step = p->iterations[v];
+    }
+    if (s->method->may_stall && p->iterations[v] - h->best_step > PATIENCE + h->best_step / 2) s->trouble = "stalled";
+    running = true;
+    h->largest = MAX(h->largest, rr);
+    fallen |= rr < fall * h->largest;
+  }
+  return fallen || !running;
+}
+
+/* How many more steps the unfinished vectors may take; 0 if there are none. */
+static int steps_left(const run *s) {
+  const lq_problem *p = s->k.problem;
+  int most = -1;
+  for (int v = 0; v < s->k.registers->batch; v++)
+    if (s->vector[v].verified > p->goal[v]) most = MAX(most, p->iterations[v]);
+  return most < 0 ? 0 : MAX(0, p->max_iterations - most);
+}
+
+static lq_status report_progress(const run *s) {
+  const lq_problem *p = s->k.problem;
+  double done = 1;
+  for (int v = 0; v < s->k.registers->batch; v++) {
+    const history *h = &s->vector[v];
+    if (h->best > p->goal[v]) done = fmin(done, log(h->first / h->best) / log(h->first / p->goal[v]));
+  }
+  return lq_progress(p->c->lattice->context, "solving", p->done_before + done * (p->done_after - p->done_before));
+}
+
+static lq_status step(void *data) {
+  run *s = data;
+  return s->method->step(&s->k);
+}
+
+/* Keep only those vectors of y that are better than zero. */
+static lq_status discard_harm(run *s) {
+  lq_field *y = s->k.problem->y;
+  for (int v = 0; v < s->k.registers->batch; v++) {
+    if (!isfinite(s->vector[v].verified)) return lq_field_zero(y);
+    lq_register(s->k.registers, LQ_ACTIVE)[v] = s->vector[v].verified < s->vector[v].first;
+  }
+  LQ_TRY(lq_registers_send(s->k.registers, LQ_ACTIVE, LQ_ACTIVE));
+  return LQ_PASS(s->k.registers, .update = { LQ_SET(y, LQ_TIMES(LQ_ACTIVE, y)) });
+}
+
+lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *problem, const char **trouble) {
+  g_auto(run) s = { .k = { .problem = problem }, .method = method };
+  lq_replay_init(&s.replay, problem->c, step, &s);
+  LQ_TRY(allocate(&s));
+  LQ_TRY(begin(&s));
+  while (!s.trouble && steps_left(&s) > 0) {
+    LQ_TRY(lq_replay_run(&s.replay, MIN(s.replay.stride, steps_left(&s))));
+    LQ_TRY(lq_registers_fetch(s.k.registers, LQ_RR, LQ_STEPS));
+    const bool wanted = wants_update(&s);
+    if (!s.trouble && (wanted || steps_left(&s) == 0)) LQ_TRY(update(&s));
+    LQ_TRY(report_progress(&s));
+  }
+  *trouble = s.trouble;
+  return s.trouble ? discard_harm(&s) : LQ_OK;
+}

@@ -1,0 +1,233 @@
+#include "core/solver/refine.h"
+
+#include <math.h>
+
+enum { SCALE = 1, NORM, UNSCALE, REGISTERS };
+enum { MOST_ROUNDS = 40 };
+
+typedef struct state {
+  const lq_task *task;
+  lq_context *context;
+  lq_registers *registers;
+  lq_field *r; /* scaled */
+  int batch;
+  double *source, *residual, *goal; /* squared norms, scaled */
+  int *iterations;
+  lq_method method;
+  int precision;
+} state;
+
+static void state_clear(state *s) {
+  lq_registers_free(s->registers);
+  lq_field_free(s->r);
+  g_free(s->source);
+  g_free(s->iterations);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(state, state_clear)
+
+static lq_status scale_and_measure(lq_registers *registers, int reg, lq_field *scaled, const lq_field *b,
+                                   double *norm2) {
+  LQ_TRY(lq_registers_send(registers, reg, reg));
+  LQ_TRY(
+    LQ_PASS(registers, .update = { LQ_SET(scaled, LQ_TIMES(reg, b)) }, .dot = { LQ_DOT(reg + 1, scaled, scaled) }));
+  LQ_TRY(lq_registers_fetch(registers, reg + 1, reg + 1));
+  for (int v = 0; v < registers->batch; v++) norm2[v] = creal(lq_register(registers, reg + 1)[v]);
+  return LQ_OK;
+}
+
+lq_status lq_normalise(lq_registers *registers, int reg, lq_field *scaled, const lq_field *b, double *norm2) {
+  double complex *scale = lq_register(registers, reg);
+  bool extreme = false;
+  for (int v = 0; v < registers->batch; v++) scale[v] = 1;
+  LQ_TRY(scale_and_measure(registers, reg, scaled, b, norm2));
+  for (int v = 0; v < registers->batch; v++) { /* the square may have left the range of doubles */
+    scale[v] = isinf(norm2[v]) ? 0x1p-600 : norm2[v] < 0x1p-900 ? 0x1p600 : 1;
+    extreme |= scale[v] != 1;
+  }
+  if (extreme) LQ_TRY(scale_and_measure(registers, reg, scaled, b, norm2));
+  for (int v = 0; v < registers->batch; v++) {
+    if (!isfinite(norm2[v])) return lq_fail(LQ_ERR_ARGUMENT, "source %d holds NaN or infinity; give finite numbers", v);
+    scale[v] = norm2[v] > 0 ? ldexp(1, MIN(1000, ilogb(creal(scale[v])) + 20 - ilogb(norm2[v]) / 2)) : 0;
+  }
+  return scale_and_measure(registers, reg, scaled, b, norm2);
+}
+
+/* r = scale (b - M x) */
+static lq_status measure(state *s) {
+  const lq_task *task = s->task;
+  const lq_problem matrix = { .system = task->system, .squared = task->squared, .shift = task->shift };
+  g_autoptr(lq_field) between = NULL;
+  if (task->squared) LQ_TRY(lq_field_new_like(s->r, &between));
+  LQ_TRY(lq_problem_apply(&matrix, true, s->r, task->x, between, NULL));
+  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(s->r, LQ_TIMES(SCALE, task->b), LQ_MINUS_TIMES(SCALE, s->r)) },
+                 .dot = { LQ_DOT(NORM, s->r, s->r) }));
+  LQ_TRY(lq_registers_fetch(s->registers, NORM, NORM));
+  for (int v = 0; v < s->batch; v++) s->residual[v] = creal(lq_register(s->registers, NORM)[v]);
+  return LQ_OK;
+}
+
+static lq_status begin(state *s) {
+  const lq_task *task = s->task;
+  s->source = g_new0(double, 3 * (size_t)s->batch);
+  s->residual = s->source + s->batch;
+  s->goal = s->residual + s->batch;
+  s->iterations = g_new0(int, (size_t)s->batch);
+  LQ_TRY(lq_registers_new(task->b->backend, REGISTERS, s->batch, &s->registers));
+  LQ_TRY(lq_field_new_like(task->b, &s->r));
+  LQ_TRY(lq_normalise(s->registers, SCALE, s->r, task->b, s->source));
+  for (int v = 0; v < s->batch; v++) {
+    s->residual[v] = s->source[v];
+    s->iterations[v] = task->iterations_before;
+    lq_register(s->registers, NORM)[v] = s->source[v] > 0;
+    lq_register(s->registers, UNSCALE)[v] = s->source[v] > 0 ? 1 / creal(lq_register(s->registers, SCALE)[v]) : 0;
+  }
+  LQ_TRY(lq_registers_send(s->registers, NORM, UNSCALE));
+  if (!task->options.use_guess) return lq_field_zero(task->x);
+  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_TIMES(NORM, task->x)) })); /* a zero source gets zero */
+  return measure(s);
+}
+
+/* The worst relative residual, which is NaN if any is. */
+static double worst_residual(const state *s) {
+  double worst = 0;
+  for (int v = 0; v < s->batch && !isnan(worst); v++) {
+    const double relative = s->source[v] > 0 ? sqrt(s->residual[v] / s->source[v]) : s->residual[v];
+    if (!(relative <= worst)) worst = relative;
+  }
+  return worst;
+}
+
+static int most_iterations(const state *s) {
+  int most = 0;
+  for (int v = 0; v < s->batch; v++) most = MAX(most, s->iterations[v]);
+  return most;
+}
+
+static lq_status choose_form(const state *s, lq_form *form) {
+  lq_operator *op = s->task->system.op;
+  bool invertible = false;
+  *form = s->task->system.form;
+  if (s->task->squared) return LQ_OK;
+  LQ_TRY(lq_operator_invertible(op, &invertible));
+  if (!invertible)
+    lq_log_once(s->context, LQ_LOG_INFO,
+                "the site-local term is singular, so the solver does without even-odd preconditioning");
+  /* The scaled form is the better conditioned, but in four dimensions its adjoint costs another pass. */
+  if (invertible) *form = op->options.ls || s->method != LQ_METHOD_CG ? LQ_FORM_SCALED : LQ_FORM_SCHUR;
+  return LQ_OK;
+}
+
+/* The scaled form in four dimensions has the residual A^-1 r. It aims lower by that size and a margin; where that is
+ * not enough, another round follows. */
+static void set_goals(state *s, const lq_system *system) {
+  const lq_operator *op = system->op;
+  const double tolerance = s->task->options.tolerance;
+  const double size2 = op->diagonal * op->diagonal + op->options.mu * op->options.mu;
+  const double factor = system->form == LQ_FORM_SCALED && !op->options.ls
+                          ? (lq_operator_has_clover(op) ? 0.7 : 0.95) / MAX(size2, lq_operator_has_clover(op))
+                          : 0.95;
+  for (int v = 0; v < s->batch; v++) {
+    const double wanted = tolerance * tolerance * s->source[v];
+    s->goal[v] = s->residual[v] <= wanted ? INFINITY : factor * MIN(wanted, s->residual[v] / 4);
+  }
+}
+
+static double share_done(const state *s) {
+  return CLAMP(log(MAX(worst_residual(s), 1e-300)) / log(s->task->options.tolerance), 0, 1);
+}
+
+/* x += an approximation of M^-1 r */
+static lq_status correct(state *s, const char **trouble) {
+  const lq_task *task = s->task;
+  lq_system exact = { .op = task->system.op, .exact = true };
+  LQ_TRY(choose_form(s, &exact.form));
+  const bool reduced = exact.form != task->system.form;
+  const lq_field c = reduced ? lq_field_parity(s->r, LQ_SITES_EVEN) : *s->r;
+  g_autoptr(lq_field) y = NULL;
+  LQ_TRY(lq_field_new_like(&c, &y));
+  if (reduced) LQ_TRY(lq_system_reduce(&exact, s->r));
+  set_goals(s, &exact);
+  const lq_problem problem = { .system = { .op = exact.op, .form = exact.form },
+                               .squared = task->squared,
+                               .shift = task->shift,
+                               .precision = s->precision,
+                               .y = y,
+                               .c = &c,
+                               .goal = s->goal,
+                               .iterations = s->iterations,
+                               .max_iterations = task->options.max_iterations,
+                               .done_before = share_done(s),
+                               .done_after = 1 };
+  LQ_TRY(lq_krylov_run(s->method == LQ_METHOD_CG ? &lq_cg : &lq_bicgstab, &problem, trouble));
+  if (reduced) LQ_TRY(lq_system_expand(&exact, s->r, y));
+  return LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_PLUS(task->x), LQ_TIMES(UNSCALE, reduced ? s->r : y)) });
+}
+
+void lq_first_choice(const lq_operator *op, const lq_solve_options *options, lq_method *method, int *precision) {
+  const bool wilson_like = op->shape.spins == 4 && !op->options.ls && op->options.mu == 0;
+  *method = options->method != LQ_METHOD_AUTO ? options->method : wilson_like ? LQ_METHOD_BICGSTAB : LQ_METHOD_CG;
+  *precision = options->inner_precision ? options->inner_precision : op->backend->info.fastest_precision;
+}
+
+/* Take the next safer way that the options allow, if there is one. */
+static bool retreat(state *s, const char *trouble) {
+  const lq_solve_options *options = &s->task->options;
+  const bool automatic = options->method == LQ_METHOD_AUTO;
+  const bool has_32 = s->task->b->backend->info.capabilities & LQ_CAN_32_BITS;
+  const lq_method method = s->method;
+  const int precision = s->precision;
+  if (automatic && method != LQ_METHOD_CG && precision > 16)
+    s->method = LQ_METHOD_CG;
+  else if (precision < 64 && (automatic || !options->inner_precision))
+    s->precision = precision == 16 && has_32 ? 32 : 64;
+  else
+    return false;
+  lq_log(s->context, LQ_LOG_INFO,
+         "%s in %d bits %s at a residual of %.1e after %d iterations; changing to %s in %d bits",
+         lq_method_name(method), precision, trouble, worst_residual(s), most_iterations(s), lq_method_name(s->method),
+         s->precision);
+  return true;
+}
+
+static lq_status iterate(state *s) {
+  const lq_solve_options *options = &s->task->options;
+  for (int round = 0; !(worst_residual(s) <= options->tolerance); round++) {
+    const double before = worst_residual(s);
+    if (!isfinite(before))
+      return lq_fail(LQ_ERR_CONVERGENCE,
+                     "the residual is not a number; check the initial guess and the operator's parameters");
+    if (most_iterations(s) >= options->max_iterations)
+      return lq_fail(
+        LQ_ERR_CONVERGENCE,
+        "not converged: the residual is %.3g after %d iterations, and the tolerance %.3g; allow more iterations",
+        before, most_iterations(s), options->tolerance);
+    const char *trouble = NULL;
+    LQ_TRY(correct(s, &trouble));
+    LQ_TRY(measure(s));
+    const bool gained = worst_residual(s) < 0.7 * before && round < MOST_ROUNDS;
+    if (worst_residual(s) <= options->tolerance || most_iterations(s) >= options->max_iterations ||
+        (gained && !trouble))
+      continue;
+    if (!trouble) trouble = "gained nothing";
+    if (!retreat(s, trouble) && !gained)
+      return lq_fail(
+        LQ_ERR_CONVERGENCE,
+        "not converged: %s in %d bits %s at a residual of %.3g after %d iterations; raise the tolerance (%.3g)%s",
+        lq_method_name(s->method), s->precision, trouble, worst_residual(s), most_iterations(s), options->tolerance,
+        options->method == LQ_METHOD_AUTO ? "" : " or use the auto solver");
+  }
+  return LQ_OK;
+}
+
+lq_status lq_refine(const lq_task *task, lq_solve_result *result) {
+  g_auto(state) s = { .task = task, .context = task->b->lattice->context, .batch = task->b->shape.batch };
+  lq_first_choice(task->system.op, &task->options, &s.method, &s.precision);
+  if (task->squared) s.method = LQ_METHOD_CG;
+  LQ_TRY(begin(&s));
+  const lq_status status = iterate(&s);
+  result->residual = worst_residual(&s);
+  result->iterations = most_iterations(&s);
+  result->method = s.method;
+  result->inner_precision = s.precision;
+  return status;
+}
