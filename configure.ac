@@ -38,6 +38,7 @@ AC_SUBST([WARNING_CFLAGS])
 
 LQ_CHECK_CUDA
 LQ_CHECK_MPI
+LQ_CHECK_HDF5
 
 PKG_INSTALLDIR
 AC_CONFIG_FILES([Makefile lattiq.pc lattiq-uninstalled.pc])
@@ -45,4 +46,5 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([cuda plugin: $have_cuda])
 AC_MSG_NOTICE([mpi plugin: $have_mpi])
+AC_MSG_NOTICE([HDF5 output: $have_hdf5])
 AC_MSG_NOTICE([tests (CUnit): $have_cunit])

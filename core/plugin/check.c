@@ -30,6 +30,7 @@ static const table_spec comm_spec = {
 static const table_spec named_specs[] = {
   { LQ_TABLE_BORDER, sizeof(lq_border_ops), "bytes pack unpack read" },
   { LQ_TABLE_GAUGE, sizeof(lq_gauge_ops), "copy hop_links clover clover_copy clover_invert" },
+  { LQ_TABLE_HADRON, sizeof(lq_hadron_ops), "source norms spin_products nucleon" },
   { LQ_TABLE_HALO, sizeof(lq_halo_ops),
     "channel_create channel_connect channel_destroy channel_send channel_receive spinor_bytes spinor_pack" },
   { LQ_TABLE_MEASURE, sizeof(lq_measure_ops), "plaquette det_trace polyakov defects energy_charge reunitarize" },

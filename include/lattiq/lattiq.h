@@ -14,6 +14,7 @@
 #include <lattiq/base.h>
 #include <lattiq/border.h>
 #include <lattiq/context.h>
+#include <lattiq/correlators.h>
 #include <lattiq/field.h>
 #include <lattiq/flow.h>
 #include <lattiq/gauge.h>
@@ -21,6 +22,7 @@
 #include <lattiq/measure.h>
 #include <lattiq/montecarlo.h>
 #include <lattiq/operator.h>
+#include <lattiq/propagator.h>
 #include <lattiq/solver.h>
 
 #endif

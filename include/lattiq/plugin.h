@@ -19,6 +19,7 @@
 #include <lattiq/plugin/device.h>
 #include <lattiq/plugin/field.h>
 #include <lattiq/plugin/gauge.h>
+#include <lattiq/plugin/hadron.h>
 #include <lattiq/plugin/halo.h>
 #include <lattiq/plugin/measure.h>
 #include <lattiq/plugin/montecarlo.h>

@@ -8,6 +8,7 @@
 #define LQ_SITE_TABLES(X) \
   X(LQ_TABLE_BORDER, lq_border_ops, lq_site_border_ops) \
   X(LQ_TABLE_GAUGE, lq_gauge_ops, lq_site_gauge_ops) \
+  X(LQ_TABLE_HADRON, lq_hadron_ops, lq_site_hadron_ops) \
   X(LQ_TABLE_HALO, lq_halo_ops, lq_site_halo_ops) \
   X(LQ_TABLE_MEASURE, lq_measure_ops, lq_site_measure_ops) \
   X(LQ_TABLE_MONTECARLO, lq_montecarlo_ops, lq_site_montecarlo_ops) \

@@ -1,0 +1,21 @@
+/* What the files about correlators share. */
+#ifndef LQ_CORE_HADRON_CORRELATORS_H
+#define LQ_CORE_HADRON_CORRELATORS_H
+
+#include "core/error.h"
+
+#define LQ_ROW_MIDPOINT "residual_mass_parts/midpoint"
+#define LQ_ROW_LOCAL_PION "residual_mass_parts/pion"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_correlators, lq_correlators_free)
+
+/* The row of this name, which is added as zeros if it is new. */
+double *lq_correlators_row(lq_correlators *correlators, const char *name);
+
+/* Compute "effective_mass" and "residual_mass" from the rows that they derive from, where those are there. */
+void lq_correlators_derive(lq_correlators *correlators);
+
+/* The m with C(t) / C(t + 1) = cosh(m (t - length / 2)) / cosh(m (t + 1 - length / 2)), or NaN. */
+double lq_cosh_mass(const double *c, int t, int length);
+
+#endif

@@ -1,0 +1,137 @@
+/* Means and errors over an ensemble. */
+#include "core/hadron/jackknife.h"
+
+#include <math.h>
+
+static lq_status read_options(int count, int length, const lq_ensemble_options *given, lq_ensemble_options *options) {
+  LQ_TRY(LQ_READ_STRUCT(options, given));
+  if (count < 1) return lq_fail(LQ_ERR_ARGUMENT, "the ensemble has %d configurations; give at least one", count);
+  if (options->bin == 0) options->bin = 1;
+  if (options->bin < 0 || options->bin > count)
+    return lq_fail(LQ_ERR_ARGUMENT, "a bin of %d does not suit %d configuration%s; give 1 to %d", options->bin, count,
+                   count == 1 ? "" : "s", count);
+  if (options->tmin == 0 && options->tmax == 0) {
+    options->tmin = length / 4;
+    options->tmax = length / 2;
+  }
+  if (options->tmin < 0 || options->tmax <= options->tmin || options->tmax >= length)
+    return lq_fail(LQ_ERR_ARGUMENT, "cannot fit from t = %d to %d; give two or more of the time slices 0 to %d",
+                   options->tmin, options->tmax, length - 1);
+  return LQ_OK;
+}
+
+lq_status lq_ensemble_check(int count, int length, const lq_ensemble_options *options) {
+  lq_ensemble_options complete;
+  return read_options(count, length, options, &complete);
+}
+
+static bool has_rows_of(const lq_correlators *a, const lq_correlators *b) {
+  for (int i = 0; lq_correlators_name(b, i); i++)
+    if (!lq_correlators_get(a, lq_correlators_name(b, i))) return false;
+  return lq_correlators_length(a) == lq_correlators_length(b);
+}
+
+lq_status lq_jackknife_init(lq_jackknife *jackknife, const lq_correlators *const *ensemble, int count,
+                            const lq_ensemble_options *options) {
+  LQ_REQUIRE(ensemble);
+  for (int i = 0; i < count; i++) {
+    LQ_REQUIRE(ensemble[i]);
+    if (!has_rows_of(ensemble[i], ensemble[0]) || !has_rows_of(ensemble[0], ensemble[i]))
+      return lq_fail(LQ_ERR_ARGUMENT, "configuration %d has other correlators than the first; measure all alike",
+                     i + 1);
+  }
+  *jackknife = (lq_jackknife){ ensemble, count, .length = count > 0 ? lq_correlators_length(ensemble[0]) : 0 };
+  LQ_TRY(read_options(count, jackknife->length, options, &jackknife->options));
+  const int bins = count / MAX(jackknife->options.bin, 1);
+  jackknife->bins = bins > 1 ? bins : 0;
+  return LQ_OK;
+}
+
+static int bin_start(const lq_jackknife *jackknife, int bin) {
+  return (int)((long)bin * jackknife->count / jackknife->bins);
+}
+
+/* Add up the differences from the first configuration, so that equal configurations give an error of exactly zero. */
+static void add_differences(const lq_jackknife *jackknife, const char *name, int first, int end, double *sums) {
+  const double *origin = lq_correlators_get(jackknife->ensemble[0], name);
+  for (int i = first; i < end; i++) {
+    const double *row = lq_correlators_get(jackknife->ensemble[i], name);
+    for (long t = 0; t < jackknife->length; t++) sums[t * (jackknife->bins + 1)] += row[t] - origin[t];
+  }
+}
+
+double *lq_jackknife_samples(const lq_jackknife *jackknife, const char *name) {
+  const int bins = jackknife->bins;
+  const int count = jackknife->count;
+  double *samples = g_new0(double, (size_t)jackknife->length *(bins + 1));
+  for (int bin = 0; bin < bins; bin++)
+    add_differences(jackknife, name, bin_start(jackknife, bin), bin_start(jackknife, bin + 1), samples + bin);
+  add_differences(jackknife, name, 0, count, samples + bins);
+  const double *origin = lq_correlators_get(jackknife->ensemble[0], name);
+  for (long t = 0; t < jackknife->length; t++) {
+    double *sums = samples + t * (bins + 1);
+    for (int bin = 0; bin < bins; bin++)
+      sums[bin] =
+        origin[t] + (sums[bins] - sums[bin]) / (count - bin_start(jackknife, bin + 1) + bin_start(jackknife, bin));
+    sums[bins] = origin[t] + sums[bins] / count;
+  }
+  return samples;
+}
+
+/* A bin of m configurations out of n has the weight (n / m - 1) / bins, which for equal bins is the usual one. */
+double lq_jackknife_covariance(const lq_jackknife *jackknife, const double *a, const double *b) {
+  const int bins = jackknife->bins;
+  double sum = 0;
+  for (int bin = 0; bin < bins; bin++) {
+    const double weight = (double)jackknife->count / (bin_start(jackknife, bin + 1) - bin_start(jackknife, bin)) - 1;
+    sum += weight * (a[bin] - a[bins]) * (b[bin] - b[bins]);
+  }
+  return bins ? sum / bins : NAN;
+}
+
+double lq_jackknife_error(const lq_jackknife *jackknife, const double *samples) {
+  return sqrt(lq_jackknife_covariance(jackknife, samples, samples));
+}
+
+static void free_set(void *set) { lq_correlators_free(set); }
+
+/* Each sample as a set of its own, with the derived rows computed from its means. */
+static lq_status resample(const lq_jackknife *jackknife, GPtrArray *sets) {
+  const int count = jackknife->bins + 1;
+  for (int sample = 0; sample < count; sample++) {
+    lq_correlators *set = NULL;
+    LQ_TRY(lq_correlators_new(jackknife->length, &set));
+    g_ptr_array_add(sets, set);
+  }
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(jackknife->ensemble[0], i)); i++) {
+    g_autofree double *samples = lq_jackknife_samples(jackknife, name);
+    for (int sample = 0; sample < count; sample++) {
+      double *row = lq_correlators_row(g_ptr_array_index(sets, sample), name);
+      for (long t = 0; t < jackknife->length; t++) row[t] = samples[t * count + sample];
+    }
+  }
+  for (int sample = 0; sample < count; sample++) lq_correlators_derive(g_ptr_array_index(sets, sample));
+  return LQ_OK;
+}
+
+lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count, const lq_ensemble_options *options,
+                              lq_correlators **mean, lq_correlators **error) {
+  LQ_REQUIRE(mean);
+  LQ_REQUIRE(error);
+  *mean = *error = NULL;
+  lq_jackknife jackknife;
+  g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
+  LQ_TRY(lq_jackknife_init(&jackknife, ensemble, count, options));
+  LQ_TRY(resample(&jackknife, sets));
+  LQ_TRY(lq_correlators_new(jackknife.length, error));
+  g_autofree double *samples = g_new0(double, sets->len);
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(g_ptr_array_index(sets, 0), i)); i++)
+    for (int t = 0; t < jackknife.length; t++) {
+      for (guint s = 0; s < sets->len; s++) samples[s] = lq_correlators_get(g_ptr_array_index(sets, s), name)[t];
+      lq_correlators_row(*error, name)[t] = lq_jackknife_error(&jackknife, samples);
+    }
+  *mean = g_ptr_array_steal_index(sets, sets->len - 1);
+  return LQ_OK;
+}

@@ -1,0 +1,71 @@
+/* Quark propagators and the hadron correlators made from them. docs/hadrons.md has the definitions.
+ *
+ * A propagator is a four-dimensional field whose batch is the columns: column j = spin * colours + colour is the
+ * solution for a source in that component, of flavour 0. lq_propagator_measure() does the whole job; the calls after it
+ * are its steps. */
+#ifndef LATTIQ_PROPAGATOR_H
+#define LATTIQ_PROPAGATOR_H
+
+#include <lattiq/correlators.h>
+#include <lattiq/solver.h>
+
+LQ_BEGIN_DECLS
+
+typedef enum lq_source {
+  LQ_SOURCE_POINT = 0,
+  LQ_SOURCE_WALL = 1, /**< 1 at every site of the source's time slice. */
+  LQ_SOURCE_Z2 = 2,   /**< +1 or -1 there, from the seed and the global site: the same in every column. */
+  LQ_SOURCE_FILE = 3  /**< The columns of a propagator file. */
+} lq_source;
+
+/** `steps` times: eta <- (eta + alpha (the covariant sum of the six spatial neighbours)) / (1 + 6 alpha). */
+typedef struct lq_smearing {
+  double alpha;
+  int steps;
+} lq_smearing;
+
+typedef struct lq_propagator_options {
+  size_t struct_size;
+  lq_source source;
+  int source_at[4];        /**< Times and positions in the correlators count from here. */
+  uint64_t seed;           /**< For LQ_SOURCE_Z2. */
+  const char *source_path; /**< For LQ_SOURCE_FILE. */
+  lq_smearing source_smearing, sink_smearing;
+  const int *momenta; /**< `momentum_count` triples nx, ny, nz, on which the pion is also projected. */
+  int momentum_count;
+  int batch;             /**< The most columns to solve for at once. By default as many as fit the memory. */
+  const char *save_path; /**< Write the propagator, before any smearing of the sink, to this file. */
+} lq_propagator_options;
+
+typedef struct lq_propagator_result {
+  size_t struct_size;
+  double residual;     /**< The worst column's true relative residual. */
+  int iterations;      /**< The most that any column took. */
+  lq_method method;    /**< The method that finished the last solve. */
+  int inner_precision; /**< And its precision. */
+  int batch;           /**< The columns that were solved for at once. */
+  double setup_seconds, solve_seconds, contraction_seconds;
+} lq_propagator_result;
+
+/** Make the sources, solve, and contract. Bad options, a path that cannot be written and a job that cannot fit the
+ *  memory fail before any solve. A solve that does not converge gives no correlators. @p result may be NULL. */
+LQ_API lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *options,
+                                       const lq_solve_options *solve, lq_correlators **out,
+                                       lq_propagator_result *result);
+
+/** Make a zeroed 64-bit field for @p batch columns of a propagator of @p op, or with 0 for all of them. */
+LQ_API lq_status lq_propagator_new_field(const lq_operator *op, int batch, lq_field **out);
+
+/** Fill the batch of @p eta with the sources of the columns from @p first on, smeared as the options say. */
+LQ_API lq_status lq_propagator_source(lq_operator *op, const lq_propagator_options *options, int first, lq_field *eta);
+
+/** Gaussian smearing in place, with the links, representation and boundaries of @p op. */
+LQ_API lq_status lq_propagator_smear(lq_operator *op, lq_smearing smearing, lq_field *field);
+
+/** The correlators of a whole propagator as it stands, without the residual mass. Of the options, this takes the kind
+ *  and place of the source, and the momenta. */
+LQ_API lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_options *options,
+                                        const lq_field *propagator, lq_correlators **out);
+
+LQ_END_DECLS
+#endif
