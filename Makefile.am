@@ -26,6 +26,7 @@ include plugins/cuda/sources.am
 include plugins/mpi/sources.am
 include cli/sources.am
 include tests/sources.am
+include tests/emulator/sources.am
 
 # The library looks for plugins in the folder "lattiq" beside it, in the build tree too.
 all-local: core/liblattiq.la

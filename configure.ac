@@ -42,6 +42,7 @@ LQ_CHECK_HDF5
 
 PKG_INSTALLDIR
 AC_CONFIG_FILES([Makefile lattiq.pc lattiq-uninstalled.pc])
+AC_CONFIG_FILES([tests/emulator/emulate], [chmod +x tests/emulator/emulate])
 AC_OUTPUT
 
 AC_MSG_NOTICE([cuda plugin: $have_cuda])

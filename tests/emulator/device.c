@@ -1,0 +1,173 @@
+/* The emulated device, its one context, and errors. */
+#include "driver.h"
+
+struct CUctx_st {
+  int users;
+  CUresult fault;
+};
+
+enum { STACK_DEPTH = 16 };
+
+static struct CUctx_st primary;
+static bool initialised;
+static _Thread_local CUcontext stack[STACK_DEPTH];
+static _Thread_local int top;
+
+CUresult emulator_refuse(CUresult result, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_printerr("emulator: %s\n", text);
+  return result;
+}
+
+CUresult emulator_fault(CUresult result, const char *what) {
+  primary.fault = result;
+  return emulator_refuse(result, "%s", what);
+}
+
+CUresult emulator_ready(void) {
+  if (!stack[top] || primary.users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+  return primary.fault;
+}
+
+#define NAMED(result)                                                                                                  \
+  { result, #result }
+static const struct {
+  CUresult result;
+  const char *name;
+} results[] = {
+  NAMED(CUDA_SUCCESS),
+  NAMED(CUDA_ERROR_CAPTURED_EVENT),
+  NAMED(CUDA_ERROR_ILLEGAL_ADDRESS),
+  NAMED(CUDA_ERROR_ILLEGAL_STATE),
+  NAMED(CUDA_ERROR_INVALID_CONTEXT),
+  NAMED(CUDA_ERROR_INVALID_DEVICE),
+  NAMED(CUDA_ERROR_INVALID_HANDLE),
+  NAMED(CUDA_ERROR_INVALID_IMAGE),
+  NAMED(CUDA_ERROR_INVALID_VALUE),
+  NAMED(CUDA_ERROR_LAUNCH_FAILED),
+  NAMED(CUDA_ERROR_NOT_FOUND),
+  NAMED(CUDA_ERROR_NOT_INITIALIZED),
+  NAMED(CUDA_ERROR_NOT_SUPPORTED),
+  NAMED(CUDA_ERROR_NO_DEVICE),
+  NAMED(CUDA_ERROR_OUT_OF_MEMORY),
+  NAMED(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED),
+  NAMED(CUDA_ERROR_STREAM_CAPTURE_ISOLATION),
+  NAMED(CUDA_ERROR_STREAM_CAPTURE_UNJOINED),
+  NAMED(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED),
+};
+
+CUresult cuGetErrorName(CUresult result, const char **name) {
+  *name = NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
+    if (results[i].result == result) *name = results[i].name;
+  return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult result, const char **text) { return cuGetErrorName(result, text); }
+
+CUresult cuInit(unsigned flags G_GNUC_UNUSED) {
+  initialised = g_strcmp0(g_getenv("CUDA_VISIBLE_DEVICES"), "") != 0;
+  return initialised ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+  *version = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+static CUresult check_device(CUdevice device) {
+  return !initialised ? CUDA_ERROR_NOT_INITIALIZED : device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+  *count = 1;
+  return check_device(0);
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+  *device = ordinal;
+  return check_device(ordinal);
+}
+
+CUresult cuDeviceGetName(char *name, int bytes, CUdevice device) {
+  g_strlcpy(name, "Emulated GPU", (size_t)bytes);
+  return check_device(device);
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+  g_strlcpy(uuid->bytes, "lattiq emulator", sizeof uuid->bytes);
+  return check_device(device);
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  *bytes = emulator_memory_bytes();
+  return check_device(device);
+}
+
+/* An H100 with only a few multiprocessors, so that grids sized by their number stay small. */
+static const int attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
+  [CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1000000,
+  [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
+  [CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = 64,
+  [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,
+  [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X] = EMULATOR_MAX_THREADS,
+  [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = G_MAXINT,
+  [CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK] = 65536,
+  [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 48 * 1024,
+  [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = EMULATOR_MAX_SHARED,
+  [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = EMULATOR_MAX_THREADS,
+  [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
+  [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 1000000,
+  [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
+  [CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING] = 1,
+  [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = EMULATOR_WARP,
+};
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  if (attribute >= CU_DEVICE_ATTRIBUTE_MAX) return CUDA_ERROR_INVALID_VALUE;
+  *value = attributes[attribute];
+  return check_device(device);
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  EMULATOR_TRY(check_device(device));
+  primary.users++;
+  *context = &primary;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  EMULATOR_TRY(check_device(device));
+  if (primary.users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "the context was released once too often");
+  if (--primary.users == 0) primary.fault = CUDA_SUCCESS;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  stack[top] = context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+  *context = stack[top];
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  if (top + 1 == STACK_DEPTH) return emulator_refuse(CUDA_ERROR_INVALID_VALUE, "contexts are pushed and never popped");
+  stack[++top] = context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent(CUcontext *context) {
+  if (!stack[top]) return CUDA_ERROR_INVALID_CONTEXT;
+  if (context) *context = stack[top];
+  stack[top] = NULL;
+  if (top > 0) top--;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize(void) { return emulator_ready_to_wait(__func__); }
