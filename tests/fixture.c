@@ -84,3 +84,21 @@ bool fixture_logged(const GString *log, const char *word) {
   double found = strstr(log->str, word) != NULL;
   return lq_reduce(test_context(), &found, 1, LQ_REDUCE_MAX) == LQ_OK && found > 0;
 }
+
+static void put_variable(const char *name, const char *value) {
+  if (value)
+    g_setenv(name, value, TRUE);
+  else
+    g_unsetenv(name);
+}
+
+fixture_variable fixture_setenv(const char *name, const char *value) {
+  const fixture_variable variable = { name, g_strdup(g_getenv(name)) };
+  put_variable(name, value);
+  return variable;
+}
+
+void fixture_restore(fixture_variable *variable) {
+  put_variable(variable->name, variable->before);
+  g_clear_pointer(&variable->before, g_free);
+}

@@ -35,4 +35,13 @@ void fixture_log(void *user, lq_log_level level, const char *message);
 /* Whether rank 0's @p log has the word. Collective. */
 bool fixture_logged(const GString *log, const char *word);
 
+/* Set an environment variable, or unset it for NULL, until the end of the scope of a g_auto(fixture_variable). */
+typedef struct fixture_variable {
+  const char *name;
+  char *before;
+} fixture_variable;
+fixture_variable fixture_setenv(const char *name, const char *value);
+void fixture_restore(fixture_variable *variable);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fixture_variable, fixture_restore)
+
 #endif

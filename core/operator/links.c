@@ -1,4 +1,5 @@
 /* The links that the hop uses: all eight of a site together, in each precision, compressed where that loses nothing. */
+#include "core/gauge/fatten.h"
 #include "core/operator/operator.h"
 
 #include <math.h>
@@ -79,7 +80,7 @@ static lq_status build_links(lq_operator *op, lq_hop_links *links, int precision
   if (!lq_action_has_long_links(o->action))
     return lq_hop_links_build(links->near, op->backend, op->gauge, &recipe, precision, reals);
 
-  if (!op->fat) return lq_fail(LQ_ERR_UNSUPPORTED, "fat links are not built");
+  if (!op->fat) LQ_TRY(lq_gauge_fatten(op->gauge, o->action, o->u0, o->naik_epsilon, &op->fat, &op->naik));
   LQ_TRY(lq_hop_links_build(links->near, op->backend, op->fat, &recipe, precision, reals));
   recipe.distance = 3;
   return lq_hop_links_build(links->far, op->backend, op->naik, &recipe, precision, reals);

@@ -1,0 +1,175 @@
+/* Solvers on awkward sources and operators, when cancelled, and when memory runs out. */
+#include "tests/problem.h"
+
+#include <math.h>
+
+static lq_status start(rig *r, problem_action action, rig_options options) {
+  return rig_init(r, problem_get(action, problem_solver_size, NAIVE_SMOOTH, 2), options);
+}
+
+static naive_field *scaled_source(const rig *r, double first, double second) {
+  naive_field *source = naive_field_only(r->problem->in, LQ_SITES_ALL);
+  naive_field_scale_vector(source, 0, first);
+  naive_field_scale_vector(source, 1, second);
+  return source;
+}
+
+static void check_sources(lq_method method, int precision) {
+  static const double scales[][2] = { { 1, 1 }, { 1e-30, 1e30 }, { 0, 1 }, { 0, 0 } };
+  const lq_solve_options options = { .method = method, .inner_precision = precision };
+  g_auto(rig) r = { 0 };
+  MUST(start(&r, WILSON, (rig_options){ 0 }));
+  lq_solve_result results[G_N_ELEMENTS(scales)];
+  for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
+    g_autofree naive_field *source = scaled_source(&r, scales[i][0], scales[i][1]);
+    g_autofree naive_field *solution = NULL;
+    MUST(rig_solve(&r, source, options, &results[i], &solution));
+    AT_MOST(rig_residual(&r, source, solution), 1e-10, "sources times %g and %g", scales[i][0], scales[i][1]);
+    for (int v = 0; v < 2; v++)
+      if (scales[i][v] == 0) CU_ASSERT(naive_field_dot(solution, solution, v) == 0);
+  }
+  AT_MOST(abs(results[1].iterations - results[0].iterations), 2 + 0.1 * results[0].iterations,
+          "%s in %d bits: the change in iterations from scaling", lq_method_name(method), precision);
+  CU_ASSERT(results[3].iterations == 0 && results[3].residual == 0);
+}
+
+TEST(solve_cg, zero_tiny_and_huge_sources) {
+  for (int precision = 64; precision >= 16; precision /= 2) check_sources(LQ_METHOD_CG, precision);
+}
+
+TEST(solve_bicgstab, zero_tiny_and_huge_sources) {
+  for (int precision = 64; precision >= 16; precision /= 2) check_sources(LQ_METHOD_BICGSTAB, precision);
+}
+
+TEST(solve_limits, nan_never_converges) {
+  g_auto(rig) r = { 0 };
+  MUST(start(&r, WILSON, (rig_options){ 0 }));
+  for (lq_method method = LQ_METHOD_AUTO; method <= LQ_METHOD_BICGSTAB; method++)
+    for (int infinite = 0; infinite < 2; infinite++) {
+      g_autofree naive_field *spoiled = scaled_source(&r, 1, 1);
+      spoiled->values[naive_field_length(spoiled) - 1] = infinite ? INFINITY : NAN;
+      g_autofree naive_field *solution = NULL;
+      REFUSED(rig_solve(&r, spoiled, (lq_solve_options){ .method = method }, NULL, &solution), LQ_ERR_ARGUMENT, "NaN");
+      const lq_solve_options from_guess = { .method = method, .use_guess = true };
+      REFUSED(rig_solve(&r, r.problem->in, from_guess, NULL, &spoiled), LQ_ERR_CONVERGENCE, "not a number");
+    }
+  g_autofree naive_gauge *links = naive_gauge_copy(r.problem->links);
+  g_autofree naive_field *solution = NULL;
+  links->links[5].e[4] = NAN;
+  MUST(fixture_gauge_import(r.gauge, links));
+  REFUSED(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &solution), LQ_ERR_INPUT, "NaN");
+}
+
+TEST(solve_limits, a_stopped_solve_tells_the_truth_and_can_go_on) {
+  g_auto(rig) r = { 0 };
+  MUST(start(&r, WILSON, (rig_options){ 0 }));
+  const naive_field *source = r.problem->in;
+  g_autofree naive_field *solution = NULL;
+  lq_solve_result result;
+  const lq_status stopped = rig_solve(&r, source, (lq_solve_options){ .max_iterations = 7 }, &result, &solution);
+  if (!REFUSED(stopped, LQ_ERR_CONVERGENCE, "7 iterations")) return;
+  CU_ASSERT(result.iterations == 7 && result.residual < 0.5);
+  AT_MOST(fabs(rig_residual(&r, source, solution) - result.residual), 1e-14, "the error of the reported residual");
+  MUST(rig_solve(&r, source, (lq_solve_options){ .use_guess = true }, &result, &solution));
+  AT_MOST(rig_residual(&r, source, solution), 1e-10, "going on from the guess");
+  MUST(rig_solve(&r, source, (lq_solve_options){ .use_guess = true }, &result, &solution));
+  CU_ASSERT(result.iterations == 0);
+  const lq_solve_options too_tight = { .tolerance = 1e-16 };
+  REFUSED(rig_solve(&r, source, too_tight, &result, &solution), LQ_ERR_CONVERGENCE, "tolerance");
+  AT_MOST(rig_residual(&r, source, solution), 1e-14, "the best that doubles allow");
+}
+
+TEST(solve_limits, a_solve_repeats_bit_for_bit) {
+  g_auto(rig) r = { 0 };
+  MUST(start(&r, WILSON, (rig_options){ 0 }));
+  g_autofree naive_field *first = NULL;
+  g_autofree naive_field *second = NULL;
+  MUST(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &first));
+  MUST(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &second));
+  CU_ASSERT(naive_field_difference(first, second) == 0);
+}
+
+/* At this mass the spectrum surrounds the origin, where BiCGStab cannot converge and CG can. */
+TEST(solve_limits, auto_recovers_from_a_breakdown_and_says_so) {
+  problem task = *problem_get(WILSON, problem_solver_size, NAIVE_SMOOTH, 2);
+  task.options.mass = -1.2;
+  g_autoptr(naive_dirac) dirac = naive_dirac_new(task.links, &task.options);
+  task.dirac = dirac;
+  g_auto(rig) r = { 0 };
+  MUST(rig_init(&r, &task, (rig_options){ 0 }));
+  g_autofree naive_field *solution = NULL;
+  lq_solve_result result;
+  const lq_solve_options fixed = { .method = LQ_METHOD_BICGSTAB, .inner_precision = 32 };
+  REFUSED(rig_solve(&r, task.in, fixed, &result, &solution), LQ_ERR_CONVERGENCE, "auto");
+  CU_ASSERT(result.method == LQ_METHOD_BICGSTAB && !fixture_logged(r.log, "changing"));
+  MUST(rig_solve(&r, task.in, (lq_solve_options){ 0 }, &result, &solution));
+  AT_MOST(rig_residual(&r, task.in, solution), 1e-10, "the true residual");
+  CU_ASSERT(result.method == LQ_METHOD_CG && fixture_logged(r.log, "changing to cg"));
+}
+
+/* Only the last rank asks, and only once: when the log has no mark yet. */
+static bool cancel_once(void *log, G_GNUC_UNUSED const char *task, double done) {
+  CU_ASSERT(done >= 0 && done <= 1);
+  const bool last = lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1;
+  if (!last || done < 0.2 || strchr(((GString *)log)->str, '#')) return true;
+  g_string_append_c(log, '#');
+  return false;
+}
+
+static size_t used_bytes(lq_context *context) {
+  lq_memory_usage usage = LQ_INIT(lq_memory_usage);
+  CU_ASSERT(lq_context_release_memory(context) == LQ_OK && lq_context_memory(context, &usage) == LQ_OK);
+  return usage.used;
+}
+
+TEST(solve_limits, the_progress_callback_cancels) {
+  g_auto(rig) r = { 0 };
+  MUST(start(&r, WILSON, (rig_options){ .progress = cancel_once }));
+  g_autofree naive_field *solution = NULL;
+  REFUSED(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &solution), LQ_ERR_CANCELLED, "cancel");
+  MUST(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &solution));
+  AT_MOST(rig_residual(&r, r.problem->in, solution), 1e-10, "the solve after the cancelled one");
+}
+
+/* Take up the job where it stopped: each step that is left makes what it lacks. */
+static lq_status go_on(rig *r, naive_field **solution) {
+  if (!r->gauge) LQ_TRY(lq_gauge_new(r->context, r->problem->links->size, NULL, &r->gauge));
+  if (!r->op) LQ_TRY(fixture_gauge_import(r->gauge, r->problem->links));
+  if (!r->op) LQ_TRY(lq_operator_new(r->gauge, &r->problem->options, &r->op));
+  return rig_solve(r, r->problem->in, (lq_solve_options){ .tolerance = 0.05 }, NULL, solution);
+}
+
+/* Fail allocation number @p n of a whole job, then finish the job with the same objects. */
+static void check_allocation(problem_action action, unsigned self_halo, int n, bool *failed, size_t *left) {
+  g_autofree char *number = g_strdup_printf("%d", n);
+  g_auto(fixture_variable) failure = fixture_setenv("LATTIQ_FAIL_ALLOCATION", number);
+  g_auto(rig) r = { 0 };
+  g_autofree naive_field *solution = NULL;
+  lq_status status = start(&r, action, (rig_options){ .self_halo = self_halo });
+  if (status == LQ_OK) status = go_on(&r, &solution);
+  *failed = status != LQ_OK && REFUSED(status, LQ_ERR_MEMORY, "bytes");
+  if (*failed) MUST(go_on(&r, &solution));
+  MUST(solution ? LQ_OK : status);
+  AT_MOST(rig_residual(&r, r.problem->in, solution), 0.05, "%s: the solve after failure %d", r.name, n);
+  g_clear_pointer(&r.op, lq_operator_free);
+  g_clear_pointer(&r.gauge, lq_gauge_free);
+  *left = used_bytes(r.context);
+}
+
+static void check_allocations(problem_action action, unsigned self_halo) {
+  bool failed = false;
+  size_t baseline = 0;
+  check_allocation(action, self_halo, -1, &failed, &baseline);
+  int n = 0;
+  do {
+    size_t left = 0;
+    failed = false;
+    check_allocation(action, self_halo, n, &failed, &left);
+    AT_MOST((double)left, (double)baseline, "the bytes still held after failure %d", n);
+  } while (failed && ++n < 1000);
+  CU_ASSERT(n > 15 && n < 1000);
+}
+
+TEST(allocation_failures, clover_with_halos) { check_allocations(CLOVER, 8); }
+TEST(allocation_failures_other, mobius) { check_allocations(MOBIUS_GPARITY, 0); }
+TEST(allocation_failures_other, asqtad) { check_allocations(ASQTAD, 0); }
