@@ -2,6 +2,8 @@
  * This list is included twice, so it has no guard. */
 COMMAND(propagator)
 COMMAND(spectrum)
+COMMAND(generate)
+COMMAND(flow)
 COMMAND(info)
 COMMAND(convert)
 COMMAND(backends)

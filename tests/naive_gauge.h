@@ -2,9 +2,8 @@
 #ifndef LQ_TESTS_NAIVE_GAUGE_H
 #define LQ_TESTS_NAIVE_GAUGE_H
 
+#include "core/gauge/chain.h"
 #include "tests/fixture.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
 
 naive_matrix naive_unit(void);
 double complex naive_det(naive_matrix a);

@@ -1,16 +1,7 @@
-/* The Monte Carlo chain. */
+/* Sweeps and updates of a Monte Carlo chain. */
+#include "core/gauge/chain.h"
+
 #include "core/gauge/measure.h"
-
-#include <math.h>
-
-struct lq_chain {
-  lq_gauge *gauge;
-  const lq_montecarlo_ops *ops;
-  lq_chain_options options;
-  uint64_t version; /* of the links when they were last known to be in SU(3) */
-};
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
 
 typedef lq_status (*link_update_fn)(lq_device *device, lq_buffer *gauge, const lq_link_update *update);
 

@@ -34,5 +34,24 @@ LQ_API lq_status lq_chain_overrelax(lq_chain *chain, int sweeps);
 /** How many updates the chain has had. */
 LQ_API uint64_t lq_chain_updates(const lq_chain *chain);
 
+/** Write a checkpoint, as safely as lq_gauge_write(): the options, the number of updates, the links with the very bits
+ *  that the field stores, and rank 0's @p note, which is the application's own text or NULL. */
+LQ_API lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *note);
+
+/** Take the links and the number of updates from a checkpoint, which any rank grid may have written. One with another
+ *  size, link format, beta, seed or number of overrelaxation sweeps is refused; damaged links are found only once they
+ *  have replaced the field's. Unless @p note is NULL every rank gets the text, or "", and frees it with free(). */
+LQ_API lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note);
+
+typedef struct lq_series_summary {
+  size_t struct_size;
+  double mean;
+  double error;   /**< Of the mean, with the autocorrelation. NaN for fewer than two values, and so is tau_int. */
+  double tau_int; /**< The integrated autocorrelation time: 0.5 for independent values, and never less. */
+} lq_series_summary;
+
+/** Summarise successive measurements by Wolff's Gamma method (hep-lat/0306017). Local to the calling rank. */
+LQ_API lq_status lq_series_summarize(const double *values, size_t count, lq_series_summary *summary);
+
 LQ_END_DECLS
 #endif

@@ -26,6 +26,10 @@ typedef struct lq_montecarlo_ops {
   lq_status (*randomize)(lq_device *device, lq_buffer *gauge, uint64_t seed);
   lq_status (*heatbath)(lq_device *device, lq_buffer *gauge, const lq_link_update *update);
   lq_status (*overrelax)(lq_device *device, lq_buffer *gauge, const lq_link_update *update);
+  /** As the field table's `write` and `read`, but of each link's 18, 12 or 8 reals as they are stored. A checkpoint
+   *  needs them, because compressing an expanded link would round it again. */
+  lq_status (*write_stored)(lq_device *device, lq_buffer *gauge, size_t first, size_t count, const double *values);
+  lq_status (*read_stored)(lq_device *device, const lq_buffer *gauge, size_t first, size_t count, double *values);
 } lq_montecarlo_ops;
 
 LQ_END_DECLS

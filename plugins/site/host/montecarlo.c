@@ -2,6 +2,7 @@
 #include "site/kernel/montecarlo.h"
 
 #include "site/host/links.h"
+#include "site/kernel/transfer.h"
 
 #include <lattiq/plugin/montecarlo.h>
 
@@ -39,5 +40,33 @@ static lq_status run_overrelax(lq_device *device, lq_buffer *gauge, const lq_lin
   return update_links(device, &overrelax_kernel, gauge, update);
 }
 
-const lq_montecarlo_ops lq_site_montecarlo_ops = { LQ_TABLE_HEAD(lq_montecarlo_ops), .randomize = randomize,
-                                                   .heatbath = run_heatbath, .overrelax = run_overrelax };
+static lq_status move_stored(lq_device *device, const lq_buffer *gauge, size_t first, size_t count, double *values,
+                             bool write) {
+  const size_t bytes = 4 * count * (size_t)gauge->desc.link_reals * sizeof *values;
+  LQ_TRY(lq_memory_reserve(device, &device->staging, bytes));
+  lq_launch launch;
+  lq_links_launch(&launch, &transfer_kernel, gauge, 1);
+  launch.bits = 64;
+  launch.bytes = 2 * (double)bytes;
+  launch.fixed.option[TRANSFER_WRITE] = write;
+  launch.fixed.option[TRANSFER_GAUGE] = true;
+  launch.args.items = 4 * (int)count;
+  launch.args.word[0] = (int)first;
+  launch.args.pointer[0] = device->staging.data;
+  if (write) LQ_TRY(lq_backend_upload(device, device->staging.data, values, bytes));
+  LQ_TRY(lq_launch_run(device, &launch));
+  return write ? LQ_OK : lq_backend_download(device, values, device->staging.data, bytes);
+}
+
+static lq_status write_stored(lq_device *device, lq_buffer *gauge, size_t first, size_t count, const double *values) {
+  return move_stored(device, gauge, first, count, (double *)values, true);
+}
+
+static lq_status read_stored(lq_device *device, const lq_buffer *gauge, size_t first, size_t count, double *values) {
+  return move_stored(device, gauge, first, count, values, false);
+}
+
+const lq_montecarlo_ops lq_site_montecarlo_ops = {
+  LQ_TABLE_HEAD(lq_montecarlo_ops), .randomize = randomize,       .heatbath = run_heatbath,
+  .overrelax = run_overrelax,       .write_stored = write_stored, .read_stored = read_stored,
+};

@@ -1,0 +1,16 @@
+/* The inside of a Monte Carlo chain. */
+#ifndef LQ_CORE_CHAIN_H
+#define LQ_CORE_CHAIN_H
+
+#include "core/gauge/gauge.h"
+
+struct lq_chain {
+  lq_gauge *gauge;
+  const lq_montecarlo_ops *ops;
+  lq_chain_options options;
+  uint64_t version; /* of the links when they were last known to be in SU(3) */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
+
+#endif

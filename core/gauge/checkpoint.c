@@ -1,0 +1,228 @@
+/* A chain's checkpoint: the magic text, a header of big-endian 64-bit words, the note, and then each site's four links
+ * as the field stores them. Being one file, it is replaced in one step. */
+#include "core/gauge/chain.h"
+#include "core/io/bytes.h"
+#include "core/io/input.h"
+#include "core/io/stream.h"
+
+#include <math.h>
+#include <zlib.h>
+
+static const char magic[] = "lattiq chain\n\0\0";
+
+/* The header's words. Those from SIZE to OVERRELAX define the chain, and reals are their IEEE bits. */
+enum {
+  FILE_VERSION,
+  SIZE,
+  PRECISION = SIZE + 4,
+  REALS,
+  BETA,
+  SEED,
+  OVERRELAX,
+  UPDATES,
+  PLAQUETTE,
+  NOTE_BYTES,
+  LINKS_SUM,
+  HEAD_SUM,
+  WORDS
+};
+enum { CURRENT_VERSION = 1, HEAD_BYTES = sizeof magic + 8L * WORDS, MOST_NOTE_BYTES = 1 << 30 };
+
+typedef union word {
+  uint64_t integer;
+  double real;
+} word;
+
+typedef struct checkpoint {
+  const lq_chain *chain;
+  word head[WORDS];
+  char *note;
+  lq_checksum links;
+} checkpoint;
+
+static void checkpoint_clear(checkpoint *file) { free(file->note); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(checkpoint, checkpoint_clear)
+
+static void describe(const lq_chain *chain, word head[WORDS]) {
+  const lq_buffer_desc *desc = &chain->gauge->links.desc;
+  head[FILE_VERSION].integer = CURRENT_VERSION;
+  for (int mu = 0; mu < 4; mu++) head[SIZE + mu].integer = (uint64_t)desc->geometry.global[mu];
+  head[PRECISION].integer = (uint64_t)desc->precision;
+  head[REALS].integer = (uint64_t)desc->link_reals;
+  head[BETA].real = chain->options.beta + 0.0; /* not -0 */
+  head[SEED].integer = chain->options.seed;
+  head[OVERRELAX].integer = (uint64_t)chain->options.overrelax;
+  head[UPDATES].integer = chain->options.updates;
+}
+
+/* The first @p words of the header, after the magic text. */
+static GString *encode(const word *head, int words) {
+  GString *bytes = g_string_new_len(magic, sizeof magic);
+  for (int i = 0; i < words; i++) lq_append_integer(bytes, head[i].integer, 8, true);
+  return bytes;
+}
+
+static uint64_t head_sum(const word *head, const char *note) {
+  g_autoptr(GString) bytes = encode(head, HEAD_SUM);
+  return crc32(crc32(0, (const Bytef *)bytes->str, (uInt)bytes->len), (const Bytef *)note,
+               (uInt)head[NOTE_BYTES].integer);
+}
+
+static void sum_chunk(const lq_stream *stream, const lq_chunk *chunk) {
+  checkpoint *file = stream->user;
+  for (size_t i = 0; i < chunk->count; i++)
+    lq_checksum_add(&file->links, chunk->site[i].number, chunk->bytes + i * stream->site_bytes, stream->site_bytes,
+                    true);
+}
+
+static lq_status supply_links(const lq_stream *stream, const lq_chunk *chunk) {
+  const lq_chain *chain = ((const checkpoint *)stream->user)->chain;
+  const lq_array *links = &chain->gauge->links;
+  LQ_TRY(
+    chain->ops->read_stored(links->backend->device, links->buffer, chunk->site[0].local, chunk->count, chunk->values));
+  lq_store_reals(chunk->bytes, chunk->values, chunk->count * stream->site_length, links->desc.precision, true);
+  sum_chunk(stream, chunk);
+  return LQ_OK;
+}
+
+static lq_status take_links(const lq_stream *stream, const lq_chunk *chunk) {
+  const lq_chain *chain = ((const checkpoint *)stream->user)->chain;
+  const lq_array *links = &chain->gauge->links;
+  sum_chunk(stream, chunk);
+  lq_load_reals(chunk->values, chunk->bytes, chunk->count * stream->site_length, links->desc.precision, true);
+  return chain->ops->write_stored(links->backend->device, links->buffer, chunk->site[0].local, chunk->count,
+                                  chunk->values);
+}
+
+static lq_stream link_stream(checkpoint *file, lq_status (*visit)(const lq_stream *, const lq_chunk *)) {
+  const lq_gauge *gauge = file->chain->gauge;
+  const size_t reals = 4 * (size_t)gauge->links.desc.link_reals;
+  file->links.kind = LQ_SUM_SCIDAC;
+  return (lq_stream){ .lattice = gauge->lattice,
+                      .offset = HEAD_BYTES + file->head[NOTE_BYTES].integer,
+                      .site_bytes = reals * (size_t)gauge->links.desc.precision / 8,
+                      .site_length = reals,
+                      .visit = visit,
+                      .user = file };
+}
+
+static uint64_t stream_end(const lq_stream *stream) {
+  return stream->offset + stream->site_bytes * lq_size_volume(stream->lattice->geometry.global);
+}
+
+static lq_status finish_sum(checkpoint *file, uint64_t *sum) {
+  LQ_TRY(lq_checksum_finish(file->chain->gauge->lattice->context, &file->links));
+  *sum = (uint64_t)file->links.word[0] << 32 | file->links.word[1];
+  return LQ_OK;
+}
+
+lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *note) {
+  LQ_REQUIRE(chain);
+  LQ_REQUIRE(path);
+  lq_context *context = chain->gauge->lattice->context;
+  if (!note) note = "";
+  checkpoint file = { .chain = chain };
+  word *head = file.head;
+  describe(chain, head);
+  head[NOTE_BYTES].integer = strlen(note);
+  LQ_TRY(lq_broadcast(context, &head[NOTE_BYTES], sizeof *head, 0));
+  if (head[NOTE_BYTES].integer > MOST_NOTE_BYTES)
+    return lq_fail(LQ_ERR_ARGUMENT, "a checkpoint's note is longer than %d bytes; shorten it", MOST_NOTE_BYTES);
+  LQ_TRY(lq_gauge_plaquette(chain->gauge, &head[PLAQUETTE].real, NULL, NULL));
+
+  const lq_stream stream = link_stream(&file, supply_links);
+  g_auto(lq_output) output = { 0 };
+  LQ_TRY(lq_output_open(&output, context, path));
+  LQ_TRY(lq_output_reserve(&output, stream_end(&stream)));
+  LQ_TRY(lq_stream_write(&stream, &output));
+  LQ_TRY(finish_sum(&file, &head[LINKS_SUM].integer));
+  if (context->ranks.rank == 0) head[HEAD_SUM].integer = head_sum(head, note);
+  g_autoptr(GString) bytes = encode(head, WORDS);
+  if (context->ranks.rank == 0) g_string_append(bytes, note);
+  LQ_TRY(lq_output_put(&output, 0, bytes->str, bytes->len));
+  return lq_output_commit(&output);
+}
+
+static lq_status allocate_note(checkpoint *file) {
+  const size_t bytes = file->head[NOTE_BYTES].integer + 1;
+  if (!file->note) file->note = calloc(bytes, 1);
+  return file->note ? LQ_OK : lq_fail(LQ_ERR_MEMORY, "out of host memory: a checkpoint's note needs %zu bytes", bytes);
+}
+
+static lq_status refuse_other_chain(const lq_input *input, const checkpoint *file) {
+  static const char *const names[] = { [SIZE] = "size in x",
+                                       "size in y",
+                                       "size in z",
+                                       "size in t",
+                                       "precision",
+                                       "reals a link (reconstruct)",
+                                       "beta",
+                                       "seed",
+                                       "overrelaxation sweeps" };
+  word ours[WORDS];
+  describe(file->chain, ours);
+  for (int i = SIZE; i <= OVERRELAX; i++) {
+    if (file->head[i].integer == ours[i].integer) continue;
+    g_autofree char *change = i == BETA ? g_strdup_printf("%.15g, and this one %.15g", file->head[i].real, ours[i].real)
+                                        : g_strdup_printf("%ju, and this one %ju", (uintmax_t)file->head[i].integer,
+                                                          (uintmax_t)ours[i].integer);
+    return lq_input_refuse(input, "%s: the saved chain has %s; continue with the same parameters", names[i], change);
+  }
+  return LQ_OK;
+}
+
+/* Rank 0 alone. */
+static lq_status read_head(checkpoint *file, const char *path) {
+  g_auto(lq_input) input = { 0 };
+  LQ_TRY(lq_input_open(&input, path));
+  uint8_t bytes[HEAD_BYTES];
+  LQ_TRY(lq_input_get(&input, 0, bytes, sizeof bytes));
+  if (memcmp(bytes, magic, sizeof magic) != 0) return lq_input_refuse(&input, "it is not a checkpoint of lattiq");
+  word *head = file->head;
+  for (size_t i = 0; i < WORDS; i++) head[i].integer = lq_load_integer(bytes + sizeof magic + 8 * i, 8, true);
+  if (head[FILE_VERSION].integer != CURRENT_VERSION)
+    return lq_input_refuse(&input,
+                           "the checkpoint has version %ju, and this lattiq reads %d; use the one that wrote it",
+                           (uintmax_t)head[FILE_VERSION].integer, CURRENT_VERSION);
+  const bool fits = head[NOTE_BYTES].integer <= MIN(MOST_NOTE_BYTES, input.length - HEAD_BYTES);
+  if (fits) {
+    LQ_TRY(allocate_note(file));
+    LQ_TRY(lq_input_get(&input, HEAD_BYTES, file->note, head[NOTE_BYTES].integer));
+  }
+  if (!fits || head_sum(head, file->note) != head[HEAD_SUM].integer || head[UPDATES].integer >> 48)
+    return lq_input_refuse(&input, "the checkpoint's header is damaged; restore the file from a copy");
+  LQ_TRY(refuse_other_chain(&input, file));
+  const lq_stream stream = link_stream(file, take_links);
+  if (input.length == stream_end(&stream)) return LQ_OK;
+  return lq_input_refuse(&input, "the checkpoint has %ju bytes and not %ju; restore the file from a copy",
+                         (uintmax_t)input.length, (uintmax_t)stream_end(&stream));
+}
+
+lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
+  if (note) *note = NULL;
+  LQ_REQUIRE(chain);
+  LQ_REQUIRE(path);
+  lq_context *context = chain->gauge->lattice->context;
+  g_auto(checkpoint) file = { .chain = chain };
+  LQ_TRY(lq_agree(context, context->ranks.rank == 0 ? read_head(&file, path) : LQ_OK));
+  LQ_TRY(lq_broadcast(context, file.head, sizeof file.head, 0));
+  LQ_TRY(lq_agree(context, allocate_note(&file)));
+  LQ_TRY(lq_broadcast(context, file.note, file.head[NOTE_BYTES].integer + 1, 0));
+
+  const lq_stream stream = link_stream(&file, take_links);
+  lq_gauge_changed(chain->gauge);
+  LQ_TRY(lq_stream_read(&stream, path, stream_end(&stream)));
+  uint64_t sum = 0;
+  LQ_TRY(finish_sum(&file, &sum));
+  if (sum != file.head[LINKS_SUM].integer)
+    return lq_fail(LQ_ERR_INPUT, "%s: the checkpoint's links are damaged (wrong checksum); restore it from a copy",
+                   path);
+  double plaquette = 0;
+  LQ_TRY(lq_gauge_plaquette(chain->gauge, &plaquette, NULL, NULL));
+  if (!(fabs(plaquette - file.head[PLAQUETTE].real) < 1e-6))
+    return lq_fail(LQ_ERR_INPUT, "%s: this backend stores links otherwise than the one that saved them; use that one",
+                   path);
+  chain->options.updates = file.head[UPDATES].integer;
+  if (note) *note = g_steal_pointer(&file.note);
+  return LQ_OK;
+}

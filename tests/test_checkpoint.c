@@ -1,0 +1,112 @@
+/* A chain's checkpoints, and the error of its means. */
+#include "tests/naive_gauge.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <unistd.h>
+
+static const int size[4] = { 4, 2, 2, 4 };
+static const lq_chain_options usual = { .struct_size = sizeof usual, .beta = 5.5, .seed = 3, .overrelax = 1 };
+
+/* The same name on every rank. */
+static char *checkpoint_path(void) {
+  int process = (int)getpid();
+  CU_ASSERT_EQUAL(lq_broadcast(test_context(), &process, sizeof process, 0), LQ_OK);
+  return g_strdup_printf("%s/lattiq-test-%d.checkpoint", g_get_tmp_dir(), process);
+}
+
+static void remove_checkpoint(const char *path) {
+  MUST(lq_context_synchronize(test_context()));
+  if (lq_context_rank(test_context()) == 0) CU_ASSERT_EQUAL(g_remove(path), 0);
+}
+
+static lq_status cold_chain(lq_context *context, int format, const lq_chain_options *options, lq_chain **out) {
+  const lq_gauge_options field = { sizeof field, format < 3 ? 64 : 32, (int[]){ 18, 12, 8 }[format % 3] };
+  g_autoptr(lq_gauge) gauge = NULL;
+  LQ_TRY(lq_gauge_new(context, size, &field, &gauge));
+  return lq_chain_new(gauge, options, out);
+}
+
+/* All ranks save, and each continues alone. */
+TEST(checkpoint, a_restored_chain_equals_an_unbroken_one) {
+  g_autofree char *path = checkpoint_path();
+  g_autoptr(lq_context) lone = NULL;
+  MUST(fixture_lone_context(0, 2, &lone));
+  for (int format = 0; format < 6; format++) {
+    g_autoptr(lq_chain) unbroken = NULL;
+    g_autoptr(lq_chain) restored = NULL;
+    g_autofree char *note = NULL;
+    MUST(cold_chain(test_context(), format, &usual, &unbroken));
+    MUST(cold_chain(lone, format, &usual, &restored));
+    MUST(lq_chain_update(unbroken, 2));
+    MUST(lq_chain_save(unbroken, path, "two\nlines"));
+    MUST(lq_chain_restore(restored, path, &note));
+    CU_ASSERT_STRING_EQUAL(note, "two\nlines");
+    CU_ASSERT_EQUAL(lq_chain_updates(restored), 2);
+    MUST(lq_chain_update(unbroken, 2));
+    MUST(lq_chain_update(restored, 2));
+    g_autofree naive_gauge *want = fixture_gauge_gather(unbroken->gauge);
+    AT_MOST(fixture_gauge_error(restored->gauge, want), 0, "format %d", format);
+  }
+  remove_checkpoint(path);
+}
+
+TEST(checkpoint, another_chain_is_refused) {
+  g_autofree char *path = checkpoint_path();
+  g_autoptr(lq_chain) saved = NULL;
+  MUST(cold_chain(test_context(), 0, &usual, &saved));
+  MUST(lq_chain_save(saved, path, NULL));
+  static const char *const words[] = { "beta", "seed", "overrelax", "reals", "precision" };
+  for (int i = 0; i < 5; i++) {
+    lq_chain_options options = usual;
+    options.beta += i == 0 ? 1e-9 : 0;
+    options.seed += i == 1;
+    options.overrelax += i == 2;
+    g_autoptr(lq_chain) other = NULL;
+    MUST(cold_chain(test_context(), i < 3 ? 0 : i - 1, &options, &other));
+    REFUSED(lq_chain_restore(other, path, NULL), LQ_ERR_INPUT, words[i]);
+  }
+  remove_checkpoint(path);
+}
+
+TEST(checkpoint, damage_is_found) {
+  g_autofree char *path = checkpoint_path();
+  g_autoptr(lq_chain) chain = NULL;
+  MUST(cold_chain(test_context(), 5, &usual, &chain));
+  MUST(lq_chain_update(chain, 1));
+  MUST(lq_chain_save(chain, path, "note"));
+  g_autofree char *bytes = NULL;
+  gsize length = 0;
+  CU_ASSERT_FATAL(g_file_get_contents(path, &bytes, &length, NULL));
+  for (size_t at = 0; at < length; at += at < 140 ? 7 : 2999) {
+    MUST(lq_context_synchronize(test_context()));
+    bytes[at] ^= 1;
+    MUST(lq_file_replace(test_context(), path, bytes, length));
+    bytes[at] ^= 1;
+    REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "checkpoint");
+  }
+  MUST(lq_file_replace(test_context(), path, bytes, length - 1));
+  REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "bytes");
+  remove_checkpoint(path);
+}
+
+/* x' = a x + noise has tau_int = (1 + a) / (2 (1 - a)), and its mean the error of the noise's over 1 - a. */
+TEST(checkpoint, errors_account_for_autocorrelation) {
+  enum { COUNT = 100000 };
+  g_autofree double *values = g_new(double, COUNT);
+  g_autoptr(GRand) random = g_rand_new_with_seed(21);
+  lq_series_summary got = LQ_INIT(lq_series_summary);
+  for (int memory = 0; memory < 2; memory++) {
+    const double a = 0.8 * memory;
+    double x = 0;
+    for (int i = 0; i < COUNT; i++) values[i] = 3 + (x = a * x + g_rand_double_range(random, -1, 1));
+    MUST(lq_series_summarize(values, COUNT, &got));
+    AT_MOST(fabs(got.tau_int * 2 * (1 - a) / (1 + a) - 1), 0.12, "tau_int for a = %g", a);
+    AT_MOST(fabs(got.error * (1 - a) * sqrt(3.0 * COUNT) - 1), 0.06, "the error for a = %g", a);
+    AT_MOST(fabs(got.mean - 3), 4 * got.error, "the mean for a = %g", a);
+  }
+  MUST(lq_series_summarize(values, 1, &got));
+  CU_ASSERT(got.mean == values[0] && isnan(got.error));
+  MUST(lq_series_summarize((double[]){ 0.1, 0.1, 0.1 }, 3, &got));
+  CU_ASSERT(got.mean == 0.1 && got.error == 0);
+}
