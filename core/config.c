@@ -1,8 +1,96 @@
+/* GKeyFile does not read this file: it refuses a byte-order mark, minds letter case and gives no line numbers. */
 #include "core/config.h"
+
+#include "core/plugin/loader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { MOST_BYTES = 1 << 16 };
 
 const char *lq_environment(const char *name) {
   const char *value = g_getenv(name);
   return value && *value ? value : NULL;
+}
+
+/* UTF-8 with no byte-order mark, or NULL if the bytes are no text. Windows also saves text as UTF-16. */
+static char *decode(const char *bytes, size_t count) {
+  if (count >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
+    return g_convert(bytes, (gssize)count, "UTF-8", "UTF-16", NULL, NULL, NULL);
+  const size_t mark = count >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+  return memchr(bytes, 0, count) ? NULL : g_utf8_make_valid(bytes + mark, (gssize)(count - mark));
+}
+
+/* Also the spaces that come with text copied from a web page. */
+static char *trim(char *text) {
+  while (*text && g_unichar_isspace(g_utf8_get_char(text))) text = g_utf8_next_char(text);
+  for (char *last = g_utf8_find_prev_char(text, text + strlen(text)); last && g_unichar_isspace(g_utf8_get_char(last));
+       last = g_utf8_find_prev_char(text, last))
+    *last = '\0';
+  return text;
+}
+
+/* A plugin's name in the letter case of its file. */
+static char *plugin_name(char *value) {
+  const size_t length = strlen(value);
+  if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0]) {
+    value[length - 1] = '\0';
+    value++;
+  }
+  g_autoptr(GPtrArray) files = lq_plugin_files();
+  const char *found = NULL;
+  for (guint i = 0; i < files->len; i++) {
+    const char *name = ((const lq_plugin_file *)g_ptr_array_index(files, i))->name;
+    if (strcmp(name, value) == 0 || (!found && g_ascii_strcasecmp(name, value) == 0)) found = name;
+  }
+  return found ? g_strdup(found) : g_ascii_strdown(value, -1);
+}
+
+static lq_status take_setting(lq_config *config, const char *where, char *line) {
+  char *equals = strchr(line, '=');
+  if (!equals) return lq_fail(LQ_ERR_INPUT, "%s: '%.80s' is no setting; write one such as backend=cpu", where, line);
+  *equals = '\0';
+  const char *key = trim(line);
+  char **setting = g_ascii_strcasecmp(key, "backend") == 0 ? &config->backend
+                   : g_ascii_strcasecmp(key, "comm") == 0  ? &config->comm
+                                                           : NULL;
+  if (!setting)
+    return lq_fail(LQ_ERR_INPUT, "%s: the key '%.80s' is unknown; the keys are backend and comm", where, key);
+  g_free(*setting);
+  *setting = plugin_name(trim(equals + 1));
+  return LQ_OK;
+}
+
+/* Say whether the line opens our section. */
+static bool take_section(lq_config *config, const char *where, char *line) {
+  line[strlen(line) - 1] = '\0';
+  const char *name = trim(line + 1);
+  if (g_ascii_strcasecmp(name, "lattiq") == 0) return true;
+  if (!config->warning)
+    config->warning = g_strdup_printf("%s: the section [%.80s] is skipped; settings go under [lattiq]", where, name);
+  return false;
+}
+
+lq_status lq_config_parse(lq_config *config, const char *path, const char *bytes, size_t count) {
+  g_autofree char *text = decode(bytes, count);
+  if (!text) return lq_fail(LQ_ERR_INPUT, "the configuration file %s is not text; save it as UTF-8", path);
+  bool ours = true;
+  int number = 1;
+  for (char *next = text; *next; number++) {
+    char *line = next;
+    next += strcspn(next, "\r\n");
+    next += g_str_has_prefix(next, "\r\n") ? 2 : *next != '\0';
+    line[strcspn(line, "#;\r\n")] = '\0';
+    line = trim(line);
+    if (!*line) continue;
+    g_autofree char *where = g_strdup_printf("the configuration file %s, line %d", path, number);
+    if (*line == '[' && g_str_has_suffix(line, "]"))
+      ours = take_section(config, where, line);
+    else if (ours)
+      LQ_TRY(take_setting(config, where, line));
+  }
+  return LQ_OK;
 }
 
 static char *find_file(void) {
@@ -15,19 +103,36 @@ static char *find_file(void) {
   return NULL;
 }
 
+/* Up to @p room bytes, since the path may be an endless device. Returns an errno, or 0. */
+static int read_start(const char *path, char *bytes, size_t room, size_t *count) {
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO with no writer must not block */
+  if (descriptor < 0) return errno;
+  (void)fcntl(descriptor, F_SETFL, 0);
+  int error = 0;
+  while (*count < room && !error) {
+    const ssize_t got = read(descriptor, bytes + *count, room - *count);
+    if (got == 0) break;
+    if (got > 0) *count += (size_t)got;
+    if (got < 0 && errno != EINTR) error = errno;
+  }
+  close(descriptor);
+  return error;
+}
+
 lq_status lq_config_read(lq_config *config) {
   g_autofree char *path = find_file();
   if (!path) return LQ_OK;
-  g_autoptr(GKeyFile) file = g_key_file_new();
-  g_autoptr(GError) error = NULL;
-  if (!g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, &error))
-    return lq_fail(LQ_ERR_INPUT, "cannot read the configuration file %s: %s", path, error->message);
-  config->backend = g_key_file_get_string(file, "lattiq", "backend", NULL);
-  config->comm = g_key_file_get_string(file, "lattiq", "comm", NULL);
-  return LQ_OK;
+  g_autofree char *bytes = g_malloc(MOST_BYTES + 1);
+  size_t count = 0;
+  const int error = read_start(path, bytes, MOST_BYTES + 1, &count);
+  if (error) return lq_fail(LQ_ERR_INPUT, "cannot read the configuration file %s: %s", path, g_strerror(error));
+  if (count > MOST_BYTES)
+    return lq_fail(LQ_ERR_INPUT, "the configuration file %s is longer than the limit of %d bytes", path, MOST_BYTES);
+  return lq_config_parse(config, path, bytes, count);
 }
 
 void lq_config_clear(lq_config *config) {
   g_clear_pointer(&config->backend, g_free);
   g_clear_pointer(&config->comm, g_free);
+  g_clear_pointer(&config->warning, g_free);
 }

@@ -121,13 +121,14 @@ lq_status lq_context_new(const lq_context_options *options, lq_context **out) {
   lq_context_options given;
   LQ_TRY(LQ_READ_STRUCT(&given, options));
   g_autoptr(lq_context) context = lq_context_new_bare(&given);
-  g_auto(lq_config) config = { NULL, NULL };
+  g_auto(lq_config) config = { 0 };
   /* A rank with a bad file or variable must still join the others, to tell them. */
   lq_status status = lq_config_read(&config);
   if (status == LQ_OK) status = check_options(&context->options);
   g_autofree char *message = g_strdup(lq_last_error());
   LQ_TRY(start_comm(context, &given, &config));
   LQ_TRY(lq_context_agree(context, status, message));
+  if (config.warning) lq_log(context, LQ_LOG_WARNING, "%s", config.warning);
   LQ_TRY(start_backend(context, first_of(given.backend, "LATTIQ_BACKEND", config.backend)));
   lq_log(context, LQ_LOG_VERBOSE, "backend %s: %s", lq_context_backend(context), lq_context_device(context));
   *out = g_steal_pointer(&context);

@@ -1,0 +1,118 @@
+/* A write that fails or is cut short never harms an older file, and leaves nothing under the final name. */
+#include "tests/naive_files.h"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const int size[4] = { 4, 2, 2, 12 };
+
+/* A communicator whose writes or whose sync fail on the last rank, as on a full disk. */
+static struct {
+  const lq_comm_ops *real;
+  const char *path;
+  bool fail_write, fail_close;
+  int writes, intact;
+} disk;
+
+static bool is_last_rank(void) { return lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1; }
+
+static lq_status watched_write(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, const void *data) {
+  const lq_status status = disk.real->file_write(comm, file, spans, count, data);
+  g_autofree char *text = NULL;
+  disk.writes++;
+  disk.intact += g_file_get_contents(disk.path, &text, NULL, NULL) && strcmp(text, "older") == 0;
+  return disk.fail_write && is_last_rank() ? lq_fail(LQ_ERR_OUTPUT, "no space in the write") : status;
+}
+
+static lq_status watched_close(lq_comm *comm, lq_file *file) {
+  const lq_status status = disk.real->file_close(comm, file);
+  return disk.fail_close && is_last_rank() ? lq_fail(LQ_ERR_OUTPUT, "no space in the sync") : status;
+}
+
+static bool holds(const char *path, const char *text) {
+  g_autoptr(GString) found = scratch_get(path);
+  return found->len == strlen(text) && strcmp(found->str, text) == 0;
+}
+
+static lq_status write_something(lq_context *context, const char *path, lq_format format) {
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_field) field = NULL;
+  if (format == LQ_FORMAT_DEFAULT) {
+    LQ_TRY(lq_field_new(context, size, &(lq_field_shape){ sizeof(lq_field_shape), LQ_SITES_ALL, .batch = 2 }, &field));
+    return lq_field_write(field, path, NULL);
+  }
+  LQ_TRY(lq_gauge_new(context, size, NULL, &gauge));
+  return lq_gauge_write(gauge, path, &(lq_write_options){ sizeof(lq_write_options), .format = format });
+}
+
+TEST(output, the_older_file_stands_until_the_new_one_is_whole) {
+  static lq_comm_ops watched;
+  g_auto(scratch) place = scratch_new();
+  g_autoptr(lq_context) context = NULL;
+  MUST(lq_context_new(NULL, &context));
+  disk.real = context->comm_ops;
+  disk.path = place.path;
+  watched = *disk.real;
+  watched.file_write = watched_write;
+  watched.file_close = watched_close;
+  context->comm_ops = &watched;
+  for (lq_format format = LQ_FORMAT_DEFAULT; format <= LQ_FORMAT_DDALPHAAMG; format++) {
+    MUST(lq_file_replace(context, place.path, "older", 5));
+    for (int fault = 0; fault < 3; fault++) {
+      disk.fail_write = fault == 0;
+      disk.fail_close = fault == 1;
+      REFUSED(write_something(context, place.path, format), fault < 2 ? LQ_ERR_OUTPUT : LQ_OK,
+              ((const char *[]){ "in the write", "in the sync", NULL })[fault]);
+      CU_ASSERT(holds(place.path, "older") == (fault < 2));
+      CU_ASSERT_EQUAL(scratch_count(&place), 1);
+    }
+  }
+  CU_ASSERT(disk.writes >= 21 && disk.intact == disk.writes);
+}
+
+TEST(output, a_file_size_limit_is_an_error_and_no_signal) {
+  g_auto(scratch) place = scratch_new();
+  g_autoptr(lq_gauge) gauge = NULL;
+  MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
+  MUST(lq_gauge_write(gauge, place.path, NULL));
+  g_autoptr(GString) whole = scratch_get(place.path);
+  MUST(lq_file_replace(test_context(), place.path, "older", 5));
+  struct rlimit before;
+  CU_ASSERT_EQUAL(getrlimit(RLIMIT_FSIZE, &before), 0);
+  const rlim_t limits[2] = { whole->len / 2, whole->len - 1 }; /* within the links, and within the last record */
+  for (int i = 0; i < 2; i++) {
+    CU_ASSERT_EQUAL(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ limits[i], before.rlim_max }), 0);
+    REFUSED(lq_gauge_write(gauge, place.path, NULL), LQ_ERR_OUTPUT, "ulimit");
+    CU_ASSERT_EQUAL(setrlimit(RLIMIT_FSIZE, &before), 0);
+    CU_ASSERT(holds(place.path, "older"));
+    CU_ASSERT_EQUAL(scratch_count(&place), 1);
+  }
+}
+
+TEST(output, bad_paths_are_found_early) {
+  g_auto(scratch) place = scratch_new();
+  lq_context *context = test_context();
+  g_autofree char *nowhere = g_build_filename(place.folder, "absent", "file", NULL);
+  REFUSED(lq_file_check_writable(context, nowhere, 0), LQ_ERR_OUTPUT, "make its folder");
+  REFUSED(lq_file_check_writable(context, place.folder, 0), LQ_ERR_OUTPUT, "regular file");
+  REFUSED(lq_file_check_writable(context, "", 0), LQ_ERR_OUTPUT, "name");
+  REFUSED(lq_file_check_writable(context, place.path, (uint64_t)1 << 62), LQ_ERR_OUTPUT, "4611686018427387904 bytes");
+  MUST(lq_file_check_writable(context, place.path, 1 << 20));
+  CU_ASSERT_EQUAL(scratch_count(&place), 0);
+}
+
+TEST(output, links_modes_and_long_names_survive) {
+  g_auto(scratch) place = scratch_new();
+  lq_context *context = test_context();
+  g_autofree char *name = g_strnfill(255, 'n');
+  g_autofree char *target = g_build_filename(place.folder, name, NULL);
+  MUST(lq_file_replace(context, target, "older", 5));
+  if (lq_context_rank(context) == 0) CU_ASSERT(symlink(name, place.path) == 0 && chmod(target, 0640) == 0);
+  MUST(lq_file_replace(context, place.path, "newer", 5));
+  struct stat status;
+  CU_ASSERT(holds(target, "newer"));
+  CU_ASSERT(g_file_test(place.path, G_FILE_TEST_IS_SYMLINK) && stat(target, &status) == 0 &&
+            (status.st_mode & 0777) == 0640);
+  CU_ASSERT_EQUAL(scratch_count(&place), 2);
+}
