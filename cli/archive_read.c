@@ -1,5 +1,6 @@
 /* Reading the HDF5 file of an earlier run. */
 #include "archive_hdf5.h"
+#include "values.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -24,7 +25,7 @@ static char *get_value(h5_id place, const char *name) {
   char *text = NULL;
   double number = 0;
   if (get_attribute(place, name, type, (void *)&text)) return take_text(text);
-  return get_attribute(place, name, H5T_NATIVE_DOUBLE, &number) ? g_strdup_printf("%.17g", number) : NULL;
+  return get_attribute(place, name, H5T_NATIVE_DOUBLE, &number) ? cli_format_number(number) : NULL;
 }
 
 static bool get_dataset(h5_id file, const char *name, h5_id type, size_t count, void *values) {
@@ -73,7 +74,7 @@ static lq_status check_header(cli_run *cli, const char *path, h5_id file, JsonOb
     JsonNode *node = json_object_get_member(parameters, name->data);
     g_autofree char *then = get_value(group, name->data);
     g_autofree char *now = NULL;
-    if (node) now = is_number(node) ? g_strdup_printf("%.17g", json_node_get_double(node)) : json_node_dup_string(node);
+    if (node) now = is_number(node) ? cli_format_number(json_node_get_double(node)) : json_node_dup_string(node);
     if (g_strcmp0(then, now) != 0)
       return cli_fail(cli, LQ_ERR_INPUT,
                       "%s was made with other parameters: %s was %s and is now %s; repeat them, or give --out another "

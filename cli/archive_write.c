@@ -2,7 +2,7 @@
  * caller puts it in place of the last. */
 #include "archive_hdf5.h"
 
-enum { GROWTH_BYTES = 1 << 20 };
+enum { GROWTH_BYTES = 1 << 16 };
 
 static bool put_attribute(h5_id place, const char *name, h5_id type, const void *value) {
   g_auto(h5_id) space = H5Screate(H5S_SCALAR);
@@ -83,20 +83,51 @@ static bool put_correlators(h5_id file, cli_record *const *records, size_t count
   return put_dataset(file, "names", text, names->len, 0, (const void *)names->pdata);
 }
 
-lq_status cli_archive_image(cli_run *cli, JsonObject *parameters, const GPtrArray *records, GBytes **out) {
-  h5_be_quiet();
+/* The core driver's buffer, which outlives the file. H5Fget_file_image() would copy it from the open file, but in
+ * HDF5 1.10 that leaves the superblock with a wrong checksum. */
+typedef struct image {
+  void *data;
+  size_t bytes;
+} image;
+
+static void *image_resize(void *data, size_t bytes, G_GNUC_UNUSED H5FD_file_image_op_t occasion, void *user) {
+  void *resized = g_try_realloc(data, bytes);
+  if (resized || !bytes) *(image *)user = (image){ resized, bytes };
+  return resized;
+}
+
+static herr_t image_keep(G_GNUC_UNUSED void *data, G_GNUC_UNUSED H5FD_file_image_op_t occasion,
+                         G_GNUC_UNUSED void *user) {
+  return 0;
+}
+static void *user_share(void *user) { return user; }
+static herr_t user_keep(G_GNUC_UNUSED void *user) { return 0; }
+
+static bool build(image *kept, JsonObject *parameters, cli_record *const *records, size_t count) {
+  H5FD_file_image_callbacks_t callbacks = { .image_realloc = image_resize,
+                                            .image_free = image_keep,
+                                            .udata_copy = user_share,
+                                            .udata_free = user_keep,
+                                            .udata = kept };
   g_auto(h5_id) access = H5Pcreate(H5P_FILE_ACCESS);
-  H5Pset_fapl_core(access, GROWTH_BYTES, false);
-  H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18); /* the oldest layout with checksums on its metadata */
+  /* The layout of 1.8 is the oldest with checksums on its metadata. */
+  if (H5Pset_fapl_core(access, GROWTH_BYTES, false) < 0 || H5Pset_file_image_callbacks(access, &callbacks) < 0 ||
+      H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18) < 0)
+    return false;
   /* The core driver looks at a file of this name, which therefore is one that cannot exist. */
-  g_auto(h5_id) file = H5Fcreate("/dev/null/spectrum", H5F_ACC_TRUNC, H5P_DEFAULT, access);
-  cli_record *const *list = (cli_record *const *)records->pdata;
-  const bool built = put_header(file, parameters) && put_facts(file, list, records->len) &&
-                     put_correlators(file, list, records->len) && H5Fflush(file, H5F_SCOPE_GLOBAL) >= 0;
-  const ssize_t bytes = built ? H5Fget_file_image(file, NULL, 0) : 0;
-  g_autofree void *image = bytes > 0 ? g_try_malloc(bytes) : NULL;
-  if (!image || H5Fget_file_image(file, image, bytes) != bytes)
+  const h5_id file = H5Fcreate("/dev/null/spectrum", H5F_ACC_TRUNC, H5P_DEFAULT, access);
+  const bool filled =
+    put_header(file, parameters) && put_facts(file, records, count) && put_correlators(file, records, count);
+  return H5Fclose(file) >= 0 && filled;
+}
+
+lq_status cli_archive_image(cli_run *cli, JsonObject *parameters, const GPtrArray *records, GBytes **out) {
+  image kept = { NULL, 0 };
+  h5_be_quiet();
+  if (!build(&kept, parameters, (cli_record *const *)records->pdata, records->len) || !kept.data) {
+    g_free(kept.data);
     return cli_fail(cli, LQ_ERR_OUTPUT, "HDF5 cannot build the file of %u configurations in memory", records->len);
-  *out = g_bytes_new_take(g_steal_pointer(&image), bytes);
+  }
+  *out = g_bytes_new_take(kept.data, kept.bytes);
   return LQ_OK;
 }

@@ -146,7 +146,10 @@ lq_status cli_ensemble_measure(cli_run *cli, cli_ensemble *ensemble) {
     g_autofree char *task = g_strdup_printf("configuration %d of %d", i + 1, cli->operand_count);
     cli_progress_part(cli, task, i, cli->operand_count);
     cli_progress(cli, task, 0);
-    CLI_TRY(visit(cli, ensemble, i));
+    const lq_status status = visit(cli, ensemble, i);
+    if (status != LQ_OK && i > 0 && ensemble->archive)
+      cli_log(cli, LQ_LOG_INFO, "the work up to %s is kept in %s", cli->operands[i - 1], ensemble->archive);
+    CLI_TRY(status);
   }
   cli_progress_part(cli, NULL, 0, 0);
   if (ensemble->records->len > ensemble->correlators->len)

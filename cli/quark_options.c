@@ -104,10 +104,8 @@ static int keep_choice(cli_run *cli, cli_quark *quark, const char *name, const c
 static void keep_list(cli_quark *quark, const char *name, const double *values, int count) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (int i = 0; i < count; i++) {
-    char shortest[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(shortest, sizeof shortest, "%.15g", values[i]);
-    if (g_ascii_strtod(shortest, NULL) != values[i]) g_ascii_dtostr(shortest, sizeof shortest, values[i]);
-    g_string_append_printf(text, "%s%s", i ? "," : "", shortest);
+    g_autofree char *number = cli_format_number(values[i]);
+    g_string_append_printf(text, "%s%s", i ? "," : "", number);
   }
   if (count > 0) cli_json_text(quark->parameters, name, text->str);
 }
@@ -196,6 +194,8 @@ static void read_source(cli_run *cli, cli_quark *quark) {
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
     if (strcmp(source, kinds[i]) == 0) o->source = (lq_source)i;
   if (o->source == LQ_SOURCE_FILE) o->source_path = source;
+  if (o->source_path && !g_file_test(source, G_FILE_TEST_EXISTS))
+    cli_bad_value(cli, "source", "point, wall, z2, or the path of a file that --save wrote");
   cli_json_text(quark->parameters, "source", source);
 
   const int *at = o->source_at;

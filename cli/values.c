@@ -50,3 +50,9 @@ bool cli_parse_complex(const char *text, double value[2]) {
   value[1] = second;
   return true;
 }
+
+char *cli_format_number(double value) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  g_ascii_formatd(text, sizeof text, "%.15g", value);
+  return g_strdup(g_ascii_strtod(text, NULL) == value ? text : g_ascii_dtostr(text, sizeof text, value));
+}

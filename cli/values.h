@@ -15,4 +15,7 @@ bool cli_parse_integers(const char *text, char separator, int count, int *values
 /* "1.4", "0.3-0.1i" or "2i", as re, im. */
 bool cli_parse_complex(const char *text, double value[2]);
 
+/* The way back, in 15 digits if they give the same number and else in 17. The caller frees the text. */
+char *cli_format_number(double value);
+
 #endif
