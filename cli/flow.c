@@ -125,7 +125,7 @@ const cli_command cli_flow_command = {
   .description = "Smooth a gauge field by the gradient flow, and print its plaquette, energy density E and topological "
                  "charge on the way. t0 is the time where t^2 E = 0.3, and w0^2 that where t d(t^2 E)/dt = 0.3. The "
                  "file is not changed.",
-  .example = "lattiq flow run/config-000100.ildg --time 4 --measure-every 10",
+  .example = "lattiq flow run/config-000100.lime --time 4 --measure-every 10",
   .groups = { &flow_group, &cli_gauge_file_group },
   .run = run,
 };

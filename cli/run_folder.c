@@ -27,7 +27,9 @@ void cli_folder_clear(cli_folder *folder) {
 }
 
 char *cli_folder_file(const cli_folder *folder, int number) {
-  g_autofree char *name = g_strdup_printf("config-%06d.%s", number, lq_format_name(folder->writing.format));
+  const lq_format format = folder->writing.format;
+  const bool lime = format == LQ_FORMAT_ILDG || format == LQ_FORMAT_SCIDAC;
+  g_autofree char *name = g_strdup_printf("config-%06d.%s", number, lime ? "lime" : lq_format_name(format));
   return g_build_filename(folder->path, name, NULL);
 }
 

@@ -205,3 +205,19 @@ TEST(montecarlo, bad_links_are_mended_or_refused) {
   MUST(fixture_gauge_import(gauge, links));
   REFUSED(lq_chain_overrelax(chain, 1), LQ_ERR_INPUT, "finite");
 }
+
+/* A GPU takes planes this large in tiles and in two columns. A site that came twice would leave another out. */
+TEST(montecarlo, a_sweep_reaches_every_link_of_wide_planes) {
+  const int size[4] = { 32, 64, 8, 2 };
+  g_autoptr(lq_context) lone = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_chain) chain = NULL;
+  MUST(fixture_lone_context(0, 0, &lone));
+  MUST(lq_gauge_new(lone, size, NULL, &gauge));
+  MUST(lq_chain_new(gauge, NULL, &chain));
+  MUST(lq_chain_update(chain, 1));
+  g_autofree naive_gauge *links = fixture_gauge_gather(gauge);
+  size_t untouched = 0;
+  for (size_t i = 0; i < 4 * naive_volume(size); i++) untouched += naive_trace(links->links[i]) == 3;
+  CU_ASSERT_EQUAL(untouched, 0);
+}

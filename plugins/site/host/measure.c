@@ -30,6 +30,8 @@ static lq_status sum_plaquettes(lq_device *device, const lq_buffer *gauge, lq_ex
 static lq_status sum_det_trace(lq_device *device, const lq_buffer *gauge, lq_exact_sum sums[4]) {
   lq_launch launch;
   describe(&launch, &det_trace_kernel, gauge, 4 * 72);
+  launch.threads = 128;
+  launch.blocks = 4;
   return run_exact(device, &launch, 4, sums);
 }
 

@@ -2,6 +2,14 @@
 #ifndef LQ_SITE_STAPLE_H
 #define LQ_SITE_STAPLE_H
 
+#include "site/math/real.h"
+
+/* On the host too these kernels are bound by arithmetic, and faster with its short loops unrolled. */
+#ifndef LQ_REAL_DEFINED
+#undef LQ_UNROLL
+#define LQ_UNROLL _Pragma("GCC unroll 19")
+#endif
+
 #include "site/kernel/gauge.h"
 #include "site/math/group.h"
 
@@ -90,7 +98,7 @@ LQ_SITE lq_matrix lq_staple_pair_add(lq_call c, int field, int middle, lq_site s
  * work in pairs on one plane at a time, and so share its links while they are in the nearest cache. */
 LQ_SITE lq_matrix lq_staples(lq_call c, int field, lq_site site, int mu, int special) {
   lq_matrix sum = lq_matrix_diagonal(0);
-  LQ_UNROLL_FIXED
+  LQ_NO_UNROLL
   for (int plane = 1; plane < 4; plane++) sum = lq_staple_pair_add(c, field, field, site, mu, mu ^ plane, sum, special);
   return sum;
 }
