@@ -15,7 +15,7 @@ check_LTLIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md quickstart build-aux/packages.sh
+EXTRA_DIST = LICENSE README.md docs quickstart build-aux/packages.sh
 pkgconfig_DATA = lattiq.pc
 
 include include/sources.am
@@ -27,6 +27,7 @@ include plugins/mpi/sources.am
 include cli/sources.am
 include tests/sources.am
 include tests/emulator/sources.am
+include packaging/sources.am
 
 # The library looks for plugins in the folder "lattiq" beside it, in the build tree too.
 all-local: core/liblattiq.la

@@ -23,8 +23,9 @@ LT_INIT([disable-static])
 AC_OPENMP
 AS_IF([test "x$ac_cv_prog_c_openmp" = xunsupported], [AC_MSG_ERROR([the cpu plugin needs a compiler with OpenMP])])
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
+AM_CONDITIONAL([RUNS_HERE], [test "x$cross_compiling" != xyes])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.66])
 PKG_CHECK_MODULES([JSON], [json-glib-1.0])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([CUNIT], [cunit], [have_cunit=yes], [have_cunit=no])

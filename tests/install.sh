@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs under DESTDIR, moves the prefix and uses it there, then uninstalls. Run in the build tree.
+set -euo pipefail
+trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset LATTIQ_PLUGIN_PATH LATTIQ_BACKEND LATTIQ_COMM MAKEFLAGS MFLAGS
+stage=$scratch/stage
+
+staged() { "${MAKE:-make}" -s "$1" DESTDIR="$stage" >"$scratch/log" 2>&1 || { cat "$scratch/log"; return 1; }; }
+find_installed() { find "$scratch/moved here" -path "$1" | grep .; }
+
+staged install
+mv "$stage" "$scratch/moved here"
+lattiq=$(find_installed '*/bin/lattiq')
+library=$(find_installed '*/liblattiq.so')
+
+# Under /usr the command carries no search path of its own.
+if [ "$lattiq" = "$scratch/moved here/usr/bin/lattiq" ]; then export LD_LIBRARY_PATH=${library%/*}; fi
+(cd / && "$lattiq" generate --backend cpu --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --quiet >/dev/null)
+[[ $("$lattiq" backends) == *"moved here"*/lattiq/lattiq-cpu.so* ]]
+[[ ! $(ldd "$library" | cut -d = -f 1) =~ cuda|nvrtc|mpi ]]
+
+# pkg-config's flags build a program, and name the folder of the plugins.
+ln -s "$scratch/moved here" "$scratch/root"
+package=$(find_installed '*/lattiq.pc')
+flags=$(PKG_CONFIG_PATH=${package%/*} PKG_CONFIG_SYSROOT_DIR=$scratch/root pkg-config --cflags --libs lattiq)
+printf '#include <lattiq/lattiq.h>\n#include <lattiq/plugin.h>\n#include <stdio.h>\n%s\n' \
+  'int main(void) { printf("lattiq %s\n", lq_version()); }' >"$scratch/version.c"
+# shellcheck disable=SC2086 # these hold several words
+${CC:-cc} ${CFLAGS:-} -std=c11 -Wall -Wextra -Werror -o "$scratch/version" "$scratch/version.c" $flags
+[ "$(LD_LIBRARY_PATH=${library%/*} "$scratch/version")" = "$("$lattiq" --version)" ]
+[ -f "$scratch/root$(PKG_CONFIG_PATH=${package%/*} pkg-config --variable=plugindir lattiq)/lattiq-cpu.so" ]
+
+# shellcheck source=packaging/completion.bash
+. "$(find_installed '*/completions/lattiq')"
+completions() {
+  COMP_WORDS=("$lattiq" "$@") COMP_CWORD=$#
+  _lattiq
+  echo "${COMPREPLY[*]}"
+}
+[ "$(completions prop)" = propagator ]
+[ "$(completions propagator --ka)" = --kappa ]
+[ "$(completions propagator --action cl)" = clover ]
+[ "$(completions propagator --time-boundary = '')" = "antiperiodic periodic" ]
+[ "$(completions propagator --mass '')" = "" ]
+
+# Each option of each subcommand is an entry of its man page.
+for command in $(completions ''); do
+  [[ $command != --* ]] || continue
+  page=$(sed 's/\\-/-/g' "$(find_installed "*/man1/lattiq-$command.1")")
+  for option in $(completions "$command" --); do [[ $page == *".TP"?"\\fB$option"* ]]; done
+  grep -q "^.BR lattiq.-${command//-/.-} " "$(find_installed '*/man1/lattiq.1')"
+done
+
+mv "$scratch/moved here" "$stage"
+staged uninstall
+[ -z "$(find "$stage" ! -type d -print | tee /dev/stderr)" ]
