@@ -130,6 +130,10 @@ lq_status lq_context_new(const lq_context_options *options, lq_context **out) {
   LQ_TRY(lq_context_agree(context, status, message));
   if (config.warning) lq_log(context, LQ_LOG_WARNING, "%s", config.warning);
   LQ_TRY(start_backend(context, first_of(given.backend, "LATTIQ_BACKEND", config.backend)));
+  context->options.compile_for = NULL;
+  if (given.compile_for && !context->backend.info.rehearsal)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "the %s backend compiles no kernels at run time; choose cuda",
+                   lq_context_backend(context));
   lq_log(context, LQ_LOG_VERBOSE, "backend %s: %s", lq_context_backend(context), lq_context_device(context));
   *out = g_steal_pointer(&context);
   return LQ_OK;
@@ -159,6 +163,7 @@ lq_status lq_context_worker(lq_context *context, const char *table, const char *
 
 const char *lq_context_backend(const lq_context *context) { return context->backend.plugin->name; }
 const char *lq_context_device(const lq_context *context) { return context->backend.info.name; }
+bool lq_context_is_accelerated(const lq_context *context) { return context->backend.info.accelerator; }
 int lq_context_rank(const lq_context *context) { return context->ranks.rank; }
 int lq_context_rank_count(const lq_context *context) { return context->ranks.size; }
 
@@ -188,4 +193,15 @@ lq_status lq_context_release_memory(lq_context *context) {
   lq_memory_usage usage;
   lq_lattices_prune(context);
   return report_memory(context, true, &usage);
+}
+
+lq_status lq_context_measure_limits(lq_context *context, double *bandwidth, double *flops) {
+  LQ_REQUIRE(context);
+  LQ_REQUIRE(bandwidth);
+  LQ_REQUIRE(flops);
+  const lq_device_ops *ops = context->backend.plugin->device;
+  if (!ops->measure_limits)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "the %s backend cannot measure its limits: it lacks device.measure_limits",
+                   lq_context_backend(context));
+  return lq_agree(context, ops->measure_limits(context->backend.device, bandwidth, flops));
 }

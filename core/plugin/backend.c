@@ -16,6 +16,7 @@ lq_status lq_backend_open(lq_context *context, const lq_plugin *plugin, lq_backe
   options.threads = context->options.threads;
   options.tune = !context->options.no_tune && g_strcmp0(lq_environment("LATTIQ_TUNE"), "0") != 0;
   options.profile = context->options.log && context->options.log_level == LQ_LOG_VERBOSE;
+  options.compile_for = backend == &context->backend ? context->options.compile_for : NULL;
   options.memory_limit = context->options.memory_limit;
 
   lq_backend opened = { .context = context, .plugin = plugin, .info = LQ_INIT(lq_device_info) };

@@ -197,6 +197,10 @@ lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *proble
   lq_replay_init(&s.replay, problem->c, step, &s);
   LQ_TRY(allocate(&s));
   LQ_TRY(begin(&s));
+  if (problem->c->backend->info.rehearsal) {
+    LQ_TRY(step(&s));
+    LQ_TRY(update(&s));
+  }
   while (!s.trouble && steps_left(&s) > 0) {
     LQ_TRY(lq_replay_run(&s.replay, MIN(s.replay.stride, steps_left(&s))));
     LQ_TRY(lq_registers_fetch(s.k.registers, LQ_RR, LQ_STEPS));

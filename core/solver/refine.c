@@ -191,6 +191,11 @@ static bool retreat(state *s, const char *trouble) {
 
 static lq_status iterate(state *s) {
   const lq_solve_options *options = &s->task->options;
+  if (s->task->b->backend->info.rehearsal) {
+    const char *ignored = NULL;
+    LQ_TRY(correct(s, &ignored));
+    return measure(s);
+  }
   for (int round = 0; !(worst_residual(s) <= options->tolerance); round++) {
     const double before = worst_residual(s);
     if (!isfinite(before))

@@ -33,6 +33,9 @@ typedef struct lq_context_options {
   void *user;              /**< Passed to the three callbacks. */
   const void *mpi_comm;    /**< The address of the caller's MPI_Comm, which is duplicated. Implies comm = "mpi". */
   lq_rank_map_fn rank_map; /**< Needs `ranks`. By default t runs fastest. */
+  /** An architecture, such as "sm_90". The backend then needs no device and computes nothing: calls only fill its cache
+   *  of kernels, and their results are meaningless. */
+  const char *compile_for;
 } lq_context_options;
 
 /** Load and start a backend. One that was asked for by name and cannot run is an error, never a change to another. */
@@ -41,6 +44,7 @@ LQ_API void lq_context_free(lq_context *context);
 
 LQ_API const char *lq_context_backend(const lq_context *context); /**< The plugin's name. */
 LQ_API const char *lq_context_device(const lq_context *context);  /**< The hardware, in words. */
+LQ_API bool lq_context_is_accelerated(const lq_context *context); /**< Whether that needs large lattices to be busy. */
 LQ_API int lq_context_rank(const lq_context *context);
 LQ_API int lq_context_rank_count(const lq_context *context);
 
@@ -55,6 +59,9 @@ LQ_API lq_status lq_context_synchronize(lq_context *context);
 LQ_API lq_status lq_context_agree(lq_context *context, lq_status status, const char *message);
 
 LQ_API lq_status lq_context_memory(lq_context *context, lq_memory_usage *out);
+/** Measure this rank's memory bandwidth in bytes/s, and its peak of 32-bit arithmetic in flop/s. */
+LQ_API lq_status lq_context_measure_limits(lq_context *context, double *bandwidth, double *flops);
+
 /** Give the pooled memory back to the system. */
 LQ_API lq_status lq_context_release_memory(lq_context *context);
 

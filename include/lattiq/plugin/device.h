@@ -29,8 +29,9 @@ typedef struct lq_device_options {
   int node_rank, node_size; /**< Among the ranks that share this machine. */
   int threads;              /**< 0 leaves it to the backend. */
   bool tune;
-  bool profile;        /**< Time each kernel, and log the totals at `close`. */
-  size_t memory_limit; /**< 0 for none. */
+  bool profile;            /**< Time each kernel, and log the totals at `close`. */
+  size_t memory_limit;     /**< 0 for none. */
+  const char *compile_for; /**< See lq_context_options. Valid during `open` only. */
 } lq_device_options;
 
 /** The core zeroes this, and `open` fills it. */
@@ -40,6 +41,7 @@ typedef struct lq_device_info {
   uint64_t capabilities;
   int fastest_precision; /**< For a solver's inner loop. 0 means 64. */
   bool accelerator;      /**< Wants large lattices to be busy. */
+  bool rehearsal;        /**< Honours `compile_for`: slots only prepare their kernels, and every read gives zeros. */
 } lq_device_info;
 
 typedef struct lq_device_ops {

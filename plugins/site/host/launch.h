@@ -17,6 +17,7 @@ struct lq_launch {
   int bits;            /* the arithmetic that is enough, 64 or 32: that of the widest field unless set afterwards */
   int threads;         /* on a GPU, threads in a block; 0 for the default */
   int blocks;          /* and how many blocks should fit a multiprocessor; 0 leaves the registers to the compiler */
+  size_t shared_bytes; /* and the bytes of its `lq_shared` */
   double flops, bytes; /* for the profile */
   lq_fixed fixed;
   lq_varying args;

@@ -14,6 +14,9 @@ enum {
   LQ_MAX_PAIRS = 64 /* complex numbers in a record: an 8x8 matrix */
 };
 
+/* Hints: the data is used once, and may bypass the caches; or nothing writes it during this launch. */
+enum { LQ_STREAMING = 1, LQ_READ_ONLY = 2 };
+
 /* How a field lies in memory. A site has `slices` short vectors of `pairs` complex numbers. The sites' slots are
  * grouped in blocks of `lanes`, and a record is one slice of one block: [block][slice][chunk of reals][lane].
  * In 16 bits a real is round(32767 v / m) + 32768, where m is 1 or, if `normed`, the vector's largest real; the floats
@@ -29,7 +32,7 @@ typedef struct lq_format {
   int spins, colours, flavours, ls, batch; /* a spinor's slice is (vector * flavours + flavour) * ls + s */
   int border[4];                           /* gauge fields */
   int half;                                /* slots of one parity, a multiple of `lanes` */
-  int streaming;                           /* in one launch: stores may bypass the caches */
+  int streaming;                           /* in one launch: 0, LQ_STREAMING or LQ_READ_ONLY */
 } lq_format;
 
 /* Nothing but ints. */
@@ -57,6 +60,8 @@ typedef struct lq_varying {
   double *result;
   int target[LQ_CALL_TARGETS];
   int accumulate;
+  int block_items; /* this and the next belong to the backend's launcher */
+  void *backend[2];
 } lq_varying;
 
 typedef struct lq_call {

@@ -64,6 +64,15 @@ LQ_SITE lq_site lq_step(lq_call c, lq_site site, int mu, int steps) {
   return site;
 }
 
+/* Whether a stencil this deep reaches from the site into another rank's block. */
+LQ_SITE int lq_site_near_face(lq_call c, lq_site site, int depth) {
+  int near = 0;
+  LQ_UNROLL
+  for (int mu = 0; mu < 4; mu++)
+    near |= c.fixed->split[mu] && (site.x[mu] < depth || site.x[mu] >= c.fixed->local[mu] - depth);
+  return near;
+}
+
 /* The slot of a site number in a one-parity field, and back. Items that are slots run through memory in order. */
 LQ_SITE int lq_slot_of(lq_call c, int number) {
 #ifdef LQ_SITES_IN_ORDER

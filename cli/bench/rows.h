@@ -1,0 +1,3 @@
+/* The lists of rows, in the order in which they run. Each is a file of this folder. */
+ROWS(stencil)
+ROWS(solver)

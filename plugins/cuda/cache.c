@@ -1,0 +1,66 @@
+/* Compiled kernels and tunings on disk. An entry is the file KEY.KIND: a line with the format's version, the SHA-256 of
+ * the key and the contents, and then the contents. */
+#include "cuda/gpu.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+static const char magic[] = "lattiq cache 1 ";
+enum { DIGEST_LENGTH = 64, HEADER_BYTES = sizeof magic + DIGEST_LENGTH, LARGEST_ENTRY = 64 << 20 };
+
+/* What is in the cache gets run, so nobody else may be able to change it. */
+static bool is_private(const GStatBuf *status) {
+  return (status->st_uid == geteuid() || status->st_uid == 0) && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+char *cuda_cache_folder(const lq_host *host) {
+  const char *given = g_getenv("LATTIQ_CACHE");
+  g_autofree char *folder =
+    given && *given ? g_strdup(given) : g_build_filename(g_get_user_cache_dir(), "lattiq", NULL);
+  GStatBuf status;
+  if (g_mkdir_with_parents(folder, 0700) != 0 || g_stat(folder, &status) != 0)
+    host->log(host, LQ_LOG_WARNING,
+              "the kernel cache %s cannot be made, so every run compiles anew; set LATTIQ_CACHE to another folder",
+              folder);
+  else if (!is_private(&status))
+    host->log(host, LQ_LOG_WARNING,
+              "other users can write to the kernel cache %s, so it is not used; chmod go-w it, or set LATTIQ_CACHE",
+              folder);
+  else
+    return g_steal_pointer(&folder);
+  return NULL;
+}
+
+static char *header_for(const char *key, const void *data, size_t bytes) {
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  g_checksum_update(checksum, (const guchar *)key, -1);
+  g_checksum_update(checksum, data, (gssize)bytes);
+  return g_strconcat(magic, g_checksum_get_string(checksum), "\n", NULL);
+}
+
+static char *path_for(const cuda_device *gpu, const char *key, const char *kind) {
+  return g_strdup_printf("%s/%s.%s", gpu->cache_folder, key, kind);
+}
+
+GBytes *cuda_cache_read(const cuda_device *gpu, const char *key, const char *kind) {
+  if (!gpu->cache_folder) return NULL;
+  g_autofree char *path = path_for(gpu, key, kind);
+  g_autofree char *contents = NULL;
+  gsize bytes = 0;
+  GStatBuf status;
+  if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !is_private(&status) || status.st_size > LARGEST_ENTRY)
+    return NULL;
+  if (!g_file_get_contents(path, &contents, &bytes, NULL) || bytes < HEADER_BYTES) return NULL;
+  g_autofree char *header = header_for(key, contents + HEADER_BYTES, bytes - HEADER_BYTES);
+  return memcmp(header, contents, HEADER_BYTES) == 0 ? g_bytes_new(contents + HEADER_BYTES, bytes - HEADER_BYTES)
+                                                     : NULL;
+}
+
+bool cuda_cache_write(const cuda_device *gpu, const char *key, const char *kind, const void *data, size_t bytes) {
+  if (!gpu->cache_folder) return false;
+  g_autofree char *path = path_for(gpu, key, kind);
+  g_autofree char *header = header_for(key, data, bytes);
+  g_autoptr(GString) entry = g_string_append_len(g_string_new(header), data, (gssize)bytes);
+  return g_file_set_contents_full(path, entry->str, (gssize)entry->len,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0644, NULL);
+}

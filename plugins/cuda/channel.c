@@ -1,0 +1,211 @@
+/* Halo channels between GPUs. Each face takes one of four paths:
+ *
+ *   self    The packing kernel writes this rank's own ghost zone, and the host never waits.
+ *   ipc     It writes the ghost zone of a rank on this machine, and a one-byte message says when that is done.
+ *   staged  Through pinned host memory, with a stream for the forward faces and one for the backward. Always works.
+ *   direct  The communicator gets device pointers. Only with LATTIQ_CUDA_HALO=direct and a CUDA-aware MPI.
+ *
+ * Under ipc a rank may pack while its neighbour still reads the last ghosts, so there are two zones, used in turn. It
+ * cannot get two ahead, because the neighbour's message for an exchange follows its work on the one before. */
+#include "cuda/gpu.h"
+
+typedef enum path { UNUSED, SELF, IPC, STAGED, DIRECT } path;
+
+enum { IPC_GRANULE = 2 << 20 }; /* the driver shares whole ones */
+
+typedef struct cuda_channel {
+  lq_channel base;
+  lq_channel_desc desc;
+  path wanted, path[8];
+  size_t offset[9];
+  lq_memory memory; /* two ghost zones, then the faces to send */
+  char *pinned;     /* the faces to send, then those received */
+  char *peer[8];    /* the neighbour's `memory` */
+  bool opened[8];   /* whether this face has to close it */
+  CUevent packed, arrived[2];
+  size_t turn;
+  char token[2][8];
+} cuda_channel;
+
+static bool uses(const cuda_channel *channel, path wanted) {
+  for (int face = 0; face < 8; face++)
+    if (channel->path[face] == wanted) return true;
+  return false;
+}
+
+static lq_status create(cuda_device *gpu, cuda_channel *channel) {
+  const char *name = g_getenv("LATTIQ_CUDA_HALO");
+  channel->wanted = !name || !*name || strcmp(name, "ipc") == 0 ? IPC
+                    : strcmp(name, "staged") == 0               ? STAGED
+                    : strcmp(name, "direct") == 0               ? DIRECT
+                                                                : UNUSED;
+  if (channel->wanted == UNUSED)
+    return gpu->base.host->fail(LQ_ERR_ARGUMENT, "LATTIQ_CUDA_HALO is '%s'; give ipc, staged or direct", name);
+  for (int face = 0; face < 8; face++) {
+    const bool own = channel->desc.neighbour[face] == gpu->base.options.rank && channel->wanted != STAGED;
+    channel->offset[face + 1] = channel->offset[face] + (channel->desc.bytes[face] + 255) / 256 * 256;
+    if (channel->desc.bytes[face]) channel->path[face] = own || gpu->rehearsal ? SELF : channel->wanted;
+  }
+  const size_t granule = uses(channel, IPC) ? IPC_GRANULE : 1;
+  LQ_TRY(lq_memory_new(&gpu->base, (3 * channel->offset[8] + granule - 1) / granule * granule, &channel->memory));
+  CUDA_TRY(gpu, cuEventCreate, &channel->packed, CU_EVENT_DISABLE_TIMING);
+  CUDA_TRY(gpu, cuEventCreate, &channel->arrived[0], CU_EVENT_DISABLE_TIMING);
+  CUDA_TRY(gpu, cuEventCreate, &channel->arrived[1], CU_EVENT_DISABLE_TIMING);
+  /* Memory from the pool may still be in use by enqueued work, which a neighbour's writes would not wait for. */
+  return lq_backend_synchronize(&gpu->base);
+}
+
+lq_status lq_backend_channel_create(lq_device *device, const lq_channel_desc *desc, lq_channel **out) {
+  cuda_channel *channel = g_new0(cuda_channel, 1);
+  channel->desc = *desc;
+  const lq_status status = create(cuda_enter(device), channel);
+  if (status == LQ_OK)
+    *out = &channel->base;
+  else
+    lq_backend_channel_destroy(device, &channel->base);
+  return status;
+}
+
+typedef struct offer {
+  char machine[128];
+  CUipcMemHandle handle;
+  char valid;
+} offer;
+
+static offer make_offer(const cuda_device *gpu, const cuda_channel *channel) {
+  offer mine;
+  g_autofree char *boot = NULL;
+  memset(&mine, 0, sizeof mine);
+  (void)g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
+  g_snprintf(mine.machine, sizeof mine.machine, "%s %s", boot ? boot : "", g_get_host_name());
+  mine.valid = (char)(uses(channel, IPC) &&
+                      gpu->api.cuIpcGetMemHandle(&mine.handle, cuda_address(channel->memory.data)) == CUDA_SUCCESS);
+  return mine;
+}
+
+static void open_peer(const cuda_device *gpu, cuda_channel *channel, int face, const offer *theirs) {
+  for (int other = 0; other < face; other++)
+    if (channel->desc.neighbour[other] == channel->desc.neighbour[face] && channel->peer[other])
+      channel->peer[face] = channel->peer[other];
+  CUdeviceptr address = 0;
+  if (channel->peer[face] ||
+      gpu->api.cuIpcOpenMemHandle(&address, theirs->handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS) != CUDA_SUCCESS)
+    return;
+  channel->peer[face] = cuda_pointer(address);
+  channel->opened[face] = true;
+}
+
+/* A face keeps ipc only if both of its ends could open the other's memory. */
+static lq_status negotiate(const cuda_device *gpu, cuda_channel *channel) {
+  const lq_host *host = gpu->base.host;
+  const int *neighbour = channel->desc.neighbour;
+  const offer mine = make_offer(gpu, channel);
+  for (int face = 0; face < 8; face++) {
+    offer theirs;
+    if (!channel->desc.bytes[face]) continue;
+    LQ_TRY(host->swap(host, neighbour[face ^ 1], &mine, neighbour[face], &theirs, sizeof mine));
+    if (channel->path[face] == IPC && mine.valid && theirs.valid &&
+        strncmp(mine.machine, theirs.machine, sizeof mine.machine) == 0)
+      open_peer(gpu, channel, face, &theirs);
+  }
+  for (int face = 0; face < 8; face++) {
+    const bool have = channel->peer[face ^ 1] != NULL;
+    bool has = false;
+    if (!channel->desc.bytes[face]) continue;
+    LQ_TRY(host->swap(host, neighbour[face ^ 1], &have, neighbour[face], &has, sizeof have));
+    if (channel->path[face] == IPC && !(has && channel->peer[face])) channel->path[face] = STAGED;
+  }
+  return LQ_OK;
+}
+
+lq_status lq_backend_channel_connect(lq_device *device, lq_channel *base, lq_face_message message[8]) {
+  const cuda_device *gpu = cuda_enter(device);
+  cuda_channel *channel = (cuda_channel *)base;
+  const size_t zone = channel->offset[8];
+  LQ_TRY(negotiate(gpu, channel));
+  if (uses(channel, STAGED)) CUDA_TRY(gpu, cuMemHostAlloc, (void **)&channel->pinned, 2 * zone, 0);
+  for (int face = 0; face < 8; face++) {
+    const size_t offset = channel->offset[face];
+    const size_t bytes = channel->desc.bytes[face];
+    if (channel->path[face] == IPC)
+      message[face] = (lq_face_message){ &channel->token[0][face], &channel->token[1][face], 1 };
+    if (channel->path[face] == STAGED)
+      message[face] = (lq_face_message){ channel->pinned + offset, channel->pinned + zone + offset, bytes };
+    if (channel->path[face] == DIRECT)
+      message[face] =
+        (lq_face_message){ channel->memory.data + 2 * zone + offset, channel->memory.data + offset, bytes };
+  }
+  device->host->log(device->host, LQ_LOG_VERBOSE, "a halo of %zu bytes goes by:%s%s%s%s", zone,
+                    uses(channel, SELF) ? " self" : "", uses(channel, IPC) ? " ipc" : "",
+                    uses(channel, STAGED) ? " staged" : "", uses(channel, DIRECT) ? " direct" : "");
+  return LQ_OK;
+}
+
+void lq_backend_channel_destroy(lq_device *device, lq_channel *base) {
+  const cuda_device *gpu = cuda_enter(device);
+  cuda_channel *channel = (cuda_channel *)base;
+  if (gpu->stream) gpu->api.cuStreamSynchronize(gpu->stream);
+  for (int face = 0; face < 8; face++)
+    if (channel->opened[face]) gpu->api.cuIpcCloseMemHandle(cuda_address(channel->peer[face]));
+  if (channel->packed) gpu->api.cuEventDestroy(channel->packed);
+  for (int i = 0; i < 2; i++)
+    if (channel->arrived[i]) gpu->api.cuEventDestroy(channel->arrived[i]);
+  if (channel->pinned) gpu->api.cuMemFreeHost(channel->pinned);
+  lq_memory_free(device, &channel->memory);
+  g_free(channel);
+}
+
+void lq_backend_pack_begin(G_GNUC_UNUSED lq_device *device, lq_channel *base) {
+  cuda_channel *channel = (cuda_channel *)base;
+  const size_t zone = channel->offset[8];
+  char *own = channel->memory.data;
+  channel->turn ^= 1;
+  for (int face = 0; face < 8; face++) {
+    const path way = channel->path[face];
+    const size_t turn = way == IPC ? channel->turn * zone : 0;
+    base->receive[face] = own + turn + channel->offset[face];
+    base->send[face] = way == IPC    ? channel->peer[face] + turn + channel->offset[face ^ 1]
+                       : way == SELF ? own + channel->offset[face ^ 1]
+                                     : own + 2 * zone + channel->offset[face];
+  }
+}
+
+static bool travels(const cuda_channel *channel) {
+  return uses(channel, IPC) || uses(channel, STAGED) || uses(channel, DIRECT);
+}
+
+lq_status lq_backend_pack_end(lq_device *device, lq_channel *base) {
+  const cuda_device *gpu = cuda_enter(device);
+  const cuda_channel *channel = (const cuda_channel *)base;
+  if (travels(channel)) CUDA_TRY(gpu, cuEventRecord, channel->packed, gpu->stream);
+  for (int face = 0; face < 8; face++) {
+    if (channel->path[face] != STAGED) continue;
+    CUDA_TRY(gpu, cuStreamWaitEvent, gpu->copy_stream[face & 1], channel->packed, 0);
+    CUDA_TRY(gpu, cuMemcpyDtoHAsync, channel->pinned + channel->offset[face], cuda_address(base->send[face]),
+             channel->desc.bytes[face], gpu->copy_stream[face & 1]);
+  }
+  return LQ_OK;
+}
+
+lq_status lq_backend_channel_send(lq_device *device, lq_channel *base) {
+  const cuda_device *gpu = cuda_enter(device);
+  const cuda_channel *channel = (const cuda_channel *)base;
+  if (travels(channel)) CUDA_TRY(gpu, cuEventSynchronize, channel->packed);
+  for (int i = 0; i < 2 && uses(channel, STAGED); i++) CUDA_TRY(gpu, cuStreamSynchronize, gpu->copy_stream[i]);
+  return LQ_OK;
+}
+
+lq_status lq_backend_channel_receive(lq_device *device, lq_channel *base) {
+  const cuda_device *gpu = cuda_enter(device);
+  const cuda_channel *channel = (const cuda_channel *)base;
+  for (int face = 0; face < 8; face++)
+    if (channel->path[face] == STAGED)
+      CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(base->receive[face]),
+               channel->pinned + channel->offset[8] + channel->offset[face], channel->desc.bytes[face],
+               gpu->copy_stream[face & 1]);
+  for (int i = 0; i < 2 && uses(channel, STAGED); i++) {
+    CUDA_TRY(gpu, cuEventRecord, channel->arrived[i], gpu->copy_stream[i]);
+    CUDA_TRY(gpu, cuStreamWaitEvent, gpu->stream, channel->arrived[i], 0);
+  }
+  return LQ_OK;
+}

@@ -1,0 +1,158 @@
+/* Shaping and launching the hop; kernel/hop_shape.h has the terms. What is compiled follows from the case. What is
+ * tuned changes no bit of the result: the threads of a block for one slice, and the width of the columns for more. */
+#include "cuda/kernel/hop_shape.h"
+#include "cuda/order.h"
+
+#include <stdio.h>
+
+enum {
+  CACHED_BYTES = 20 << 20, /* fields that are larger together do not stay in L2 */
+  WORTH_TUNING_BYTES = 50 << 20,
+  CANDIDATES = 4
+};
+
+typedef struct hop_plan {
+  lq_launch launch;
+  cuda_kernel *kernel;
+  int tile[3];
+  size_t shared_bytes;
+  int column[2];
+} hop_plan;
+
+static int divisor_up_to(int n, int most) {
+  while (n % most != 0) most--;
+  return most;
+}
+
+static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
+  lq_launch *launch = &plan->launch;
+  int *option = launch->fixed.option;
+  const lq_format *in = &launch->fixed.field[HOP_IN];
+  const bool wide = launch->bits == 64 || in->colours > 3;
+  const bool small = (double)in->half * in->slices < 2e5;
+  const int warps = in->colours > 3 || small ? 4 : wide ? 8 : 16;
+  const int slice_warps = divisor_up_to(in->slices, 4) > 1 ? divisor_up_to(in->slices, 4) : 4;
+  int tile = 1;
+  while (2 * tile * slice_warps <= warps) tile *= 2;
+  const bool planes = cuda_plane_blocks(launch->fixed.local) > 0;
+  plan->tile[0] = planes ? MAX(1, tile / 4) : tile;
+  plan->tile[1] = planes && tile >= 2 ? 2 : 1;
+  plan->tile[2] = planes && tile >= 4 ? 2 : 1;
+  option[HOP_SLICE_WARPS] = slice_warps;
+  launch->blocks = 1;
+  (void)gpu;
+}
+
+static void shape(hop_plan *plan, const cuda_device *gpu) {
+  static const lq_kernel kernel = { .name = "hop", .file = "cuda/kernel/hop.cuh" };
+  lq_launch *launch = &plan->launch;
+  int *option = launch->fixed.option;
+  lq_format *field = launch->fixed.field;
+  const bool batch = field[HOP_IN].slices > 1;
+  const bool large = lq_format_bytes(&field[HOP_LINKS]) + 2 * lq_format_bytes(&field[HOP_IN]) > CACHED_BYTES;
+  launch->kernel = &kernel;
+  plan->tile[0] = plan->tile[1] = plan->tile[2] = option[HOP_SLICE_WARPS] = option[HOP_TURNS] = 1;
+  launch->threads = 128;
+  launch->blocks = field[HOP_IN].colours > 3 ? 1 : launch->bits == 64 ? 2 : 4;
+  if (batch) shape_batch(plan, gpu);
+  int hints = 3;
+  const char *sweep = g_getenv("LATTIQ_SWEEP");
+  if (sweep)
+    sscanf(sweep, "%d %d %d %d %d %d %d %d %d %d %d", &plan->tile[0], &plan->tile[1], &plan->tile[2],
+           &option[HOP_SLICE_WARPS], &option[HOP_TURNS], &option[HOP_STAGED], &option[HOP_SYNC], &launch->blocks,
+           &hints, &plan->column[0], &plan->column[1]);
+  option[HOP_TILE] = plan->tile[0] * plan->tile[1] * plan->tile[2];
+  option[HOP_ORDERED] = batch || option[HOP_REGION] != LQ_REGION_ALL;
+  if (batch) launch->threads = 32 * option[HOP_TILE] * option[HOP_SLICE_WARPS];
+  plan->shared_bytes = (size_t)option[HOP_TILE] * 8 * 32 * (size_t)option[HOP_STAGED] * (size_t)launch->bits / 4;
+
+  /* What is used once should not push the input out of the caches. */
+  for (int i = 0; i < LQ_CALL_FIELDS; i++) {
+    const bool spinor = i == HOP_OUT || i == HOP_X || i == HOP_Y;
+    if (field[i].pairs && i != HOP_GHOST)
+      field[i].streaming = large && (spinor ? hints & 1 : hints & 2 && (!batch || hints & 4)) ? LQ_STREAMING
+                           : spinor                                                           ? 0
+                                                                                              : LQ_READ_ONLY;
+  }
+  field[HOP_IN].streaming = LQ_READ_ONLY;
+}
+
+/* Columns whose time slices hold about this much of the input, and are as square in y and z as can be. */
+static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
+  const lq_fixed *fixed = &plan->launch.fixed;
+  const lq_format *in = &fixed->field[HOP_IN];
+  const int plane = cuda_plane_blocks(fixed->local);
+  const int extent[2] = { plane ? plane : in->half / 32, plane ? fixed->local[2] : 1 };
+  int cuts[2] = { 1, 1 };
+  for (;;) {
+    for (int i = 0; i < 2; i++)
+      column[i] = (extent[i] + cuts[i] * plan->tile[i] - 1) / (cuts[i] * plan->tile[i]) * plan->tile[i];
+    const bool least = column[0] == plan->tile[0] && column[1] == plan->tile[1];
+    if (!plane || least || in->slices == 1 ||
+        (size_t)column[0] * (size_t)column[1] * (size_t)in->slices * (size_t)in->record <= bytes)
+      return;
+    cuts[fixed->local[1] * cuts[1] <= fixed->local[2] * cuts[0]]++;
+  }
+}
+
+static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
+  static const int threads_of[CANDIDATES] = { 128, 64, 96, 32 };
+  static const size_t column_bytes_of[CANDIDATES] = { 5 << 20, 10 << 20, 5 << 19, 5 << 18 };
+  hop_plan *plan = data;
+  lq_launch *launch = &plan->launch;
+  const int *option = launch->fixed.option;
+  const lq_format *in = &launch->fixed.field[HOP_IN];
+  launch->args.block_items = in->half / 32;
+  if (option[HOP_ORDERED]) {
+    cuda_order_key key = { .region = option[HOP_REGION] };
+    cuda_order order;
+    if (key.region != LQ_REGION_ALL) {
+      key.depth = lq_hop_depth((lq_call){ &launch->fixed, &launch->args });
+      key.parity = launch->args.parity[HOP_OUT];
+    }
+    memcpy(key.tile, plan->tile, sizeof key.tile);
+    choose_column(plan, column_bytes_of[candidate], key.column);
+    if (plan->column[0]) memcpy(key.column, plan->column, sizeof key.column);
+    LQ_TRY(cuda_order_for(gpu, launch, &key, &order));
+    launch->args.backend[HOP_ORDER] = order.blocks.data;
+    launch->args.block_items = order.count;
+  }
+  const int threads = in->slices == 1 ? threads_of[candidate] : launch->threads;
+  const int warps = in->slices == 1 ? threads / 32 : option[HOP_TILE];
+  const int group = option[HOP_SLICE_WARPS] * option[HOP_TURNS];
+  const size_t blocks =
+    (size_t)((launch->args.block_items + warps - 1) / warps) * (size_t)((in->slices + group - 1) / group);
+  return cuda_enqueue(gpu, plan->kernel, &launch->args, blocks, threads, plan->shared_bytes);
+}
+
+static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count) {
+  static const lq_kernel kernel = { .name = "hop_sums", .file = "cuda/kernel/small.cuh" };
+  lq_launch launch;
+  lq_launch_init(&launch, &kernel, NULL, hop->args.bins, count);
+  launch.threads = count > 4096 ? 512 : 256;
+  launch.fixed.sums = hop->fixed.sums;
+  launch.fixed.option[0] = hop->fixed.option[HOP_NORM];
+  launch.args.pointer[0] = gpu->warp_sums.data;
+  launch.args.result = hop->args.result;
+  memcpy(launch.args.target, hop->args.target, sizeof launch.args.target);
+  return lq_backend_launch(&gpu->base, &launch);
+}
+
+lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
+  cuda_device *gpu = cuda_enter(device);
+  const lq_format *out = &launch->fixed.field[HOP_OUT];
+  const int warps_of_vector = out->half / 32 * out->flavours * out->ls;
+  hop_plan plan = { .launch = *launch };
+  shape(&plan, gpu);
+  LQ_TRY(cuda_kernel_for(gpu, &plan.launch, true, &plan.kernel));
+  LQ_TRY(cuda_reserve(gpu, &gpu->warp_sums,
+                      sizeof(double) * (size_t)warps_of_vector * (size_t)out->batch * (size_t)launch->fixed.sums));
+  plan.launch.args.backend[HOP_PARTIAL] = gpu->warp_sums.data;
+
+  int candidate = 0;
+  if (launch->bytes > WORTH_TUNING_BYTES)
+    LQ_TRY(cuda_tune(gpu, plan.kernel, CANDIDATES, launch->args.field[HOP_X] != launch->args.field[HOP_OUT], enqueue,
+                     &plan, &candidate));
+  LQ_TRY(enqueue(gpu, &plan, candidate));
+  return launch->fixed.sums ? add_warp_sums(gpu, launch, warps_of_vector) : LQ_OK;
+}

@@ -1,0 +1,69 @@
+/* Device memory. */
+#include "cuda/gpu.h"
+
+void *lq_backend_allocate(lq_device *device, size_t bytes) {
+  const cuda_device *gpu = cuda_enter(device);
+  if (gpu->rehearsal) return g_malloc(1); /* only its address is used */
+  CUdeviceptr address = 0;
+  return gpu->api.cuMemAlloc(&address, bytes) == CUDA_SUCCESS ? cuda_pointer(address) : NULL;
+}
+
+void lq_backend_free(lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) {
+  const cuda_device *gpu = cuda_enter(device);
+  if (gpu->rehearsal) {
+    g_free(data);
+    return;
+  }
+  gpu->api.cuStreamSynchronize(gpu->stream);
+  gpu->api.cuMemFree(cuda_address(data));
+}
+
+size_t lq_backend_available(lq_device *device) {
+  const cuda_device *gpu = cuda_enter(device);
+  size_t unused = 0;
+  size_t total = 0;
+  if (gpu->rehearsal) return SIZE_MAX / 2;
+  return gpu->api.cuMemGetInfo(&unused, &total) == CUDA_SUCCESS ? unused : 0;
+}
+
+lq_status lq_backend_zero(lq_device *device, void *data, size_t bytes) {
+  const cuda_device *gpu = cuda_enter(device);
+  return CUDA_CALL(gpu, cuMemsetD8Async, cuda_address(data), 0, bytes, gpu->stream);
+}
+
+/* The driver has copied pageable memory when it returns, but a caller's large array may be pinned. */
+lq_status lq_backend_upload(lq_device *device, void *data, const void *host, size_t bytes) {
+  const cuda_device *gpu = cuda_enter(device);
+  unsigned type = 0;
+  CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(data), host, bytes, gpu->stream);
+  const bool pageable = gpu->rehearsal || gpu->api.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                                                         cuda_address(host)) != CUDA_SUCCESS;
+  return pageable ? LQ_OK : lq_backend_synchronize(device);
+}
+
+lq_status lq_backend_download(lq_device *device, void *host, const void *data, size_t bytes) {
+  const cuda_device *gpu = cuda_enter(device);
+  if (gpu->rehearsal) {
+    memset(host, 0, bytes);
+    return LQ_OK;
+  }
+  void *target = bytes <= CUDA_BOUNCE_BYTES ? gpu->bounce : host;
+  CUDA_TRY(gpu, cuMemcpyDtoHAsync, target, cuda_address(data), bytes, gpu->stream);
+  CUDA_TRY(gpu, cuStreamSynchronize, gpu->stream);
+  if (target != host) memcpy(host, target, bytes);
+  return LQ_OK;
+}
+
+lq_status lq_backend_synchronize(lq_device *device) {
+  const cuda_device *gpu = cuda_enter(device);
+  return CUDA_CALL(gpu, cuStreamSynchronize, gpu->stream);
+}
+
+lq_status cuda_reserve(cuda_device *gpu, lq_memory *memory, size_t bytes) {
+  if (memory->bytes >= bytes) return LQ_OK;
+  lq_memory larger;
+  LQ_TRY(lq_memory_new(&gpu->base, MAX(bytes, 2 * memory->bytes), &larger));
+  g_array_append_val(gpu->outgrown, *memory);
+  *memory = larger;
+  return lq_backend_zero(&gpu->base, larger.data, larger.bytes);
+}

@@ -1,0 +1,172 @@
+/* Starting and stopping the cuda plugin, and recording its work as graphs. */
+#include "cuda/gpu.h"
+
+#include <lattiq/plugin.h>
+
+enum { OLDEST_ARCHITECTURE = 70 };
+
+cuda_device *cuda_enter(lq_device *device) {
+  cuda_device *gpu = (cuda_device *)device;
+  if (gpu->context) gpu->api.cuCtxSetCurrent(gpu->context); /* a failure shows in the next call */
+  return gpu;
+}
+
+lq_status cuda_check(const cuda_device *gpu, CUresult result, const char *call) {
+  if (result == CUDA_SUCCESS) return LQ_OK;
+  const char *text = NULL;
+  gpu->api.cuGetErrorString(result, &text);
+  const char *cure = result == CUDA_ERROR_NO_DEVICE       ? "; choose the cpu backend"
+                     : result == CUDA_ERROR_OUT_OF_MEMORY ? "; free some GPU memory"
+                                                          : "";
+  return gpu->base.host->fail(result == CUDA_ERROR_OUT_OF_MEMORY ? LQ_ERR_MEMORY : LQ_ERR_DEVICE,
+                              "the GPU failed in %s: %s (CUDA error %d)%s", call, text ? text : "unknown error", result,
+                              cure);
+}
+
+static lq_status choose_gpu(cuda_device *gpu) {
+  int count = 0;
+  int major = 0;
+  int minor = 0;
+  int shared = 0;
+  LQ_TRY(cuda_open_driver(gpu->base.host, &gpu->api));
+  CUDA_TRY(gpu, cuInit, 0);
+  CUDA_TRY(gpu, cuDeviceGetCount, &count);
+  if (count == 0) return cuda_check(gpu, CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount");
+  CUDA_TRY(gpu, cuDeviceGet, &gpu->handle, gpu->base.options.node_rank % count);
+  CUDA_TRY(gpu, cuDeviceGetName, gpu->name, sizeof gpu->name - 1, gpu->handle);
+  CUDA_TRY(gpu, cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, gpu->handle);
+  CUDA_TRY(gpu, cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, gpu->handle);
+  CUDA_TRY(gpu, cuDeviceGetAttribute, &shared, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, gpu->handle);
+  gpu->architecture = 10 * major + minor;
+  gpu->shared_bytes = (size_t)shared;
+  if (gpu->architecture >= OLDEST_ARCHITECTURE) return LQ_OK;
+  return gpu->base.host->fail(LQ_ERR_DEVICE, "the %s is sm_%d, and lattiq needs sm_%d or newer; choose the cpu backend",
+                              gpu->name, gpu->architecture, OLDEST_ARCHITECTURE);
+}
+
+static lq_status choose_architecture(cuda_device *gpu, const char *name) {
+  guint64 number = 0;
+  if (!g_str_has_prefix(name, "sm_") ||
+      !g_ascii_string_to_unsigned(name + 3, 10, OLDEST_ARCHITECTURE, 999, &number, NULL))
+    return gpu->base.host->fail(LQ_ERR_ARGUMENT, "the architecture is '%s'; give sm_%d or newer, such as sm_90", name,
+                                OLDEST_ARCHITECTURE);
+  gpu->architecture = (int)number;
+  gpu->shared_bytes = (size_t)(number == 90 || number / 10 == 10 ? 227
+                               : number == 80 || number == 87    ? 163
+                               : number == 75                    ? 64
+                               : number < 80                     ? 96
+                                                                 : 99)
+                      << 10;
+  g_snprintf(gpu->name, sizeof gpu->name, "no device, compiling for %s", name);
+  return LQ_OK;
+}
+
+static lq_status start(cuda_device *gpu) {
+  const char *target = gpu->base.options.compile_for;
+  gpu->rehearsal = target != NULL;
+  LQ_TRY(target ? choose_architecture(gpu, target) : choose_gpu(gpu));
+  LQ_TRY(cuda_jit_init(gpu));
+  CUDA_TRY(gpu, cuDevicePrimaryCtxRetain, &gpu->context, gpu->handle);
+  CUDA_TRY(gpu, cuCtxSetCurrent, gpu->context);
+  CUDA_TRY(gpu, cuStreamCreate, &gpu->stream, CU_STREAM_NON_BLOCKING);
+  for (int i = 0; i < 2; i++) {
+    CUDA_TRY(gpu, cuStreamCreate, &gpu->copy_stream[i], CU_STREAM_NON_BLOCKING);
+    CUDA_TRY(gpu, cuEventCreate, &gpu->timer[i], CU_EVENT_DEFAULT);
+  }
+  return CUDA_CALL(gpu, cuMemHostAlloc, &gpu->bounce, CUDA_BOUNCE_BYTES, 0);
+}
+
+static void close_device(lq_device *device) {
+  cuda_device *gpu = cuda_enter(device);
+  if (gpu->stream) gpu->api.cuStreamSynchronize(gpu->stream);
+  cuda_jit_clear(gpu);
+  lq_memory_free(device, &gpu->partial);
+  lq_memory_free(device, &gpu->counters);
+  lq_memory_free(device, &gpu->warp_sums);
+  for (guint i = 0; i < gpu->outgrown->len; i++) lq_memory_free(device, &g_array_index(gpu->outgrown, lq_memory, i));
+  g_array_unref(gpu->outgrown);
+  lq_device_clear(device);
+  for (int i = 0; i < 2; i++) {
+    if (gpu->copy_stream[i]) gpu->api.cuStreamDestroy(gpu->copy_stream[i]);
+    if (gpu->timer[i]) gpu->api.cuEventDestroy(gpu->timer[i]);
+  }
+  if (gpu->bounce) gpu->api.cuMemFreeHost(gpu->bounce);
+  if (gpu->stream) gpu->api.cuStreamDestroy(gpu->stream);
+  if (gpu->context) gpu->api.cuDevicePrimaryCtxRelease(gpu->handle);
+  g_free(gpu);
+}
+
+static lq_status open_device(const lq_host *host, const lq_device_options *options, lq_device_info *info,
+                             lq_device **out) {
+  cuda_device *gpu = g_new0(cuda_device, 1);
+  lq_device_init(&gpu->base, host, options);
+  gpu->base.lanes = gpu->base.lanes64 = gpu->base.gauge_lanes = 32;
+  gpu->base.chunk_bytes = 16;
+  gpu->outgrown = g_array_new(FALSE, FALSE, sizeof(lq_memory));
+  const lq_status status = start(gpu);
+  if (status != LQ_OK) {
+    close_device(&gpu->base);
+    return status;
+  }
+  g_strlcpy(info->name, gpu->name, sizeof info->name);
+  info->capabilities = LQ_SITE_CAPABILITIES;
+  info->fastest_precision = 16;
+  info->accelerator = true;
+  info->rehearsal = gpu->rehearsal;
+  *out = &gpu->base;
+  return LQ_OK;
+}
+
+static lq_status record_begin(lq_device *device) {
+  cuda_device *gpu = cuda_enter(device);
+  CUDA_TRY(gpu, cuStreamBeginCapture, gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED);
+  gpu->recording = true;
+  return LQ_OK;
+}
+
+static lq_status record_end(lq_device *device, lq_recording **out) {
+  cuda_device *gpu = cuda_enter(device);
+  CUgraph graph = NULL;
+  CUgraphExec ready = NULL;
+  gpu->recording = false;
+  CUDA_TRY(gpu, cuStreamEndCapture, gpu->stream, &graph);
+  const lq_status status = CUDA_CALL(gpu, cuGraphInstantiateWithFlags, &ready, graph, 0);
+  if (graph) gpu->api.cuGraphDestroy(graph);
+  if (status == LQ_OK) *out = (lq_recording *)ready;
+  return status;
+}
+
+static lq_status replay(lq_device *device, lq_recording *recording) {
+  const cuda_device *gpu = cuda_enter(device);
+  return CUDA_CALL(gpu, cuGraphLaunch, (CUgraphExec)recording, gpu->stream);
+}
+
+static void recording_destroy(lq_device *device, lq_recording *recording) {
+  cuda_enter(device)->api.cuGraphExecDestroy((CUgraphExec)recording);
+}
+
+static const lq_device_ops device_ops = {
+  LQ_TABLE_HEAD(lq_device_ops),
+  .open = open_device,
+  .close = close_device,
+  .synchronize = lq_backend_synchronize,
+  .memory = lq_memory_report,
+  .record_begin = record_begin,
+  .record_end = record_end,
+  .replay = replay,
+  .recording_destroy = recording_destroy,
+  .measure_limits = cuda_measure_limits,
+};
+
+const lq_plugin *lq_plugin_entry(void) {
+  static const lq_plugin plugin = {
+    LQ_TABLE_HEAD(lq_plugin),
+    .name = "cuda",
+    .priority = 100,
+    .device = &device_ops,
+    .field = &lq_site_field_ops,
+    .stencil = &lq_site_stencil_ops,
+    .table = lq_site_table,
+  };
+  return &plugin;
+}
