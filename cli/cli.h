@@ -17,6 +17,8 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_gauge, lq_gauge_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_field, lq_field_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_operator, lq_operator_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
 
 typedef struct cli_option {
   const char *name;  /* without the dashes; NULL ends a list */

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
-
 enum { TIME, PLAQUETTE, ENERGY, CHARGE, COLUMNS };
 enum { MOST_STEPS = 10000000 };
 

@@ -7,8 +7,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
-
 enum { MOST_UPDATES = 10000000, CHECKPOINT_SECONDS = 600, RELIABLE_TIMES = 50 };
 
 typedef struct job {

@@ -1,24 +1,11 @@
 /* A chain's checkpoints, and the error of its means. */
 #include "tests/naive_gauge.h"
+#include "tests/scratch.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
-#include <unistd.h>
 
 static const int size[4] = { 4, 2, 2, 4 };
 static const lq_chain_options usual = { .struct_size = sizeof usual, .beta = 5.5, .seed = 3, .overrelax = 1 };
-
-/* The same name on every rank. */
-static char *checkpoint_path(void) {
-  int process = (int)getpid();
-  CU_ASSERT_EQUAL(lq_broadcast(test_context(), &process, sizeof process, 0), LQ_OK);
-  return g_strdup_printf("%s/lattiq-test-%d.checkpoint", g_get_tmp_dir(), process);
-}
-
-static void remove_checkpoint(const char *path) {
-  MUST(lq_context_synchronize(test_context()));
-  if (lq_context_rank(test_context()) == 0) CU_ASSERT_EQUAL(g_remove(path), 0);
-}
 
 static lq_status cold_chain(lq_context *context, int format, const lq_chain_options *options, lq_chain **out) {
   const lq_gauge_options field = { sizeof field, format < 3 ? 64 : 32, (int[]){ 18, 12, 8 }[format % 3] };
@@ -29,7 +16,8 @@ static lq_status cold_chain(lq_context *context, int format, const lq_chain_opti
 
 /* All ranks save, and each continues alone. */
 TEST(checkpoint, a_restored_chain_equals_an_unbroken_one) {
-  g_autofree char *path = checkpoint_path();
+  g_auto(scratch) place = scratch_new();
+  const char *path = place.path;
   g_autoptr(lq_context) lone = NULL;
   MUST(fixture_lone_context(0, 2, &lone));
   for (int format = 0; format < 6; format++) {
@@ -45,14 +33,15 @@ TEST(checkpoint, a_restored_chain_equals_an_unbroken_one) {
     CU_ASSERT_EQUAL(lq_chain_updates(restored), 2);
     MUST(lq_chain_update(unbroken, 2));
     MUST(lq_chain_update(restored, 2));
+    if (!unbroken || !restored) return; /* for the analyser, which cannot see that MUST has returned */
     g_autofree naive_gauge *want = fixture_gauge_gather(unbroken->gauge);
     AT_MOST(fixture_gauge_error(restored->gauge, want), 0, "format %d", format);
   }
-  remove_checkpoint(path);
 }
 
 TEST(checkpoint, another_chain_is_refused) {
-  g_autofree char *path = checkpoint_path();
+  g_auto(scratch) place = scratch_new();
+  const char *path = place.path;
   g_autoptr(lq_chain) saved = NULL;
   MUST(cold_chain(test_context(), 0, &usual, &saved));
   MUST(lq_chain_save(saved, path, NULL));
@@ -66,28 +55,24 @@ TEST(checkpoint, another_chain_is_refused) {
     MUST(cold_chain(test_context(), i < 3 ? 0 : i - 1, &options, &other));
     REFUSED(lq_chain_restore(other, path, NULL), LQ_ERR_INPUT, words[i]);
   }
-  remove_checkpoint(path);
 }
 
 TEST(checkpoint, damage_is_found) {
-  g_autofree char *path = checkpoint_path();
+  g_auto(scratch) place = scratch_new();
+  const char *path = place.path;
   g_autoptr(lq_chain) chain = NULL;
   MUST(cold_chain(test_context(), 5, &usual, &chain));
   MUST(lq_chain_update(chain, 1));
   MUST(lq_chain_save(chain, path, "note"));
-  g_autofree char *bytes = NULL;
-  gsize length = 0;
-  CU_ASSERT_FATAL(g_file_get_contents(path, &bytes, &length, NULL));
-  for (size_t at = 0; at < length; at += at < 140 ? 7 : 2999) {
-    MUST(lq_context_synchronize(test_context()));
-    bytes[at] ^= 1;
-    MUST(lq_file_replace(test_context(), path, bytes, length));
-    bytes[at] ^= 1;
+  g_autoptr(GString) file = scratch_get(path);
+  for (size_t at = 0; at < file->len; at += at < 140 ? 7 : 2999) {
+    file->str[at] ^= 1;
+    scratch_put(path, file);
+    file->str[at] ^= 1;
     REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "checkpoint");
   }
-  MUST(lq_file_replace(test_context(), path, bytes, length - 1));
+  scratch_put(path, g_string_truncate(file, file->len - 1));
   REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "bytes");
-  remove_checkpoint(path);
 }
 
 /* x' = a x + noise has tau_int = (1 + a) / (2 (1 - a)), and its mean the error of the noise's over 1 - a. */

@@ -1,3 +1,4 @@
 /* The lists of rows, in the order in which they run. Each is a file of this folder. */
 ROWS(stencil)
 ROWS(solver)
+ROWS(gauge)

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
-
 enum { THERMALISING_UPDATES = 200, SAMPLES = 7 };
 static const double sample_seconds = 0.03;
 
