@@ -26,6 +26,7 @@ void cli_correlators_json(JsonObject *object, const lq_correlators *correlators)
 
 char *cli_quark_describe(const cli_quark *quark) {
   GString *text = g_string_new(json_object_get_string_member(quark->parameters, "action"));
+  if (quark->kappa > 0) g_string_append_printf(text, ", kappa %.10g", quark->kappa);
   g_autoptr(GList) names = json_object_get_members(quark->parameters);
   for (const GList *name = names; name; name = name->next) {
     JsonNode *value = json_object_get_member(quark->parameters, name->data);

@@ -13,6 +13,7 @@ typedef struct cli_quark {
   lq_operator_options action;
   lq_propagator_options propagator;
   lq_solve_options solve;
+  double kappa; /* 0 unless the mass was given as one */
   double stout_rho;
   int stout_steps;
   double omega[2 * LQ_MAX_LS];

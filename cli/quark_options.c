@@ -114,10 +114,11 @@ static void read_steps(cli_run *cli, cli_quark *quark, const char *name, double 
   if (cli_strength_steps(cli, name, strength, steps)) keep_list(quark, name, (const double[]){ *strength, *steps }, 2);
 }
 
-static double read_mass(cli_run *cli) {
+static double read_mass(cli_run *cli, cli_quark *quark) {
   if (cli_given(cli, "mass") && cli_given(cli, "kappa"))
     cli_fail(cli, LQ_ERR_ARGUMENT, "--mass and --kappa are both given; leave one out");
-  if (cli_given(cli, "kappa")) return 1 / (2 * cli_positive(cli, "kappa", 1)) - 4;
+  quark->kappa = cli_positive(cli, "kappa", 0);
+  if (quark->kappa > 0) return 1 / (2 * quark->kappa) - 4;
   if (!cli_given(cli, "mass")) cli_fail(cli, LQ_ERR_ARGUMENT, "the quark has no mass; give --mass or --kappa");
   return cli_number(cli, "mass", 0);
 }
@@ -151,7 +152,7 @@ static void read_action(cli_run *cli, cli_quark *quark) {
   cli_require(cli, "action", cli->command->name);
   o->action = (lq_action)keep_choice(cli, quark, "action", action_names);
   check_action_parameters(cli, o->action);
-  o->mass = keep_number(quark, "mass", read_mass(cli), NAN);
+  o->mass = keep_number(quark, "mass", read_mass(cli, quark), NAN);
   o->csw = keep_number(quark, "csw", cli_number(cli, "csw", 0), 0);
   o->mu = keep_number(quark, "mu", cli_number(cli, "mu", 0), 0);
   o->m5 = keep_number(quark, "m5", cli_number(cli, "m5", 0), 0);

@@ -120,7 +120,7 @@ lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count, 
   LQ_REQUIRE(mean);
   LQ_REQUIRE(error);
   *mean = *error = NULL;
-  lq_jackknife jackknife;
+  lq_jackknife jackknife = { 0 };
   g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
   LQ_TRY(lq_jackknife_init(&jackknife, ensemble, count, options));
   LQ_TRY(resample(&jackknife, sets));

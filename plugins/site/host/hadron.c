@@ -48,7 +48,7 @@ static lq_status sum_spin_products(lq_device *device, const lq_buffer *in, doubl
 static lq_status sum_nucleon(lq_device *device, const lq_buffer *in, const int x0[4], const double *phase,
                              double *out) {
   lq_launch launch;
-  over_slices(&launch, &nucleon_kernel, in, x0, 112);
+  over_slices(&launch, &nucleon_kernel, in, x0, 58);
   memcpy(launch.args.value, phase, 8 * sizeof *phase);
   return lq_launch_sum(device, &launch, 1, out);
 }

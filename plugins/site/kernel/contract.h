@@ -71,51 +71,47 @@ typedef struct nucleon_quark {
   lq_cplx s[4][3][12];
 } nucleon_quark;
 
-/* The diquark Q_ad = eps_abc eps_def R_be S_cf, as far as it is needed. The parity projector is half the sum of
- * |u><u| over u = 0, 1, where |u> has ones in the spins u and u + 2. */
-typedef struct nucleon_diquark {
-  lq_cplx trace;
-  lq_cplx on_u[2][4]; /* Q |u> */
-} nucleon_diquark;
-
-/* Add sign R_be S_cf. In this basis, C g5 swaps the spins i and i ^ 1 with a sign, so that
- * R[i][j] = (-1)^(i + j) S[j ^ 1][i ^ 1]. */
-LQ_SITE void nucleon_diquark_add(nucleon_diquark *q, const nucleon_quark *quark, lq_real sign, int b, int e, int c,
-                                 int f) {
+/* Two columns x and y joined by C g5, which in this basis swaps the spins j and j ^ 1 with a sign, and by eps_abc:
+ * the sum of eps_abc (-1)^j x[j ^ 1][b] y[j][c]. */
+LQ_SITE lq_cplx nucleon_pair(const lq_cplx *x, const lq_cplx *y, int a) {
+  lq_cplx plus = lq_zero();
+  lq_cplx minus = lq_zero();
   LQ_UNROLL
-  for (int j = 0; j < 4; j++) {
-    lq_cplx row[4];
-    LQ_UNROLL
-    for (int i = 0; i < 4; i++) row[i] = lq_scale(j & 1 ? -sign : sign, quark->s[i][f][3 * j + c]);
-    LQ_UNROLL
-    for (int i = 0; i < 4; i++) {
-      const lq_cplx r = lq_turn(2 * (i & 1), quark->s[i ^ 1][e][3 * (j ^ 1) + b]);
-      q->trace = lq_mul_add(r, row[i], q->trace);
-      q->on_u[0][i] = lq_mul_add(r, lq_add(row[0], row[2]), q->on_u[0][i]);
-      q->on_u[1][i] = lq_mul_add(r, lq_add(row[1], row[3]), q->on_u[1][i]);
-    }
+  for (int upper = 0; upper < 12; upper += 6) {
+    const int b = upper + (a + 1) % 3;
+    const int c = upper + (a + 2) % 3;
+    plus = lq_add(plus, lq_mul_add(x[3 + b], y[c], lq_mul(x[c], y[3 + b])));
+    minus = lq_add(minus, lq_mul_add(x[b], y[3 + c], lq_mul(x[3 + c], y[b])));
   }
+  return lq_sub(plus, minus);
 }
 
-/* Twice tr[P S_ad] tr[Q_ad] + tr[P S_ad Q_ad]. */
+/* Twice tr[P S_ad] tr[Q] + tr[P S_ad Q], with the diquark Q = eps_abc eps_def R_be S_cf. Its entries are
+ * Q[i][k] = (-1)^i A[i ^ 1][k] with an antisymmetric A, so only six are computed. P is half the sum of |u><u| over
+ * u = 0, 1, where |u> has ones in the spins u and u + 2. */
 LQ_SITE lq_cplx nucleon_term(const nucleon_quark *quark, int a, int d) {
-  nucleon_diquark q;
-  q.trace = lq_zero();
-  lq_vector_zero(q.on_u[0], 4);
-  lq_vector_zero(q.on_u[1], 4);
-  for (int swaps = 0; swaps < 4; swaps++) {
-    const int sink = swaps & 1;
-    const int source = swaps >> 1;
-    nucleon_diquark_add(&q, quark, lq_splat(sink == source ? 1 : -1), (a + 1 + sink) % 3, (d + 1 + source) % 3,
-                        (a + 2 - sink) % 3, (d + 2 - source) % 3);
+  const int e = (d + 1) % 3;
+  const int f = (d + 2) % 3;
+  lq_cplx pairs[4][4];
+  LQ_UNROLL
+  for (int i = 0; i < 4; i++) {
+    pairs[i][i] = lq_zero();
+    LQ_UNROLL
+    for (int k = i + 1; k < 4; k++) {
+      pairs[i][k] =
+        lq_sub(nucleon_pair(quark->s[i][e], quark->s[k][f], a), nucleon_pair(quark->s[i][f], quark->s[k][e], a));
+      pairs[k][i] = lq_neg(pairs[i][k]);
+    }
   }
+  const lq_cplx trace = lq_scale(lq_splat(-2), lq_add(pairs[0][1], pairs[2][3]));
   lq_cplx term = lq_zero();
   LQ_UNROLL
   for (int u = 0; u < 2; u++) {
     LQ_UNROLL
     for (int i = 0; i < 4; i++) {
       const lq_cplx left = lq_add(quark->s[i][d][3 * u + a], quark->s[i][d][3 * (u + 2) + a]);
-      term = lq_mul_add(left, (i & 1) == u ? lq_add(q.on_u[u][i], q.trace) : q.on_u[u][i], term);
+      const lq_cplx right = lq_turn(2 * (i & 1), lq_add(pairs[i ^ 1][u], pairs[i ^ 1][u + 2]));
+      term = lq_mul_add(left, (i & 1) == u ? lq_add(right, trace) : right, term);
     }
   }
   return term;
