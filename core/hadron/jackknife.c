@@ -34,13 +34,14 @@ static bool has_rows_of(const lq_correlators *a, const lq_correlators *b) {
 lq_status lq_jackknife_init(lq_jackknife *jackknife, const lq_correlators *const *ensemble, int count,
                             const lq_ensemble_options *options) {
   LQ_REQUIRE(ensemble);
+  *jackknife = (lq_jackknife){ .ensemble = ensemble, .count = count };
   for (int i = 0; i < count; i++) {
     LQ_REQUIRE(ensemble[i]);
     if (!has_rows_of(ensemble[i], ensemble[0]) || !has_rows_of(ensemble[0], ensemble[i]))
       return lq_fail(LQ_ERR_ARGUMENT, "configuration %d has other correlators than the first; measure all alike",
                      i + 1);
   }
-  *jackknife = (lq_jackknife){ ensemble, count, .length = count > 0 ? lq_correlators_length(ensemble[0]) : 0 };
+  if (count > 0) jackknife->length = lq_correlators_length(ensemble[0]);
   LQ_TRY(read_options(count, jackknife->length, options, &jackknife->options));
   const int bins = count / MAX(jackknife->options.bin, 1);
   jackknife->bins = bins > 1 ? bins : 0;
@@ -120,7 +121,7 @@ lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count, 
   LQ_REQUIRE(mean);
   LQ_REQUIRE(error);
   *mean = *error = NULL;
-  lq_jackknife jackknife = { 0 };
+  lq_jackknife jackknife;
   g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
   LQ_TRY(lq_jackknife_init(&jackknife, ensemble, count, options));
   LQ_TRY(resample(&jackknife, sets));
