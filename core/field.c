@@ -53,7 +53,8 @@ static lq_status complete_shape(lq_field_shape *shape) {
     return lq_fail(LQ_ERR_ARGUMENT, "a field's batch is %d; give 1 to %d", shape->batch, LQ_MAX_BATCH);
   if (shape->ls < 1 || shape->ls > LQ_MAX_LS)
     return lq_fail(LQ_ERR_ARGUMENT, "a field's ls is %d; give 1 to %d", shape->ls, LQ_MAX_LS);
-  if (shape->spins == 4 && (shape->colours == 3 || shape->colours == 6 || shape->colours == 8) &&
+  if (shape->spins == 4 && (shape->colours == 3 || shape->ls == 1) &&
+      (shape->colours == 3 || shape->colours == 6 || shape->colours == 8) &&
       (shape->flavours == 1 || shape->flavours == 2))
     return LQ_OK;
   if (shape->spins == 1 && shape->colours == 3 && shape->flavours == 1 && shape->ls == 1) return LQ_OK;

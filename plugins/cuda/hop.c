@@ -8,6 +8,7 @@
 enum {
   CACHED_BYTES = 20 << 20, /* fields that are larger together do not stay in L2 */
   WORTH_TUNING_BYTES = 50 << 20,
+  MOST_BLOCK_SLICES = 16,
   CANDIDATES = 4
 };
 
@@ -24,23 +25,36 @@ static int divisor_up_to(int n, int most) {
   return most;
 }
 
+static size_t staged_bytes(const lq_launch *launch, int tile) {
+  return (size_t)tile * 8 * 32 * (size_t)launch->fixed.option[HOP_STAGED] * (size_t)launch->bits / 4;
+}
+
+/* As measured on an H100. A thread wants 128 registers, 256 in 64 bits, and 80 for a bare hop in 16 bits. Staging pays
+ * once each warp has a few turns. */
 static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   lq_launch *launch = &plan->launch;
   int *option = launch->fixed.option;
   const lq_format *in = &launch->fixed.field[HOP_IN];
   const bool wide = launch->bits == 64 || in->colours > 3;
-  const bool small = (double)in->half * in->slices < 2e5;
-  const int warps = in->colours > 3 || small ? 4 : wide ? 8 : 16;
-  const int slice_warps = divisor_up_to(in->slices, 4) > 1 ? divisor_up_to(in->slices, 4) : 4;
-  int tile = 1;
-  while (2 * tile * slice_warps <= warps) tile *= 2;
+  const bool large = (double)in->half * in->slices > 4e5;
+  const int most_warps = wide && large ? 2 : 4;
+  const int slice_warps =
+    divisor_up_to(in->slices, most_warps) > 1 ? divisor_up_to(in->slices, most_warps) : MIN(in->slices, most_warps);
+  option[HOP_SLICE_WARPS] = slice_warps;
+  if (large && in->spins == 4 && in->colours == 3 && in->slices >= 2 * slice_warps) {
+    const int turns = (in->slices + slice_warps - 1) / slice_warps;
+    const int groups = (turns * slice_warps + MOST_BLOCK_SLICES - 1) / MOST_BLOCK_SLICES;
+    option[HOP_TURNS] = (turns + groups - 1) / groups;
+    option[HOP_STAGED] = launch->fixed.field[HOP_LINKS].pairs == 9 ? 9 : 6;
+  }
+  int tile = !large ? 1 : in->precision == 16 ? 2 : 4;
+  while (tile > 1 && staged_bytes(launch, tile) > gpu->shared_bytes * 2 / 3) tile /= 2;
   const bool planes = cuda_plane_blocks(launch->fixed.local) > 0;
-  plan->tile[0] = planes ? MAX(1, tile / 4) : tile;
+  plan->tile[0] = planes ? 1 : tile;
   plan->tile[1] = planes && tile >= 2 ? 2 : 1;
   plan->tile[2] = planes && tile >= 4 ? 2 : 1;
-  option[HOP_SLICE_WARPS] = slice_warps;
-  launch->blocks = 1;
-  (void)gpu;
+  const int warps = wide ? 8 : in->precision == 16 && option[HOP_PLAIN] && in->flavours == 1 ? 24 : 16;
+  launch->blocks = MAX(1, warps / (tile * slice_warps));
 }
 
 static void shape(hop_plan *plan, const cuda_device *gpu) {
@@ -55,7 +69,7 @@ static void shape(hop_plan *plan, const cuda_device *gpu) {
   launch->threads = 128;
   launch->blocks = field[HOP_IN].colours > 3 ? 1 : launch->bits == 64 ? 2 : 4;
   if (batch) shape_batch(plan, gpu);
-  int hints = 3;
+  int hints = option[HOP_STAGED] ? 7 : 3;
   const char *sweep = g_getenv("LATTIQ_SWEEP");
   if (sweep)
     sscanf(sweep, "%d %d %d %d %d %d %d %d %d %d %d", &plan->tile[0], &plan->tile[1], &plan->tile[2],
@@ -64,15 +78,16 @@ static void shape(hop_plan *plan, const cuda_device *gpu) {
   option[HOP_TILE] = plan->tile[0] * plan->tile[1] * plan->tile[2];
   option[HOP_ORDERED] = batch || option[HOP_REGION] != LQ_REGION_ALL;
   if (batch) launch->threads = 32 * option[HOP_TILE] * option[HOP_SLICE_WARPS];
-  plan->shared_bytes = (size_t)option[HOP_TILE] * 8 * 32 * (size_t)option[HOP_STAGED] * (size_t)launch->bits / 4;
+  plan->shared_bytes = staged_bytes(launch, option[HOP_TILE]);
 
   /* What is used once should not push the input out of the caches. */
   for (int i = 0; i < LQ_CALL_FIELDS; i++) {
     const bool spinor = i == HOP_OUT || i == HOP_X || i == HOP_Y;
     if (field[i].pairs && i != HOP_GHOST)
-      field[i].streaming = large && (spinor ? hints & 1 : hints & 2 && (!batch || hints & 4)) ? LQ_STREAMING
-                           : spinor                                                           ? 0
-                                                                                              : LQ_READ_ONLY;
+      field[i].streaming = large && (spinor ? hints & 1 : hints & 2 && (!batch || (hints & 4 && i == HOP_LINKS)))
+                             ? LQ_STREAMING
+                           : spinor ? 0
+                                    : LQ_READ_ONLY;
   }
   field[HOP_IN].streaming = LQ_READ_ONLY;
 }
@@ -97,7 +112,7 @@ static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
 
 static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
   static const int threads_of[CANDIDATES] = { 128, 64, 96, 32 };
-  static const size_t column_bytes_of[CANDIDATES] = { 5 << 20, 10 << 20, 5 << 19, 5 << 18 };
+  static const size_t column_bytes_of[CANDIDATES] = { 5 << 19, 5 << 20, 10 << 20, 5 << 18 };
   hop_plan *plan = data;
   lq_launch *launch = &plan->launch;
   const int *option = launch->fixed.option;

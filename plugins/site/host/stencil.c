@@ -99,13 +99,16 @@ static lq_status apply_local(lq_device *device, lq_buffer *out, const lq_site_te
 static lq_status apply_fifth(lq_device *device, const lq_fifth *fifth) {
   static const lq_kernel kernel = { .name = "fifth_term", .file = "site/kernel/local.h" };
   const lq_format *out = &fifth->out->format;
+  int rows = device->on_host ? 1 : out->precision == 64 ? FIFTH_MOST_ROWS / 2 : FIFTH_MOST_ROWS;
+  while (out->ls % rows != 0) rows--;
   lq_launch launch;
-  lq_launch_init(&launch, &kernel, fifth->out, out->batch * out->flavours, out->half * out->ls);
+  lq_launch_init(&launch, &kernel, fifth->out, out->batch * out->flavours, out->half * (out->ls / rows));
   lq_launch_bind(&launch, FIFTH_OUT, fifth->out);
   lq_launch_bind(&launch, FIFTH_IN, fifth->in);
   lq_launch_bind(&launch, FIFTH_X, fifth->x);
-  launch.threads = 32 * CLAMP(out->ls, 4, 16);
-  launch.fixed.option[0] = fifth->real;
+  launch.threads = out->ls > 4 * rows ? 256 : 128;
+  launch.fixed.option[FIFTH_REAL] = fifth->real;
+  launch.fixed.option[FIFTH_ROWS] = rows;
   launch.args.value[0] = fifth->x_scale;
   launch.args.pointer[0] = fifth->matrix->memory.data;
   launch.flops = site_slices(fifth->out) * fifth->in->desc.ls * out->pairs * (fifth->real ? 4 : 8);

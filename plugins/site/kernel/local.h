@@ -60,42 +60,58 @@ LQ_KERNEL(local_term) {
     local_slice(c.fixed->field[LOCAL_OUT].pairs, c, item, bin);
 }
 
-enum { FIFTH_OUT, FIFTH_IN, FIFTH_X }; /* fields; option[0] says that the matrix is real, and value[0] scales x */
+enum { FIFTH_OUT, FIFTH_IN, FIFTH_X }; /* fields; value[0] scales x, and pointer[0] is the matrix */
+enum { FIFTH_REAL, FIFTH_ROWS };       /* options: the matrix is real; the values of s that one item computes */
+enum { FIFTH_MOST_ROWS = 4 };
 
-LQ_SITE void fifth_slice(int n, lq_call c, int slot, int vector, int s) {
+/* Each item starts at a column of its own, so that neighbouring items fetch the input together. */
+LQ_SITE void fifth_slices(int count, lq_call c, int slot, int vector, int first) {
+  const int n = 12; /* only three colours have a fifth dimension */
   const int rows = c.fixed->field[FIFTH_OUT].ls;
   const int columns = c.fixed->field[FIFTH_IN].ls;
-  lq_cplx sum[4 * LQ_MAX_COLOURS];
-  lq_cplx v[4 * LQ_MAX_COLOURS];
-  lq_vector_zero(sum, n);
-  if (c.fixed->field[FIFTH_X].pairs) {
-    lq_load(v, n, c, FIFTH_X, slot, vector * rows + s);
+  lq_cplx sum[FIFTH_MOST_ROWS][12];
+  lq_cplx v[12];
+  LQ_UNROLL
+  for (int r = 0; r < count; r++) {
+    lq_vector_zero(sum[r], n);
+    if (!c.fixed->field[FIFTH_X].pairs) continue;
+    lq_load(v, n, c, FIFTH_X, slot, vector * rows + first + r);
     LQ_UNROLL
-    for (int i = 0; i < n; i++) sum[i] = lq_scale(lq_splat((lq_number)c.args->value[0]), v[i]);
+    for (int i = 0; i < n; i++) sum[r][i] = lq_scale(lq_splat((lq_number)c.args->value[0]), v[i]);
   }
-  for (int column = 0; column < columns; column++) {
-    const double *upper = (const double *)c.args->pointer[0] + 2L * (s * columns + column);
-    const double *lower = upper + 2L * rows * columns;
-    const lq_cplx entry[2] = { lq_constant(upper[0], upper[1]), lq_constant(lower[0], lower[1]) };
+  int column = first % columns;
+#ifdef __CUDA_ARCH__
+#pragma unroll 2
+#endif
+  for (int k = 0; k < columns; k++) {
     lq_load(v, n, c, FIFTH_IN, slot, vector * columns + column);
     LQ_UNROLL
-    for (int i = 0; i < n; i++)
-      sum[i] = c.fixed->option[0] ? lq_scale_add(entry[2 * i / n].re, v[i], sum[i])
-                                  : lq_mul_add(entry[2 * i / n], v[i], sum[i]);
+    for (int r = 0; r < count; r++) {
+      const double *upper = (const double *)c.args->pointer[0] + 2L * ((first + r) * columns + column);
+      const double *lower = upper + 2L * rows * columns;
+      const lq_cplx entry[2] = { lq_constant(upper[0], upper[1]), lq_constant(lower[0], lower[1]) };
+      if (c.fixed->option[FIFTH_REAL]) {
+        LQ_UNROLL
+        for (int i = 0; i < n; i++) sum[r][i] = lq_scale_add(entry[2 * i / n].re, v[i], sum[r][i]);
+      } else {
+        LQ_UNROLL
+        for (int i = 0; i < n; i++) sum[r][i] = lq_mul_add(entry[2 * i / n], v[i], sum[r][i]);
+      }
+    }
+    column = column + 1 < columns ? column + 1 : 0;
   }
-  lq_store(sum, n, c, FIFTH_OUT, slot, vector * rows + s);
+  LQ_UNROLL
+  for (int r = 0; r < count; r++) lq_store(sum[r], n, c, FIFTH_OUT, slot, vector * rows + first + r);
 }
 
 /* A bin is a vector and flavour. Items run over the lanes of a block, then s, then the blocks, so that those that read
- * the same input are neighbours. pointer[0] is the matrix. */
+ * the same input are neighbours. */
 LQ_KERNEL(fifth_term) {
   const lq_format *out = &c.fixed->field[FIFTH_OUT];
-  const int slot = item / (out->lanes * out->ls) * out->lanes + item % out->lanes;
-  const int s = item / out->lanes % out->ls;
-  if (out->pairs == 12)
-    fifth_slice(12, c, slot, bin, s);
-  else
-    fifth_slice(out->pairs, c, slot, bin, s);
+  const int count = sizeof(lq_real) > sizeof(lq_number) ? 1 : c.fixed->option[FIFTH_ROWS]; /* SIMD registers are few */
+  const int slot = item / (out->lanes * out->ls / count) * out->lanes + item % out->lanes;
+  const int first = item / out->lanes * count % out->ls;
+  fifth_slices(count, c, slot, bin, first);
 }
 
 #endif
