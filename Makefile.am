@@ -27,6 +27,7 @@ include plugins/mpi/sources.am
 include cli/sources.am
 include tests/sources.am
 include tests/emulator/sources.am
+include tests/plugins/sources.am
 include packaging/sources.am
 
 # The library looks for plugins in the folder "lattiq" beside it, in the build tree too.

@@ -62,7 +62,8 @@ static void read_common_options(cli_run *cli) {
 
 static void print_json(cli_run *cli) {
   cli_json_text(cli->json, "version", lq_version());
-  if (cli->context) cli_json_text(cli->json, "backend", lq_context_backend(cli->context));
+  if (cli->context && json_object_get_null_member(cli->json, "backend"))
+    cli_json_text(cli->json, "backend", lq_context_backend(cli->context));
   cli_json_integers(cli->json, "ranks", cli->grid, 4);
   g_autofree char *text = cli_json_format(cli->json);
   if (cli_is_root(cli)) (void)puts(text);

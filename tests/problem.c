@@ -90,9 +90,6 @@ void rig_clear(rig *self) {
   *self = (rig){ 0 };
 }
 
-/* 2^-52, 2^-23 and 2^-15, times what two hops of about 50 terms and a local inverse add up to. */
-double rig_tolerance(int precision) { return precision == 64 ? 5e-14 : precision == 32 ? 3e-6 : 5e-4; }
-
 void rig_check(rig *self, int form, bool dagger, int precision, double tolerance) {
   static const char *const forms[] = { "even", "odd", "full", "hop" };
   const lq_sites sites = form == FORM_HOP ? LQ_SITES_ALL : (lq_sites)form;

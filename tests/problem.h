@@ -69,9 +69,6 @@ lq_status rig_init(rig *self, problem *task, rig_options options);
 void rig_clear(rig *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rig, rig_clear)
 
-/* The most that rounding in this precision may move a real of M in, over the largest real. */
-double rig_tolerance(int precision);
-
 /* Apply one form to the problem's input in this precision, and expect the oracle's answer within @p tolerance. */
 void rig_check(rig *self, int form, bool dagger, int precision, double tolerance);
 

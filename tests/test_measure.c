@@ -15,43 +15,18 @@ static lq_status measure(lq_gauge *gauge, double got[COUNT]) {
   return lq_gauge_energy_charge(gauge, &got[ENERGY], &got[CHARGE]);
 }
 
-static void add_complex(double *sum, double complex value) {
-  sum[0] += creal(value);
-  sum[1] += cimag(value);
-}
-
-static void add_planes(const naive_gauge *links, naive_point x, double want[COUNT]) {
-  const double volume = (double)naive_volume(size);
-  naive_matrix f[4][4];
-  for (int mu = 0; mu < 4; mu++)
-    for (int nu = mu + 1; nu < 4; nu++) {
-      const naive_matrix square = naive_path(links, x, (int[]){ mu + 1, nu + 1, -mu - 1, -nu - 1, 0 });
-      want[nu < 3 ? SPATIAL : TEMPORAL] += creal(naive_trace(square)) / (9 * volume);
-      f[mu][nu] = naive_traceless(naive_field_strength(links, x, mu, nu));
-      want[ENERGY] -= creal(naive_trace(naive_product(f[mu][nu], f[mu][nu]))) / volume;
-    }
-  want[CHARGE] -= creal(naive_trace(naive_product(f[0][1], f[2][3])) - naive_trace(naive_product(f[0][2], f[1][3])) +
-                        naive_trace(naive_product(f[0][3], f[1][2]))) /
-                  (4 * M_PI * M_PI);
-}
-
 static void measure_naively(const naive_gauge *links, double want[COUNT]) {
   const double volume = (double)naive_volume(size);
-  for (size_t site = 0; site < naive_volume(size); site++) {
-    const naive_point x = naive_point_of(size, site);
-    add_planes(links, x, want);
-    for (int mu = 0; mu < 4; mu++) {
-      const naive_matrix u = naive_link(links, x, mu);
-      add_complex(&want[DET], naive_det(u) / (4 * volume));
-      add_complex(&want[TRACE], naive_trace(u) / (12 * volume));
-      const naive_matrix defect = naive_sum(1, naive_product(u, naive_dagger(u)), -1, naive_unit());
-      for (int i = 0; i < 9; i++) want[UNITARITY] = fmax(want[UNITARITY], cabs(defect.e[i]));
-    }
-    if (x.x[3] == 0)
-      add_complex(&want[LOOP],
-                  naive_trace(naive_path(links, x, (int[]){ 4, 4, 4, 4, 4, 4, 4, 4, 0 })) * size[3] / (3 * volume));
-  }
+  const naive_observables sums = naive_measure(links);
+  const double complex means[3] = { sums.det_trace[0] / (4 * volume), sums.det_trace[1] / (12 * volume),
+                                    sums.polyakov * size[3] / (3 * volume) };
+  memcpy(&want[DET], means, sizeof means);
+  want[SPATIAL] = sums.plaquette[0] / (9 * volume);
+  want[TEMPORAL] = sums.plaquette[1] / (9 * volume);
   want[ALL] = (want[SPATIAL] + want[TEMPORAL]) / 2;
+  want[UNITARITY] = sums.unitarity;
+  want[ENERGY] = sums.energy_charge[0] / volume;
+  want[CHARGE] = sums.energy_charge[1] / (4 * M_PI * M_PI);
 }
 
 TEST(measure, matches_naive_sums_in_every_format) {

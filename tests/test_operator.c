@@ -10,7 +10,7 @@ static void check_forms(problem *task, rig_options options, int precision) {
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, task, options));
   for (int form = 0; form < FORMS; form++)
-    for (int dagger = 0; dagger < 2; dagger++) rig_check(&r, form, dagger, precision, rig_tolerance(precision));
+    for (int dagger = 0; dagger < 2; dagger++) rig_check(&r, form, dagger, precision, naive_tolerance(precision));
 }
 
 static problem *main_problem(problem_action action) { return problem_get(action, problem_size, NAIVE_RANDOM, 1); }
@@ -42,7 +42,7 @@ static void check_link_formats(problem_action action) {
   for (int f = 0; f < 3; f++) {
     g_auto(rig) r = { 0 };
     MUST(rig_init(&r, main_problem(action), (rig_options){ .link_reals = formats[f] }));
-    for (int i = 0; i < 3; i++) rig_check(&r, FORM_ODD, i % 2, precisions[i], rig_tolerance(precisions[i]));
+    for (int i = 0; i < 3; i++) rig_check(&r, FORM_ODD, i % 2, precisions[i], naive_tolerance(precisions[i]));
     CU_ASSERT_FALSE(fixture_logged(r.log, "reals")); /* else a wider format was tested */
   }
 }
@@ -57,7 +57,7 @@ TEST(link_formats_other, mobius) { check_link_formats(MOBIUS); }
 static void check_batch(problem_action action, int batch) {
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, problem_get(action, problem_solver_size, NAIVE_RANDOM, batch), (rig_options){ 0 }));
-  for (int i = 0; i < 3; i++) rig_check(&r, FORM_EVEN, batch % 2, precisions[i], rig_tolerance(precisions[i]));
+  for (int i = 0; i < 3; i++) rig_check(&r, FORM_EVEN, batch % 2, precisions[i], naive_tolerance(precisions[i]));
 }
 
 TEST(batches, of_5_and_12) {
@@ -84,7 +84,7 @@ static void check_shape(const int size[4]) {
       continue;
     }
     MUST(status);
-    for (int k = 0; k < 3; k++) rig_check(&r, FORM_FULL, i % 2, precisions[k], rig_tolerance(precisions[k]));
+    for (int k = 0; k < 3; k++) rig_check(&r, FORM_FULL, i % 2, precisions[k], naive_tolerance(precisions[k]));
   }
 }
 
@@ -103,7 +103,7 @@ static void check_instruction_set(const char *name) {
   for (problem_action action = 0; action < PROBLEM_ACTIONS; action++) {
     g_auto(rig) r = { 0 };
     MUST(rig_init(&r, main_problem(action), (rig_options){ .self_halo = action % 2 ? 5 : 0 }));
-    for (int i = 0; i < 3; i++) rig_check(&r, FORM_EVEN, false, precisions[i], rig_tolerance(precisions[i]));
+    for (int i = 0; i < 3; i++) rig_check(&r, FORM_EVEN, false, precisions[i], naive_tolerance(precisions[i]));
   }
   check_link_formats(WILSON);
   check_shape((int[]){ 6, 6, 6, 6 });
@@ -131,7 +131,7 @@ static void check_walls(problem_action action) {
   MUST(lq_operator_extract_solution(r.op, four, five, false));
   AT_MOST(fixture_field_error(four, source), 0, "%s: the physical solution", r.name);
   MUST(lq_operator_embed_source(r.op, five, four));
-  AT_MOST(fixture_field_error(five, embedded), rig_tolerance(64), "%s: the physical source", r.name);
+  AT_MOST(fixture_field_error(five, embedded), naive_tolerance(64), "%s: the physical source", r.name);
 }
 
 TEST(shamir, has_its_walls) { check_walls(SHAMIR); }

@@ -6,7 +6,7 @@ static void check_split(unsigned self_halo) {
     g_auto(rig) r = { 0 };
     MUST(rig_init(&r, problem_get(action, problem_size, NAIVE_RANDOM, 1), (rig_options){ .self_halo = self_halo }));
     for (int mu = 0; mu < 4; mu++) CU_ASSERT(lq_gauge_geometry(r.gauge)->split[mu] >= (int)(self_halo >> mu & 1));
-    rig_check(&r, FORM_FULL, __builtin_parity(self_halo), 64, rig_tolerance(64));
+    rig_check(&r, FORM_FULL, __builtin_parity(self_halo), 64, naive_tolerance(64));
   }
 }
 
@@ -32,9 +32,9 @@ static void check_narrow_halos(problem_action action, const int size[4], int bat
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, problem_get(action, size, NAIVE_RANDOM, batch),
                 (rig_options){ .self_halo = 15, .halo_precision = 16 }));
-  rig_check(&r, FORM_ODD, false, 64, rig_tolerance(32));
-  rig_check(&r, FORM_ODD, true, 32, rig_tolerance(16));
-  rig_check(&r, FORM_HOP, false, 16, rig_tolerance(16));
+  rig_check(&r, FORM_ODD, false, 64, naive_tolerance(32));
+  rig_check(&r, FORM_ODD, true, 32, naive_tolerance(16));
+  rig_check(&r, FORM_HOP, false, 16, naive_tolerance(16));
 }
 
 TEST(narrow_halos, gparity) { check_narrow_halos(GPARITY_XYZ, problem_size, 1); }
@@ -56,7 +56,7 @@ TEST(split_zt, regions_share_out_the_sites) {
   MUST(lq_operator_hop(r.op, interior, in, false, LQ_REGION_INTERIOR));
   MUST(lq_operator_hop(r.op, boundary, in, false, LQ_REGION_BOUNDARY));
   MUST(lq_field_axpby(boundary, (double[]){ 1, 0 }, interior, (double[]){ 1, 0 }));
-  AT_MOST(fixture_field_error(boundary, want), rig_tolerance(64), "the sum of the two regions");
+  AT_MOST(fixture_field_error(boundary, want), naive_tolerance(64), "the sum of the two regions");
   MUST(lq_operator_hop(r.op, interior, in, false, LQ_REGION_BOUNDARY));
-  AT_MOST(fixture_field_error(interior, want), rig_tolerance(64), "one region after the other");
+  AT_MOST(fixture_field_error(interior, want), naive_tolerance(64), "one region after the other");
 }

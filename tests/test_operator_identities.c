@@ -55,7 +55,7 @@ static void check_covariance(problem_action action, int link_reals, int precisio
   MUST(fixture_gauge_import(r.gauge, links));
   MUST(apply(&r, in, false, precision, &after));
   g_autofree naive_field *want = rotated(before, g, options->representation);
-  AT_MOST(naive_field_difference(after, want), 2 * rig_tolerance(precision), "%s in %d bits", r.name, precision);
+  AT_MOST(naive_field_difference(after, want), 2 * naive_tolerance(precision), "%s in %d bits", r.name, precision);
 }
 
 /* g5, and with it the reflection of s for domain walls; (-1)^(x + y + z + t) for staggered quarks. */
@@ -87,7 +87,7 @@ static void check_hermiticity(problem_action action, int link_reals, int precisi
   MUST(apply(&other, in, false, precision, &plain));
   MUST(apply(&r, task->in, true, precision, &dagger));
   g_autofree naive_field *want = chiral(plain);
-  AT_MOST(naive_field_difference(dagger, want), 2 * rig_tolerance(precision), "%s in %d bits", r.name, precision);
+  AT_MOST(naive_field_difference(dagger, want), 2 * naive_tolerance(precision), "%s in %d bits", r.name, precision);
 }
 
 TEST(identities, gauge_covariance) {
@@ -122,7 +122,7 @@ TEST(antisymmetric, is_the_conjugate_element_by_element) {
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, task, (rig_options){ 0 }));
   MUST(apply(&r, task->in, false, 64, &got));
-  AT_MOST(naive_field_difference(got, want), rig_tolerance(64), "against Wilson on U*");
+  AT_MOST(naive_field_difference(got, want), naive_tolerance(64), "against Wilson on U*");
 }
 
 static void check_against_links(rig *r, const naive_gauge *links, const lq_operator_options *options, int precision) {
@@ -130,7 +130,7 @@ static void check_against_links(rig *r, const naive_gauge *links, const lq_opera
   g_autofree naive_field *want = naive_dirac_apply(dirac, r->problem->in, LQ_SITES_ALL, false);
   g_autofree naive_field *got = NULL;
   MUST(apply(r, r->problem->in, false, precision, &got));
-  AT_MOST(naive_field_difference(got, want), rig_tolerance(precision), "%s in %d bits", r->name, precision);
+  AT_MOST(naive_field_difference(got, want), naive_tolerance(precision), "%s in %d bits", r->name, precision);
 }
 
 TEST(new_mass, reaches_every_derived_term) {
@@ -151,7 +151,7 @@ TEST(new_mass, reaches_every_derived_term) {
     MUST(lq_operator_set_mass(r.op, task->options.mass));
     r.problem = task;
     for (int precision = 64; precision >= 32; precision /= 2)
-      rig_check(&r, FORM_EVEN, false, precision, rig_tolerance(precision));
+      rig_check(&r, FORM_EVEN, false, precision, naive_tolerance(precision));
   }
 }
 
@@ -184,7 +184,7 @@ TEST(compression, holds_unit_and_diagonal_links_in_8_reals) {
     g_auto(rig) r = { 0 };
     MUST(rig_init(&r, problem_get(WILSON, problem_size, kind, 1), (rig_options){ .link_reals = 8 }));
     for (int precision = 64; precision >= 16; precision /= 2)
-      rig_check(&r, FORM_FULL, false, precision, rig_tolerance(precision));
+      rig_check(&r, FORM_FULL, false, precision, naive_tolerance(precision));
     CU_ASSERT_FALSE(fixture_logged(r.log, "reals"));
   }
 }

@@ -12,40 +12,10 @@ static const int shapes[2][4] = { { 6, 2, 2, 4 }, { 2, 4, 6, 4 } };
 
 static size_t link_count(const naive_gauge *gauge) { return 4 * naive_volume(gauge->size); }
 
-static naive_matrix exponential(naive_matrix x) {
-  naive_matrix sum = naive_unit();
-  for (int n = 40; n > 0; n--) sum = naive_sum(1, naive_unit(), 1.0 / n, naive_product(x, sum));
-  return sum;
-}
-
-static naive_matrix orthonormal(naive_matrix u) {
-  for (size_t i = 0; i < 9; i += 3)
-    for (size_t j = 0; j <= i; j += 3) {
-      double complex overlap = 0;
-      for (size_t k = 0; k < 3; k++) overlap += conj(u.e[j + k]) * u.e[i + k];
-      for (size_t k = 0; k < 3 && overlap != 0; k++)
-        u.e[i + k] = j < i ? u.e[i + k] - overlap * u.e[j + k] : u.e[i + k] / sqrt(creal(overlap));
-    }
-  return u;
-}
-
 /* Z = -step TA(the loops that start with the link) */
 static naive_gauge *generators(const naive_gauge *links, lq_flow_action action, double step) {
-  const bool symanzik = action == LQ_FLOW_SYMANZIK;
-  naive_gauge *z = naive_gauge_copy(links);
-  for (size_t i = 0; i < link_count(links); i++) {
-    const naive_point x = naive_point_of(links->size, i / 4);
-    const int m = (int)(i % 4) + 1;
-    naive_matrix sum = { { 0 } };
-    for (int n = -4; n <= 4; n++) {
-      if (n == 0 || abs(n) == m) continue;
-      sum = naive_sum(1, sum, symanzik ? 5.0 / 3 : 1, naive_path(links, x, (int[]){ m, n, -m, -n, 0 }));
-      const int rectangles[3][7] = { { m, n, n, -m, -n, -n }, { m, m, n, -m, -m, -n }, { m, n, -m, -m, -n, m } };
-      for (int k = 0; k < 3 && symanzik; k++) sum = naive_sum(1, sum, -1.0 / 12, naive_path(links, x, rectangles[k]));
-    }
-    z->links[i] = naive_traceless(naive_sum(0, sum, -step, sum));
-  }
-  return z;
+  return action == LQ_FLOW_SYMANZIK ? naive_flow_generators(links, 5 * step / 3, -step / 12)
+                                    : naive_flow_generators(links, step, 0);
 }
 
 static void naive_flow_step(naive_gauge *links, lq_flow_action action, double step) {
@@ -56,7 +26,7 @@ static void naive_flow_step(naive_gauge *links, lq_flow_action action, double st
     for (size_t i = 0; i < link_count(links); i++) {
       naive_matrix x = { { 0 } };
       for (int k = 0; k <= stage; k++) x = naive_sum(1, x, weight[stage][k], z[k]->links[i]);
-      links->links[i] = orthonormal(naive_product(exponential(x), links->links[i]));
+      links->links[i] = naive_orthonormal(naive_product(naive_exponential(x), links->links[i]));
     }
   }
   for (int stage = 0; stage < 3; stage++) g_free(z[stage]);
@@ -121,7 +91,7 @@ TEST(smear, stout_matches_its_definition) {
     for (int step = 0; step < steps; step++) {
       g_autofree naive_gauge *z = generators(want, LQ_FLOW_WILSON, rho);
       for (size_t i = 0; i < link_count(want); i++)
-        want->links[i] = naive_product(exponential(z->links[i]), want->links[i]);
+        want->links[i] = naive_product(naive_exponential(z->links[i]), want->links[i]);
     }
     AT_MOST(fixture_gauge_error(gauge, want), 1e-14, "kind %d", kind);
   }

@@ -54,16 +54,25 @@ static lq_status check_head(const void *table, const char *name, size_t size) {
   return LQ_OK;
 }
 
-static lq_status check_table(const void *table, const table_spec *spec) {
-  LQ_TRY(check_head(table, spec->name, spec->size));
-  g_auto(GStrv) slots = g_strsplit(spec->slots, " ", -1);
-  for (size_t i = 0; slots[i]; i++) {
-    slot_function slot = NULL;
-    memcpy(&slot, (const char *)table + sizeof(table_head) + i * sizeof slot, sizeof slot);
-    if (!slot && !g_str_has_suffix(slots[i], "?"))
-      return lq_fail(LQ_ERR_PLUGIN, "the required slot %s.%s is empty", spec->name, slots[i]);
+/* Add the table's slots to @p list, unless that is NULL, and refuse an empty required one. */
+static lq_status visit_slots(const void *table, const table_spec *spec, GPtrArray *list) {
+  g_auto(GStrv) names = g_strsplit(spec->slots, " ", -1);
+  for (size_t i = 0; names[i]; i++) {
+    lq_plugin_slot slot = { .table = table, .offset = sizeof(table_head) + i * sizeof(slot_function) };
+    slot_function function = NULL;
+    memcpy(&function, (const char *)table + slot.offset, sizeof function);
+    slot.filled = function != NULL;
+    g_snprintf(slot.name, sizeof slot.name, "%s.%.*s", spec->name, (int)strcspn(names[i], "?"), names[i]);
+    if (!slot.filled && !g_str_has_suffix(names[i], "?"))
+      return lq_fail(LQ_ERR_PLUGIN, "the required slot %s is empty", slot.name);
+    if (list) g_ptr_array_add(list, memcpy(g_malloc(sizeof slot), &slot, sizeof slot));
   }
   return LQ_OK;
+}
+
+static lq_status check_table(const void *table, const table_spec *spec) {
+  LQ_TRY(check_head(table, spec->name, spec->size));
+  return visit_slots(table, spec, NULL);
 }
 
 static lq_status check_backend(const lq_plugin *plugin) {
@@ -89,4 +98,20 @@ lq_status lq_plugin_check(const lq_plugin *plugin) {
 
 const char *lq_plugin_table_name(size_t index) {
   return index < G_N_ELEMENTS(named_specs) ? named_specs[index].name : NULL;
+}
+
+GPtrArray *lq_plugin_slots(const lq_plugin *plugin) {
+  GPtrArray *slots = g_ptr_array_new_with_free_func(g_free);
+  if (!plugin->device) {
+    visit_slots(plugin->comm, &comm_spec, slots);
+    return slots;
+  }
+  visit_slots(plugin->device, &device_spec, slots);
+  visit_slots(plugin->field, &field_spec, slots);
+  visit_slots(plugin->stencil, &stencil_spec, slots);
+  for (size_t i = 0; i < G_N_ELEMENTS(named_specs) && plugin->table; i++) {
+    const void *table = plugin->table(named_specs[i].name);
+    if (table) visit_slots(table, &named_specs[i], slots);
+  }
+  return slots;
 }

@@ -54,6 +54,7 @@ GPtrArray *lq_plugin_files(void) {
 }
 
 lq_status lq_plugin_load(const char *path, const lq_plugin **out) {
+  LQ_TRY(lq_plugin_check_file(path));
   /* Bind now: a missing symbol should fail here, not an hour into the job. */
   void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (!module) return lq_fail(LQ_ERR_PLUGIN, "it cannot be loaded: %s", dlerror());
@@ -65,30 +66,46 @@ lq_status lq_plugin_load(const char *path, const lq_plugin **out) {
   return lq_plugin_check(*out);
 }
 
-static lq_status refuse_name(const GPtrArray *files, const char *name, bool backend) {
-  g_autoptr(GString) names = g_string_new(backend ? "" : "single");
+typedef enum plugin_kind { COMMUNICATOR, BACKEND, ANY_KIND } plugin_kind;
+
+static bool is_of_kind(const lq_plugin *plugin, plugin_kind kind) {
+  return kind == ANY_KIND || (kind == BACKEND ? plugin->device != NULL : plugin->comm != NULL);
+}
+
+static lq_status refuse_name(const GPtrArray *files, const char *name, plugin_kind kind) {
+  static const char *const kinds[] = { "communicator", "backend", "plugin" };
+  g_autoptr(GString) names = g_string_new(kind == COMMUNICATOR ? "single" : "");
   for (guint i = 0; i < files->len; i++) {
     const lq_plugin_file *file = g_ptr_array_index(files, i);
     const lq_plugin *plugin = NULL;
-    if (lq_plugin_load(file->path, &plugin) == LQ_OK && plugin &&
-        (backend ? plugin->device != NULL : plugin->comm != NULL))
+    if (lq_plugin_load(file->path, &plugin) == LQ_OK && plugin && is_of_kind(plugin, kind))
       g_string_append_printf(names, "%s%s", names->len ? ", " : "", file->name);
   }
-  return lq_fail(
-    LQ_ERR_ARGUMENT,
-    "there is no %s '%s'; choose from: %s; or install lattiq-%s.so, or add its folder to LATTIQ_PLUGIN_PATH",
-    backend ? "backend" : "communicator", name, names->len ? names->str : "(none)", name);
+  const char *choices = names->len ? names->str : "(none)";
+  if (strchr(name, '/'))
+    lq_fail(LQ_ERR_ARGUMENT, "there is no %s at %s; give another path, or choose from: %s", kinds[kind], name, choices);
+  else
+    lq_fail(LQ_ERR_ARGUMENT,
+            "there is no %s '%s'; choose from: %s; or install lattiq-%s.so, or add its folder to LATTIQ_PLUGIN_PATH",
+            kinds[kind], name, choices, name);
+  return LQ_ERR_ARGUMENT;
+}
+
+static lq_status find(const char *name, plugin_kind kind, const lq_plugin **out) {
+  g_autoptr(GPtrArray) files = lq_plugin_files();
+  const bool is_path = strchr(name, '/') != NULL;
+  guint index = 0;
+  if (is_path ? !g_file_test(name, G_FILE_TEST_EXISTS)
+              : !g_ptr_array_find_with_equal_func(files, name, has_name, &index))
+    return refuse_name(files, name, kind);
+  const char *path = is_path ? name : ((const lq_plugin_file *)g_ptr_array_index(files, index))->path;
+  const lq_status status = lq_plugin_load(path, out);
+  if (status != LQ_OK) return lq_fail(status, "cannot use the plugin %s: %s", path, lq_last_error());
+  return is_of_kind(*out, kind) ? LQ_OK : refuse_name(files, name, kind);
 }
 
 lq_status lq_plugin_find(const char *name, bool backend, const lq_plugin **out) {
-  g_autoptr(GPtrArray) files = lq_plugin_files();
-  const char *path = name;
-  if (!strchr(name, '/')) {
-    guint index = 0;
-    if (!g_ptr_array_find_with_equal_func(files, name, has_name, &index)) return refuse_name(files, name, backend);
-    path = ((const lq_plugin_file *)g_ptr_array_index(files, index))->path;
-  }
-  const lq_status status = lq_plugin_load(path, out);
-  if (status != LQ_OK) return lq_fail(status, "cannot use the plugin %s: %s", path, lq_last_error());
-  return (backend ? (*out)->device != NULL : (*out)->comm != NULL) ? LQ_OK : refuse_name(files, name, backend);
+  return find(name, backend ? BACKEND : COMMUNICATOR, out);
 }
+
+lq_status lq_plugin_find_any(const char *name, const lq_plugin **out) { return find(name, ANY_KIND, out); }

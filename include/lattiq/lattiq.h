@@ -13,6 +13,7 @@
 
 #include <lattiq/base.h>
 #include <lattiq/border.h>
+#include <lattiq/conformance.h>
 #include <lattiq/context.h>
 #include <lattiq/correlators.h>
 #include <lattiq/field.h>

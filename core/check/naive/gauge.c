@@ -2,53 +2,8 @@
 
 #include <math.h>
 
-static const naive_matrix unit = { { 1, 0, 0, 0, 1, 0, 0, 0, 1 } };
-
-naive_matrix naive_product(naive_matrix a, naive_matrix b) {
-  naive_matrix out;
-  naive_multiply(3, out.e, a.e, b.e);
-  return out;
-}
-
-naive_matrix naive_dagger(naive_matrix a) {
-  naive_matrix out;
-  naive_adjoint(3, out.e, a.e);
-  return out;
-}
-
-naive_matrix naive_sum(double complex x, naive_matrix a, double complex y, naive_matrix b) {
-  for (int i = 0; i < 9; i++) a.e[i] = x * a.e[i] + y * b.e[i];
-  return a;
-}
-
-double complex naive_trace(naive_matrix a) { return a.e[0] + a.e[4] + a.e[8]; }
-
-/* Make the row orthogonal to @p other, unless that is NULL, and of length 1. */
-static void orthonormalize(double complex *row, const double complex *other) {
-  if (other) {
-    const double complex overlap = conj(other[0]) * row[0] + conj(other[1]) * row[1] + conj(other[2]) * row[2];
-    for (int j = 0; j < 3; j++) row[j] -= overlap * other[j];
-  }
-  const double length = sqrt(creal(row[0] * conj(row[0]) + row[1] * conj(row[1]) + row[2] * conj(row[2])));
-  for (int j = 0; j < 3; j++) row[j] /= length;
-}
-
-naive_matrix naive_random_su3(GRand *random, double spread) {
-  naive_matrix u = unit;
-  for (int i = 0; i < 6; i++) {
-    u.e[i] += g_rand_double_range(random, -spread, spread);
-    u.e[i] += I * g_rand_double_range(random, -spread, spread);
-  }
-  orthonormalize(u.e, NULL);
-  /* Twice, for rows that start nearly parallel. */
-  for (int pass = 0; pass < 2; pass++) orthonormalize(u.e + 3, u.e);
-  for (int j = 0; j < 3; j++)
-    u.e[6 + j] = conj(u.e[(j + 1) % 3] * u.e[3 + (j + 2) % 3] - u.e[(j + 2) % 3] * u.e[3 + (j + 1) % 3]);
-  return u;
-}
-
 static naive_matrix draw_link(GRand *random, naive_links kind) {
-  if (kind == NAIVE_UNIT) return unit;
+  if (kind == NAIVE_UNIT) return naive_unit();
   if (kind != NAIVE_DIAGONAL) return naive_random_su3(random, kind == NAIVE_SMOOTH ? 0.2 : 1e3);
   const double a = g_rand_double_range(random, -G_PI, G_PI);
   const double b = g_rand_double_range(random, -G_PI, G_PI);
@@ -67,7 +22,21 @@ naive_gauge *naive_gauge_new(const int size[4], naive_links kind, unsigned seed)
   return gauge;
 }
 
-naive_gauge *naive_gauge_copy(const naive_gauge *gauge) { return g_memdup2(gauge, gauge_bytes(gauge->size)); }
+naive_gauge *naive_gauge_copy(const naive_gauge *gauge) {
+  return memcpy(g_malloc(gauge_bytes(gauge->size)), gauge, gauge_bytes(gauge->size));
+}
+
+void naive_gauge_spoil(naive_gauge *gauge, double size) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(99);
+  double *reals = (double *)gauge->links;
+  for (size_t i = 0; i < 72 * naive_volume(gauge->size); i++) reals[i] += g_rand_double_range(random, -size, size);
+}
+
+void naive_gauge_open(naive_gauge *gauge) {
+  for (size_t site = 0; site < naive_volume(gauge->size); site++)
+    if (naive_point_of(gauge->size, site).x[3] == gauge->size[3] - 1)
+      gauge->links[4 * site + 3] = (naive_matrix){ { 0 } };
+}
 
 naive_matrix naive_link(const naive_gauge *gauge, naive_point point, int mu) {
   return gauge->links[4 * naive_site(gauge->size, point) + (size_t)mu];
@@ -82,7 +51,7 @@ double *naive_gauge_block(const naive_gauge *gauge, const lq_geometry *geometry)
 }
 
 naive_matrix naive_path(const naive_gauge *gauge, naive_point start, const int *steps) {
-  naive_matrix product = unit;
+  naive_matrix product = naive_unit();
   for (const int *step = steps; *step; step++) {
     const int mu = abs(*step) - 1;
     const naive_point end = naive_step(start, mu, *step > 0 ? 1 : -1);
@@ -149,13 +118,13 @@ void naive_represent(lq_representation representation, naive_matrix link, double
 }
 
 static naive_matrix fat_link(const naive_gauge *gauge, naive_point x, int m, const double weight[5]) {
-  naive_matrix sum = naive_sum(0, unit, weight[0], naive_path(gauge, x, (int[]){ m, 0 }));
+  naive_matrix sum = naive_sum(0, naive_unit(), weight[0], naive_path(gauge, x, (int[]){ m, 0 }));
   for (int a = -4; a <= 4; a++) {
     if (a == 0 || abs(a) == m) continue;
     sum = naive_sum(1, sum, weight[1], naive_path(gauge, x, (int[]){ a, m, -a, 0 }));
     sum = naive_sum(1, sum, weight[4], naive_path(gauge, x, (int[]){ a, a, m, -a, -a, 0 }));
     for (int b = -4; b <= 4; b++) {
-      if (b == 0 || abs(b) == m || abs(b) == abs(a)) continue;
+      if (b == 0 || abs(b) == m || abs(b) == abs(a) || (weight[2] == 0 && weight[3] == 0)) continue;
       sum = naive_sum(1, sum, weight[2], naive_path(gauge, x, (int[]){ a, b, m, -b, -a, 0 }));
       const int last = 10 - m - abs(a) - abs(b);
       for (int c = -last; c <= last; c += 2 * last)
@@ -177,7 +146,7 @@ naive_gauge *naive_long_links(const naive_gauge *gauge, double weight) {
   for (size_t i = 0; i < 4 * naive_volume(gauge->size); i++) {
     const int m = (int)(i % 4) + 1;
     const naive_matrix three = naive_path(gauge, naive_point_of(gauge->size, i / 4), (int[]){ m, m, m, 0 });
-    straight->links[i] = naive_sum(0, unit, weight, three);
+    straight->links[i] = naive_sum(0, naive_unit(), weight, three);
   }
   return straight;
 }

@@ -2,19 +2,7 @@
 #ifndef LQ_NAIVE_GAUGE_H
 #define LQ_NAIVE_GAUGE_H
 
-#include "core/check/naive/lattice.h"
-
-typedef struct naive_matrix {
-  double complex e[9]; /* 3 row + column */
-} naive_matrix;
-
-naive_matrix naive_product(naive_matrix a, naive_matrix b);
-naive_matrix naive_dagger(naive_matrix a);
-naive_matrix naive_sum(double complex x, naive_matrix a, double complex y, naive_matrix b); /* x a + y b */
-double complex naive_trace(naive_matrix a);
-
-/* The SU(3) matrix nearest in rows to 1 + spread (noise). A large spread gives any matrix of the group. */
-naive_matrix naive_random_su3(GRand *random, double spread);
+#include "core/check/naive/matrix.h"
 
 typedef struct naive_gauge {
   int size[4];
@@ -31,6 +19,12 @@ typedef enum naive_links {
 /* The same seed gives the same links on every rank. Free them with g_free(). */
 naive_gauge *naive_gauge_new(const int size[4], naive_links kind, unsigned seed);
 naive_gauge *naive_gauge_copy(const naive_gauge *gauge);
+
+/* Add noise of this size to every real, which takes the links out of the group. */
+void naive_gauge_spoil(naive_gauge *gauge, double size);
+
+/* Zero the last slice's time links. */
+void naive_gauge_open(naive_gauge *gauge);
 
 naive_matrix naive_link(const naive_gauge *gauge, naive_point point, int mu);
 

@@ -32,4 +32,8 @@ void naive_invert(int n, double complex *out, const double complex *in);
 /* The largest |got - want| over the largest |want|, or over 1 if @p want is zero. Infinite for NaN. */
 double naive_difference(const double *got, const double *want, size_t length);
 
+/* The most of that difference that rounding explains, in 64, 32 or 16 bits: the unit in the last place, times what two
+ * hops of about 50 terms and a local inverse add up to. */
+static inline double naive_tolerance(int precision) { return precision == 64 ? 5e-14 : precision == 32 ? 3e-6 : 5e-4; }
+
 #endif

@@ -1,0 +1,163 @@
+/* The conformance suite passes our plugins, and names the slot in deliberately broken ones. */
+#include "core/check/checker.h"
+#include "tests/harness.h"
+
+static void expect_pass(void *passed, const lq_slot_report *report) {
+  AT_MOST(report->verdict == LQ_VERDICT_FAILED, 0, "%s failed (%s)", report->slot,
+          report->reason ? report->reason : "");
+  *(int *)passed += report->verdict == LQ_VERDICT_PASSED;
+}
+
+static void check_table(const char *plugin, const char *table, int least) {
+  int passed = 0;
+  const lq_context_options context = { sizeof context, .no_tune = true };
+  const lq_conformance_options options = { sizeof options, table, expect_pass, &passed, &context };
+  MUST(lq_plugin_conformance(plugin, &options));
+  CU_ASSERT(passed >= least);
+}
+
+/* The counts take in the slots that a table's checks rely on. */
+static void check_backend(const char *table, int least) {
+  check_table(lq_context_backend(test_context()), table, least);
+}
+
+TEST(conformance_field, with_device_and_hadron) { check_backend("device,field,hadron", 19); }
+TEST(conformance_stencil, stencil) { check_backend("stencil", 12); }
+TEST(conformance_halo, with_border) { check_backend("halo,border", 22); }
+TEST(conformance_gauge, with_its_users) { check_backend("gauge,measure,montecarlo,smear", 42); }
+
+TEST(conformance_comm, mpi) {
+  if (lq_context_rank_count(test_context()) == 1) SKIP("it needs several ranks");
+  check_table("mpi", NULL, 12);
+}
+
+/* ---- A copy of the cpu plugin with some slots replaced ---- */
+
+typedef void (*slot_function)(void);
+
+static const lq_plugin *original;
+static GHashTable *copies; /* of its tables, by name */
+
+static const void *copied_table(const char *name) { return g_hash_table_lookup(copies, name); }
+
+static lq_plugin copy_cpu_plugin(void) {
+  if (copies) g_hash_table_unref(copies);
+  copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr(GPtrArray) slots = lq_plugin_slots(original);
+  for (guint i = 0; i < slots->len; i++) {
+    const lq_plugin_slot *slot = g_ptr_array_index(slots, i);
+    const size_t size = ((const lq_device_ops *)slot->table)->size;
+    g_hash_table_insert(copies, g_strndup(slot->name, strcspn(slot->name, ".")),
+                        memcpy(g_malloc(size), slot->table, size));
+  }
+  lq_plugin plugin = *original;
+  plugin.device = copied_table("device");
+  plugin.field = copied_table("field");
+  plugin.stencil = copied_table("stencil");
+  plugin.table = copied_table;
+  return plugin;
+}
+
+static void replace_slot(const lq_plugin *plugin, const char *name, slot_function function) {
+  g_autoptr(GPtrArray) slots = lq_plugin_slots(plugin);
+  for (guint i = 0; i < slots->len; i++) {
+    const lq_plugin_slot *slot = g_ptr_array_index(slots, i);
+    if (strcmp(slot->name, name) == 0) memcpy((char *)slot->table + slot->offset, &function, sizeof function);
+  }
+}
+
+static void note_failure(void *failed, const lq_slot_report *report) {
+  if (report->verdict == LQ_VERDICT_FAILED) g_hash_table_add(failed, g_strdup(report->slot));
+}
+
+/* Replace the slots, and expect just them to be named, with @p companions more that share a check with them. */
+static void check_broken(const char *slots, slot_function function, const char *only, guint companions) {
+  MUST(lq_plugin_find("cpu", true, &original));
+  const lq_plugin plugin = copy_cpu_plugin();
+  /* Without borders, the slow check of the halo table is not among what the gauge slots rely on. */
+  if (!strstr(slots, "border") && !strstr(slots, "halo")) g_hash_table_remove(copies, LQ_TABLE_BORDER);
+  g_auto(GStrv) names = g_strsplit(slots, " ", -1);
+  for (char **name = names; *name; name++) replace_slot(&plugin, *name, function);
+  g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  const lq_conformance_options options = { sizeof options, only, note_failure, failed, NULL };
+  REFUSED(lq_check_plugin(&plugin, "broken", &options), LQ_ERR_PLUGIN, names[0]);
+  for (char **name = names; *name; name++)
+    AT_MOST(!g_hash_table_contains(failed, *name), 0, "%s went unnoticed", *name);
+  AT_MOST(g_hash_table_size(failed), g_strv_length(names) + companions, "the slots named in '%s'", lq_last_error());
+}
+
+/* This stands for any slot that returns a status: the calling convention lets it ignore the arguments. */
+static lq_status do_nothing(void) { return LQ_OK; }
+
+TEST(conformance_broken, slots_that_do_nothing) {
+  check_broken("device.memory device.measure_limits field.algebra field.scalars_run field.copy_vectors stencil.hop "
+               "stencil.local stencil.hop_fused stencil.fifth gauge.hop_links gauge.clover gauge.clover_copy "
+               "gauge.clover_invert border.read hadron.source hadron.norms hadron.spin_products hadron.nucleon "
+               "measure.plaquette measure.det_trace measure.polyakov measure.defects measure.energy_charge "
+               "measure.reunitarize montecarlo.randomize montecarlo.heatbath montecarlo.overrelax smear.flow "
+               "smear.staples smear.lepage smear.naik smear.project",
+               (slot_function)do_nothing, NULL, 0);
+}
+
+/* The slots that rely on these are skipped, and not blamed. */
+TEST(conformance_broken, slots_that_others_rely_on) {
+  const slot_function idle = (slot_function)do_nothing;
+  check_broken("field.create field.scalars_create", idle, "field,stencil", 2);
+  check_broken("field.read field.scalars_read", idle, "field", 0);
+  check_broken("field.write field.scalars_write", idle, "field", 0);
+  check_broken("gauge.copy", idle, "measure", 0);
+  check_broken("halo.spinor_pack", idle, "border.pack", 6);
+  check_broken("border.unpack", idle, "gauge.clover", 2);
+  check_broken("montecarlo.write_stored", idle, "montecarlo.write_stored", 1);
+}
+
+static lq_status hop_periodic_in_y(lq_device *device, const lq_hop *hop) {
+  lq_hop changed = *hop;
+  changed.phase[1][0] = 1;
+  return original->stencil->hop(device, &changed);
+}
+
+static lq_status local_off_by_little(lq_device *device, lq_buffer *out, const lq_site_term *term, const lq_buffer *in) {
+  lq_site_term changed = *term;
+  changed.diagonal *= 1 + 1e-11;
+  return original->stencil->local(device, out, &changed, in);
+}
+
+static lq_status algebra_conjugating_the_right(lq_device *device, const lq_algebra *algebra) {
+  lq_algebra changed = *algebra;
+  for (int i = 0; i < algebra->dots; i++)
+    changed.dot[i] = (lq_dot){ algebra->dot[i].right, algebra->dot[i].left, algebra->dot[i].reg };
+  return original->field->algebra(device, &changed);
+}
+
+static lq_status algebra_never_accumulating(lq_device *device, const lq_algebra *algebra) {
+  lq_algebra changed = *algebra;
+  changed.accumulate = false;
+  return original->field->algebra(device, &changed);
+}
+
+static lq_status write_from_site_0(lq_device *device, lq_buffer *buffer, G_GNUC_UNUSED size_t first, size_t count,
+                                   const double *values) {
+  return original->field->write(device, buffer, 0, count, values);
+}
+
+static lq_status heatbath_too_cold(lq_device *device, lq_buffer *gauge, const lq_link_update *update) {
+  lq_link_update changed = *update;
+  changed.beta *= 1.2;
+  return ((const lq_montecarlo_ops *)original->table(LQ_TABLE_MONTECARLO))->heatbath(device, gauge, &changed);
+}
+
+TEST(conformance_broken, slots_that_are_nearly_right) {
+  check_broken("stencil.hop", (slot_function)hop_periodic_in_y, "stencil.hop", 0);
+  check_broken("stencil.local", (slot_function)local_off_by_little, "stencil.local", 0);
+  check_broken("field.algebra", (slot_function)algebra_conjugating_the_right, "field", 0);
+  check_broken("field.algebra", (slot_function)algebra_never_accumulating, "field", 0);
+  check_broken("field.write", (slot_function)write_from_site_0, "field", 0);
+  check_broken("montecarlo.heatbath", (slot_function)heatbath_too_cold, "montecarlo.heatbath", 0);
+}
+
+TEST(conformance_broken, unknown_names_are_refused) {
+  REFUSED(lq_plugin_conformance("unheard-of", NULL), LQ_ERR_ARGUMENT, "cpu");
+  REFUSED(lq_plugin_conformance("cpu", &(lq_conformance_options){ sizeof(lq_conformance_options), .only = "fiel" }),
+          LQ_ERR_ARGUMENT, "fiel");
+}
