@@ -66,7 +66,7 @@ lq_status lq_output_open(lq_output *output, lq_context *context, const char *pat
   char name[PATH_MAX] = "";
   LQ_TRY(lq_agree(context, leads(output) ? create_temporary(output, name) : LQ_OK));
   LQ_TRY(lq_broadcast(context, name, sizeof name, 0));
-  if (!leads(output)) output->temporary = g_strdup(name);
+  if (!output->temporary) output->temporary = g_strdup(name);
   return LQ_OK;
 }
 

@@ -9,6 +9,10 @@
 #include <glib.h>
 #include <lattiq/base.h>
 
+#ifndef CMPLX /* glibc defines it for gcc only */
+#define CMPLX(re, im) __builtin_complex((double)(re), (double)(im))
+#endif
+
 typedef struct naive_point {
   int x[4];
 } naive_point;
