@@ -19,9 +19,9 @@ static lq_status update_links(lq_device *device, const lq_kernel *kernel, lq_buf
   lq_launch launch;
   lq_links_launch(&launch, kernel, gauge, 1);
   launch.threads = 128;
-  launch.blocks = launch.bits == 64 && kernel == &heatbath_kernel ? 3 : 4; /* the most that spill no registers */
+  launch.blocks = 4; /* the most that spill no registers */
   lq_links_tile(device, &launch, launch.threads / 2, 2);
-  launch.fixed.option[UPDATE_DIRECTION] = update->direction;
+  launch.args.word[UPDATE_DIRECTION] = update->direction;
   launch.args.word[UPDATE_PARITY] = lq_local_parity(&gauge->desc.geometry, update->parity);
   launch.args.value[0] = update->beta;
   lq_words_split(launch.args.word + UPDATE_SEED, update->seed);

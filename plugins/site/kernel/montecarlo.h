@@ -5,8 +5,7 @@
 #include "site/kernel/staple.h"
 #include "site/math/random.h"
 
-enum { UPDATE_DIRECTION = TILE_OPTIONS };                       /* option */
-enum { UPDATE_SEED = 0, UPDATE_NUMBER = 2, UPDATE_PARITY = 4 }; /* words; value[0] is beta */
+enum { UPDATE_SEED = 0, UPDATE_NUMBER = 2, UPDATE_PARITY = 4, UPDATE_DIRECTION }; /* words; value[0] is beta */
 
 /* Each trial succeeds with a probability of at least 0.4, so only NaN uses them all. */
 enum { HEATBATH_TRIALS = 255 };
@@ -75,7 +74,7 @@ LQ_SITE void lq_subgroup_update(lq_cplx *p, lq_cplx *q, const lq_cplx *staple_p,
 }
 
 LQ_SITE void lq_link_update_at(lq_call c, int item, int heat) {
-  const int mu = c.fixed->option[UPDATE_DIRECTION];
+  const int mu = c.args->word[UPDATE_DIRECTION];
   const lq_site site = lq_half_site_at(c, c.args->word[UPDATE_PARITY], lq_tiled_number(c, item));
   const lq_matrix staples = lq_staples(c, 0, site, mu, 1);
   const lq_stream stream = lq_update_stream(c, LQ_RANDOM_HEATBATH, site);

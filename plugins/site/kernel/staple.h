@@ -38,14 +38,18 @@ LQ_SITE lq_place lq_place_of(lq_call c, int field, lq_site site) {
 /* One step from the site along +mu or -mu. */
 LQ_SITE lq_place lq_move(lq_call c, int field, lq_site site, int mu, int sign) {
   lq_place move = { 0, 1 };
+  int edges = 0; /* one register in place of the four coordinates */
   int stride = sign;
+  int around = 0;
   LQ_UNROLL
   for (int nu = 0; nu < 4; nu++) {
     const int extent = c.fixed->local[nu];
-    const int wraps = !c.fixed->split[nu] && site.x[nu] == (sign > 0 ? extent - 1 : 0);
-    if (nu == mu) move.number = wraps ? stride * (1 - extent) : stride;
+    move.number = nu == mu ? stride : move.number;
+    around = nu == mu ? stride * extent : around;
+    edges |= (!c.fixed->split[nu] && site.x[nu] == (sign > 0 ? extent - 1 : 0)) << nu;
     stride *= extent + 2 * c.fixed->field[field].border[nu];
   }
+  if (edges >> mu & 1) move.number -= around;
   return move;
 }
 
