@@ -25,6 +25,7 @@ include plugins/cpu/sources.am
 include plugins/cuda/sources.am
 include plugins/mpi/sources.am
 include cli/sources.am
+include examples/sources.am
 include tests/sources.am
 include tests/emulator/sources.am
 include tests/plugins/sources.am

@@ -154,6 +154,10 @@ lq_status lq_context_worker(lq_context *context, const char *table, const char *
   if (lq_backend_table(*out, table)) return LQ_OK;
   lq_log_once(context, LQ_LOG_INFO, "the %s backend lacks the '%s' table, so the cpu plugin is used for %s",
               lq_context_backend(context), table, purpose);
+  return lq_context_helper(context, out);
+}
+
+lq_status lq_context_helper(lq_context *context, lq_backend **out) {
   *out = &context->helper;
   if (context->helper.plugin) return LQ_OK;
   const lq_status status = lq_agree(context, start_named(context, "cpu", &context->helper));

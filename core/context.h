@@ -28,6 +28,9 @@ lq_context *lq_context_new_bare(const lq_context_options *options);
  * plugin, with a log line that names @p purpose. */
 lq_status lq_context_worker(lq_context *context, const char *table, const char *purpose, lq_backend **out);
 
+/* The cpu plugin beside the context's backend, started when first needed. Collective. */
+lq_status lq_context_helper(lq_context *context, lq_backend **out);
+
 void lq_log(const lq_context *context, lq_log_level level, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void lq_log_once(lq_context *context, lq_log_level level, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void lq_log_list(const lq_context *context, lq_log_level level, const char *format, va_list arguments)

@@ -32,6 +32,20 @@ ${CC:-cc} ${CFLAGS:-} -std=c11 -Wall -Wextra -Werror -o "$scratch/version" "$scr
 [ "$(LD_LIBRARY_PATH=${library%/*} "$scratch/version")" = "$("$lattiq" --version)" ]
 [ -f "$scratch/root$(PKG_CONFIG_PATH=${package%/*} pkg-config --variable=plugindir lattiq)/lattiq-cpu.so" ]
 
+# The same program is also C++, and the installed example solves.
+# shellcheck disable=SC2086
+if command -v "${CXX:-c++}" >/dev/null; then
+  echo 'lq_layout layout = LQ_INIT(lq_layout);' | cat "$scratch/version.c" - >"$scratch/version.cc"
+  ${CXX:-c++} ${CFLAGS:-} -std=c++11 -Wall -Wextra -pedantic -Werror -o "$scratch/version" "$scratch/version.cc" $flags
+else
+  echo "skipped: the headers as C++, as there is no compiler"
+fi
+# shellcheck disable=SC2086
+${CC:-cc} ${CFLAGS:-} -std=c11 -Wall -Wextra -pedantic -Werror -o "$scratch/solve" "$(find_installed '*/examples/solve.c')" $flags
+links=$("$lattiq" generate --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --out "$scratch/run" --save-every 1 --quiet --json |
+  grep -o "$scratch/run/[^\"]*" | tail -n 1)
+[[ $(LD_LIBRARY_PATH=${library%/*} "$scratch/solve" "$links") =~ iterations,\ residual\ [0-9.]+e-1[0-9] ]]
+
 # shellcheck source=packaging/completion.bash
 . "$(find_installed '*/completions/lattiq')"
 completions() {

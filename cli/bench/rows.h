@@ -2,3 +2,4 @@
 ROWS(stencil)
 ROWS(solver)
 ROWS(gauge)
+ROWS(layout)

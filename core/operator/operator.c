@@ -71,7 +71,7 @@ static void forget_mass(lq_operator *op) {
 static void forget_links(lq_operator *op) {
   forget_mass(op);
   for (int i = 0; i < 2 * LQ_PRECISIONS; i++) lq_array_clear(&op->clover[i / 2][i % 2]);
-  for (int i = 0; i < 2; i++) lq_array_clear(&op->clover_source[i]);
+  for (int i = 0; i < 2 && !op->clover_given; i++) lq_array_clear(&op->clover_source[i]);
   for (int i = 0; i < LQ_PRECISIONS; i++) lq_hop_links_clear(&op->links[i]);
   lq_hop_links_clear(&op->exact);
   g_clear_pointer(&op->fat, lq_gauge_free);
@@ -83,8 +83,19 @@ void lq_operator_follow_links(lq_operator *op) {
   op->version = op->gauge->version;
 }
 
+void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {
+  op->clover_given = false;
+  forget_links(op);
+  op->clover_given = term != NULL;
+  for (int parity = 0; parity < 2 && term; parity++) {
+    op->clover_source[parity] = term[parity];
+    term[parity].buffer = NULL;
+  }
+}
+
 void lq_operator_free(lq_operator *op) {
   if (!op) return;
+  op->clover_given = false;
   forget_links(op);
   lq_operator_drop_scratch(op);
   lq_gauge_free(op->gauge);

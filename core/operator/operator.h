@@ -21,7 +21,8 @@ struct lq_operator {
   lq_backend *backend;
   lq_field_shape shape;
   double phase[4][2];
-  double diagonal; /* of A; of the Wilson kernel for domain-wall quarks */
+  double diagonal;   /* of A; of the Wilson kernel for domain-wall quarks */
+  bool clover_given; /* clover_source is the application's, and does not follow the links */
 
   /* Derived data, each made when first needed. */
   uint64_t version;                   /* of the links that it came from */
@@ -43,7 +44,7 @@ static inline bool lq_action_is_staggered(lq_action action) {
   return action == LQ_STAGGERED || action == LQ_ASQTAD || action == LQ_HISQ;
 }
 static inline bool lq_action_has_long_links(lq_action action) { return action == LQ_ASQTAD || action == LQ_HISQ; }
-static inline bool lq_operator_has_clover(const lq_operator *op) { return op->options.csw != 0; }
+static inline bool lq_operator_has_clover(const lq_operator *op) { return op->options.csw != 0 || op->clover_given; }
 static inline lq_sites lq_other_parity(lq_sites parity) {
   return parity == LQ_SITES_EVEN ? LQ_SITES_ODD : LQ_SITES_EVEN;
 }
@@ -52,6 +53,9 @@ static inline lq_sites lq_other_parity(lq_sites parity) {
 
 /* Forget what was derived from links that have changed since. Every public call starts with this. */
 void lq_operator_follow_links(lq_operator *op);
+
+/* Take over a clover term for both parities, leaving @p term empty; or with NULL go back to the operator's own. */
+void lq_operator_take_clover(lq_operator *op, lq_array term[2]);
 
 /* Refuse a field that the operator does not act on. */
 lq_status lq_operator_accepts(const lq_operator *op, const lq_field *field, const char *caller);

@@ -33,6 +33,7 @@ static const table_spec named_specs[] = {
   { LQ_TABLE_HADRON, sizeof(lq_hadron_ops), "source norms spin_products nucleon" },
   { LQ_TABLE_HALO, sizeof(lq_halo_ops),
     "channel_create channel_connect channel_destroy channel_send channel_receive spinor_bytes spinor_pack" },
+  { LQ_TABLE_LAYOUT, sizeof(lq_layout_ops), "move allocate release upload download" },
   { LQ_TABLE_MEASURE, sizeof(lq_measure_ops), "plaquette det_trace polyakov defects energy_charge reunitarize" },
   { LQ_TABLE_MONTECARLO, sizeof(lq_montecarlo_ops), "randomize heatbath overrelax write_stored read_stored" },
   { LQ_TABLE_SMEAR, sizeof(lq_smear_ops), "flow staples lepage naik project" },

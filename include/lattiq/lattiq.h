@@ -13,6 +13,7 @@
 
 #include <lattiq/base.h>
 #include <lattiq/border.h>
+#include <lattiq/clover.h>
 #include <lattiq/conformance.h>
 #include <lattiq/context.h>
 #include <lattiq/correlators.h>
@@ -20,6 +21,7 @@
 #include <lattiq/flow.h>
 #include <lattiq/gauge.h>
 #include <lattiq/io.h>
+#include <lattiq/layout.h>
 #include <lattiq/measure.h>
 #include <lattiq/montecarlo.h>
 #include <lattiq/operator.h>

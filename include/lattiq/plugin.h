@@ -21,6 +21,7 @@
 #include <lattiq/plugin/gauge.h>
 #include <lattiq/plugin/hadron.h>
 #include <lattiq/plugin/halo.h>
+#include <lattiq/plugin/layout.h>
 #include <lattiq/plugin/measure.h>
 #include <lattiq/plugin/montecarlo.h>
 #include <lattiq/plugin/smear.h>

@@ -39,7 +39,7 @@ static char *take_fresh(lq_device *device, size_t bytes) {
 }
 
 lq_status lq_memory_new(lq_device *device, size_t bytes, lq_memory *out) {
-  bytes = (MAX(bytes, 1) + 255) / 256 * 256;
+  bytes = lq_memory_rounded(bytes);
   char *data = NULL;
   if (device->allocations_to_failure < 0 || device->allocations_to_failure-- > 0) {
     data = take_pooled(device, bytes);

@@ -4,6 +4,9 @@
 
 #include "site/host/backend.h"
 
+/* The `bytes` of the lq_memory that a request for this many gets. */
+static inline size_t lq_memory_rounded(size_t bytes) { return (MAX(bytes, 1) + 255) / 256 * 256; }
+
 /* The contents are undefined. Freeing is in stream order, and accepts an empty lq_memory. */
 lq_status lq_memory_new(lq_device *device, size_t bytes, lq_memory *out);
 void lq_memory_free(lq_device *device, lq_memory *memory);

@@ -10,6 +10,7 @@
   X(LQ_TABLE_GAUGE, lq_gauge_ops, lq_site_gauge_ops) \
   X(LQ_TABLE_HADRON, lq_hadron_ops, lq_site_hadron_ops) \
   X(LQ_TABLE_HALO, lq_halo_ops, lq_site_halo_ops) \
+  X(LQ_TABLE_LAYOUT, lq_layout_ops, lq_site_layout_ops) \
   X(LQ_TABLE_MEASURE, lq_measure_ops, lq_site_measure_ops) \
   X(LQ_TABLE_MONTECARLO, lq_montecarlo_ops, lq_site_montecarlo_ops) \
   X(LQ_TABLE_SMEAR, lq_smear_ops, lq_site_smear_ops) \

@@ -1,0 +1,15 @@
+/* The inside of a public clover field. It lives where gauge fields do. */
+#ifndef LQ_CORE_CLOVER_H
+#define LQ_CORE_CLOVER_H
+
+#include "core/array.h"
+
+struct lq_clover {
+  lq_lattice *lattice;
+  const lq_gauge_ops *ops;
+  lq_array part[2];
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_clover, lq_clover_free)
+
+#endif

@@ -1,0 +1,180 @@
+/* Moving a field to and from an application's arrays. The processor that reorders needs both in its own memory, so
+ * whichever is not there already is copied across whole. */
+#include "core/field.h"
+#include "core/gauge/gauge.h"
+#include "core/layout/layout.h"
+
+/* One of the application's arrays. */
+typedef struct window {
+  char *theirs; /* the first real of the stretch */
+  char *copy;   /* of the stretch, in the other memory, or NULL */
+  lq_stretch stretch;
+  size_t bytes;
+} window;
+
+typedef struct job {
+  lq_context *context;
+  lq_layout_plan plan;
+  lq_backend *mover;               /* the backend that reorders */
+  const lq_layout_ops *device_ops; /* the context's backend's, if the arrays must be copied */
+  window *windows;
+} job;
+
+static bool is_host(const lq_backend *backend) { return strcmp(backend->plugin->name, "cpu") == 0; }
+
+static void job_clear(job *self) {
+  for (int i = 0; self->windows && i < self->plan.arrays; i++) {
+    const window *w = &self->windows[i];
+    if (w->copy && is_host(self->mover))
+      g_free(w->copy);
+    else if (w->copy)
+      self->device_ops->release(self->mover->device, w->copy, w->bytes);
+  }
+  g_free(self->windows);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
+
+static lq_status find_arrays(job *self, const lq_buffer_desc *desc, void *data) {
+  const lq_layout_plan *plan = &self->plan;
+  const size_t real = (size_t)plan->layout.precision / 8;
+  self->windows = g_new0(window, plan->arrays);
+  for (int i = 0; i < plan->arrays; i++) {
+    char *array = data;
+    if (data && plan->layout.separate_arrays) memcpy(&array, (void **)data + i, sizeof array);
+    if (!array || (uintptr_t)array % real != 0)
+      return lq_fail(LQ_ERR_ARGUMENT, "array %d of the layout's %d is %s; give the address of its reals", i + 1,
+                     plan->arrays, array ? "not aligned" : "NULL");
+    const lq_stretch stretch = desc->kind == LQ_BUFFER_CLOVER && i == 1 ? plan->diagonal_stretch : plan->stretch;
+    self->windows[i] = (window){ .theirs = array + (size_t)stretch.first * real,
+                                 .stretch = stretch,
+                                 .bytes = (size_t)(stretch.end - stretch.first) * real };
+  }
+  return LQ_OK;
+}
+
+static lq_status choose_mover(job *self, lq_backend *home) {
+  lq_context *context = self->context;
+  const lq_layout *layout = &self->plan.layout;
+  const bool backend_is_host = is_host(&context->backend);
+  if (layout->memory == LQ_ON_DEVICE || layout->reorder == LQ_ON_DEVICE)
+    LQ_TRY(lq_device_memory_table(context, &self->device_ops));
+  self->mover = home;
+  if (!is_host(home) && layout->reorder == LQ_ON_HOST)
+    LQ_TRY(lq_context_helper(context, &self->mover));
+  else if (!is_host(home))
+    LQ_TRY(lq_context_worker(context, LQ_TABLE_LAYOUT, "reordering fields", &self->mover));
+  const bool arrays_on_host = backend_is_host || layout->memory != LQ_ON_DEVICE;
+  self->device_ops =
+    arrays_on_host == is_host(self->mover) ? NULL : lq_backend_table(&context->backend, LQ_TABLE_LAYOUT);
+  return LQ_OK;
+}
+
+static lq_status copy_window(const job *self, const window *w, bool to_copy) {
+  lq_device *device = self->context->backend.device;
+  void *to = to_copy ? w->copy : w->theirs;
+  const void *from = to_copy ? w->theirs : w->copy;
+  return to_copy == is_host(self->mover) ? self->device_ops->download(device, to, from, w->bytes)
+                                         : self->device_ops->upload(device, to, from, w->bytes);
+}
+
+static lq_status open_window(const job *self, window *w) {
+  void *copy = is_host(self->mover) ? g_try_malloc(w->bytes) : NULL;
+  if (!is_host(self->mover)) LQ_TRY(self->device_ops->allocate(self->mover->device, w->bytes, &copy));
+  if (!copy)
+    return lq_fail(LQ_ERR_MEMORY, "out of memory: reordering on the host needs %zu more bytes; reorder on the device",
+                   w->bytes);
+  w->copy = copy;
+  const bool has_gaps = w->stretch.values != w->stretch.end - w->stretch.first;
+  return self->plan.map.to_buffer || has_gaps ? copy_window(self, w, true) : LQ_OK;
+}
+
+static void *address(const job *self, int array, int64_t offset) {
+  const window *w = &self->windows[array];
+  return (w->copy ? w->copy : w->theirs) + (offset - w->stretch.first) * (self->plan.layout.precision / 8);
+}
+
+static lq_status reorder_part(const job *self, const lq_array *part) {
+  const lq_layout_ops *ops = lq_backend_table(self->mover, LQ_TABLE_LAYOUT);
+  const lq_layout *layout = &self->plan.layout;
+  const bool clover = part->desc.kind == LQ_BUFFER_CLOVER;
+  const int calls = clover ? 1 : self->plan.arrays;
+  lq_layout_map map = self->plan.map;
+  map.blocks /= calls;
+  if (clover) map.diagonal = address(self, self->plan.arrays - 1, layout->offset);
+  for (map.first_block = 0; map.first_block < calls; map.first_block++) {
+    map.array = address(self, map.first_block, layout->offset + layout->triangle_offset);
+    LQ_TRY(ops->move(self->mover->device, part->buffer, &map));
+  }
+  return LQ_OK;
+}
+
+/* Local to the rank. The parts are on the mover. */
+static lq_status reorder(job *self, const lq_array *parts, int count) {
+  const int copies = self->device_ops ? self->plan.arrays : 0;
+  const lq_device_ops *device = self->mover->plugin->device;
+  for (int i = 0; i < copies; i++) LQ_TRY(open_window(self, &self->windows[i]));
+  for (int i = 0; i < count; i++) LQ_TRY(reorder_part(self, &parts[i]));
+  for (int i = 0; i < copies && !self->plan.map.to_buffer; i++) LQ_TRY(copy_window(self, &self->windows[i], false));
+  return device->synchronize ? device->synchronize(self->mover->device) : LQ_OK;
+}
+
+/* @p stand_ins are empty arrays. They hold doubles and whole links, so that nothing is rounded twice. */
+static lq_status reorder_elsewhere(job *self, const lq_array *parts, lq_array *stand_ins, int count) {
+  const bool to_buffer = self->plan.map.to_buffer;
+  const size_t length = lq_buffer_site_length(&parts->desc);
+  for (int i = 0; i < count; i++) {
+    lq_buffer_desc desc = parts[i].desc;
+    desc.precision = 64;
+    desc.link_reals = 18;
+    memset(desc.border, 0, sizeof desc.border);
+    LQ_TRY(lq_array_init(&stand_ins[i], self->mover, &desc));
+    if (!to_buffer) LQ_TRY(lq_array_transfer(&stand_ins[i], 0, &parts[i], 0, length));
+  }
+  LQ_TRY(lq_agree(self->context, reorder(self, stand_ins, count)));
+  for (int i = 0; i < count && to_buffer; i++) LQ_TRY(lq_array_transfer(&parts[i], 0, &stand_ins[i], 0, length));
+  return LQ_OK;
+}
+
+lq_status lq_layout_move(const lq_array *parts, int count, const lq_layout *layout, void *data, bool to_buffer) {
+  g_auto(job) self = { .context = parts->backend->context };
+  lq_status status =
+    lq_layout_plan_init(&self.plan, layout, &parts->desc, count == 2 ? LQ_SITES_ALL : parts->desc.sites, to_buffer);
+  if (status == LQ_OK) status = find_arrays(&self, &parts->desc, data);
+  LQ_TRY(lq_agree(self.context, status));
+  LQ_TRY(choose_mover(&self, parts->backend));
+  if (self.mover == parts->backend) return lq_agree(self.context, reorder(&self, parts, count));
+  lq_array stand_ins[2] = { { .buffer = NULL }, { .buffer = NULL } };
+  status = reorder_elsewhere(&self, parts, stand_ins, count);
+  for (int i = 0; i < count; i++) lq_array_clear(&stand_ins[i]);
+  return status;
+}
+
+lq_status lq_gauge_import_as(lq_gauge *gauge, const lq_layout *layout, const void *data) {
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(layout);
+  lq_gauge_changed(gauge);
+  return lq_layout_move(&gauge->links, 1, layout, (void *)data, true);
+}
+
+lq_status lq_gauge_export_as(const lq_gauge *gauge, const lq_layout *layout, void *data) {
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(layout);
+  return lq_layout_move(&gauge->links, 1, layout, data, false);
+}
+
+static lq_status move_field(const lq_field *field, const lq_layout *layout, void *data, bool to_buffer) {
+  const lq_sites sites = field->shape.sites;
+  return lq_layout_move(&field->part[sites == LQ_SITES_ODD], sites == LQ_SITES_ALL ? 2 : 1, layout, data, to_buffer);
+}
+
+lq_status lq_field_import_as(lq_field *field, const lq_layout *layout, const void *data) {
+  LQ_REQUIRE(field);
+  LQ_REQUIRE(layout);
+  return move_field(field, layout, (void *)data, true);
+}
+
+lq_status lq_field_export_as(const lq_field *field, const lq_layout *layout, void *data) {
+  LQ_REQUIRE(field);
+  LQ_REQUIRE(layout);
+  return move_field(field, layout, data, false);
+}
