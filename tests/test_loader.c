@@ -40,9 +40,7 @@ static void shelf_clear(shelf *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(shelf, shelf_clear)
 
-#define SHELF(name)                                                                                                    \
-  g_auto(shelf) name = shelf_new();                                                                                    \
-  if (!(name).plugin) SKIP("plugins/.libs/lattiq-faulty.so is not beside the test program")
+static const char unbuilt[] = "plugins/.libs/lattiq-faulty.so is not beside the test program";
 
 static char *plugin_path(const shelf *self, const char *name) {
   return g_strdup_printf("%s/lattiq-%s.so", self->folder, name);
@@ -104,7 +102,8 @@ TEST(loader, a_bad_plugin_is_reported_and_spoils_no_other) {
     { "cut", "cut short" },
     { "pipe", "not a regular file" },
   };
-  SHELF(s);
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) put(&s, cases[i][0]);
   put(&s, "eager");
   put_altered(&s, "no-library", "libc.so");
@@ -130,7 +129,8 @@ TEST(loader, a_bad_plugin_is_reported_and_spoils_no_other) {
 
 TEST(loader, the_order_is_argument_environment_file_best) {
   static const char setting[] = "[lattiq]\nbackend=filed\n";
-  SHELF(s);
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
   put(&s, "named");
   put(&s, "variable");
   put(&s, "filed");
@@ -155,7 +155,8 @@ TEST(loader, the_order_is_argument_environment_file_best) {
 }
 
 TEST(loader, an_earlier_folder_hides_a_later_one) {
-  SHELF(s);
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
   put_bytes(&s, "cpu", "a note\n", 7);
   lq_context *context = NULL;
   REFUSED(start("cpu", &context), LQ_ERR_PLUGIN, s.folder);
@@ -163,7 +164,8 @@ TEST(loader, an_earlier_folder_hides_a_later_one) {
 
 TEST(loader, never_looks_in_the_working_directory) {
   static const char *const paths[] = { "", ":", "/nowhere:", "::/nowhere" };
-  SHELF(s);
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
   put(&s, "eager");
   g_autofree char *before = g_get_current_dir();
   CU_ASSERT(g_chdir(s.folder) == 0);
@@ -177,7 +179,8 @@ TEST(loader, never_looks_in_the_working_directory) {
 
 /* The core composes the slots that the example lacks, and the cpu plugin builds its links and clover term. */
 TEST(vendor, the_example_backend_solves_with_the_required_slots) {
-  SHELF(s);
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
   put(&s, "example");
   g_setenv("LATTIQ_BACKEND", "example", TRUE);
   g_auto(fixture_variable) comm = fixture_setenv("LATTIQ_COMM", "single");

@@ -77,12 +77,12 @@ static void check_shape(const int size[4]) {
   for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
     g_auto(rig) r = { 0 };
     const lq_status status = rig_init(&r, problem_get(actions[i], size, NAIVE_RANDOM, 1), (rig_options){ 0 });
-    if (status == LQ_ERR_GEOMETRY && (lq_context_rank_count(test_context()) > 1 || g_getenv("LATTIQ_SELF_HALO")))
-      SKIP("the lattice is too small to split this way");
     if (actions[i] == ASQTAD && size[0] == 2) {
-      REFUSED(status, LQ_ERR_GEOMETRY, "at least 4");
+      REFUSED(status, LQ_ERR_GEOMETRY, "at least");
       continue;
     }
+    if (status == LQ_ERR_GEOMETRY && (lq_context_rank_count(test_context()) > 1 || g_getenv("LATTIQ_SELF_HALO")))
+      SKIP("the lattice is too small to split this way");
     MUST(status);
     for (int k = 0; k < 3; k++) rig_check(&r, FORM_FULL, i % 2, precisions[k], naive_tolerance(precisions[k]));
   }

@@ -1,14 +1,15 @@
 /* Identities that an operator must obey whatever the oracle says, and links that it must not be misled by. */
 #include "tests/problem.h"
 
-static lq_status apply(rig *r, const naive_field *in, bool dagger, int precision, naive_field **out) {
+/* M in, or its adjoint, by the library. */
+static naive_field *applied(rig *r, const naive_field *in, bool dagger, int precision) {
   g_autoptr(lq_field) x = NULL;
   g_autoptr(lq_field) y = NULL;
-  LQ_TRY(fixture_field_new(r->context, in, LQ_SITES_ALL, precision, &x));
-  LQ_TRY(lq_field_new_like(x, &y));
-  LQ_TRY(lq_operator_apply(r->op, y, x, dagger));
-  *out = fixture_field_gather(y);
-  return LQ_OK;
+  lq_status status = fixture_field_new(r->context, in, LQ_SITES_ALL, precision, &x);
+  if (status == LQ_OK) status = lq_field_new_like(x, &y);
+  if (status == LQ_OK) status = lq_operator_apply(r->op, y, x, dagger);
+  test_status(status, LQ_OK, NULL, r->name, __FILE__, __LINE__);
+  return status == LQ_OK ? fixture_field_gather(y) : naive_field_zero(in->size, in->shape);
 }
 
 /* R(g(x)) psi(x), with the conjugate for flavour 1. g(x) is the x link of @p g. */
@@ -49,11 +50,9 @@ static void check_covariance(problem_action action, int link_reals, int precisio
   g_autofree naive_gauge *g = naive_gauge_new(problem_size, NAIVE_RANDOM, 5);
   g_autofree naive_gauge *links = transformed(r.problem->links, g, options->gparity);
   g_autofree naive_field *in = rotated(r.problem->in, g, options->representation);
-  g_autofree naive_field *before = NULL;
-  g_autofree naive_field *after = NULL;
-  MUST(apply(&r, r.problem->in, false, precision, &before));
+  g_autofree naive_field *before = applied(&r, r.problem->in, false, precision);
   MUST(fixture_gauge_import(r.gauge, links));
-  MUST(apply(&r, in, false, precision, &after));
+  g_autofree naive_field *after = applied(&r, in, false, precision);
   g_autofree naive_field *want = rotated(before, g, options->representation);
   AT_MOST(naive_field_difference(after, want), 2 * naive_tolerance(precision), "%s in %d bits", r.name, precision);
 }
@@ -82,10 +81,8 @@ static void check_hermiticity(problem_action action, int link_reals, int precisi
   MUST(rig_init(&r, task, (rig_options){ .link_reals = link_reals }));
   MUST(rig_init(&other, &reversed, (rig_options){ .link_reals = link_reals }));
   g_autofree naive_field *in = chiral(task->in);
-  g_autofree naive_field *plain = NULL;
-  g_autofree naive_field *dagger = NULL;
-  MUST(apply(&other, in, false, precision, &plain));
-  MUST(apply(&r, task->in, true, precision, &dagger));
+  g_autofree naive_field *plain = applied(&other, in, false, precision);
+  g_autofree naive_field *dagger = applied(&r, task->in, true, precision);
   g_autofree naive_field *want = chiral(plain);
   AT_MOST(naive_field_difference(dagger, want), 2 * naive_tolerance(precision), "%s in %d bits", r.name, precision);
 }
@@ -118,18 +115,16 @@ TEST(antisymmetric, is_the_conjugate_element_by_element) {
   const lq_operator_options fundamental = problem_options(WILSON);
   g_autoptr(naive_dirac) dirac = naive_dirac_new(links, &fundamental);
   g_autofree naive_field *want = naive_dirac_apply(dirac, task->in, LQ_SITES_ALL, false);
-  g_autofree naive_field *got = NULL;
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, task, (rig_options){ 0 }));
-  MUST(apply(&r, task->in, false, 64, &got));
+  g_autofree naive_field *got = applied(&r, task->in, false, 64);
   AT_MOST(naive_field_difference(got, want), naive_tolerance(64), "against Wilson on U*");
 }
 
 static void check_against_links(rig *r, const naive_gauge *links, const lq_operator_options *options, int precision) {
   g_autoptr(naive_dirac) dirac = naive_dirac_new(links, options);
   g_autofree naive_field *want = naive_dirac_apply(dirac, r->problem->in, LQ_SITES_ALL, false);
-  g_autofree naive_field *got = NULL;
-  MUST(apply(r, r->problem->in, false, precision, &got));
+  g_autofree naive_field *got = applied(r, r->problem->in, false, precision);
   AT_MOST(naive_field_difference(got, want), naive_tolerance(precision), "%s in %d bits", r->name, precision);
 }
 
