@@ -1,167 +1,121 @@
-/* The hop, a vector of sites at a time. The eight links are unpacked once, and serve every slice of the batch. */
+/* The hop, a vector of sites at a time. The links are unpacked once, and serve every slice of the batch. */
 #ifndef LQ_CPU_LANES_HOP_H
 #define LQ_CPU_LANES_HOP_H
 
-#include "cpu/lanes/record.h"
+#include "cpu/lanes/legs.h"
 
-#include "cpu/grid.h"
-#include "site/kernel/hop.h"
+enum { LINE = 64 };
 
-/* One vector of sites, while its slices are computed. */
-typedef struct hop_site {
-  const cpu_stencil *stencil;
-  const cpu_neighbour *neighbours;
-  const lq_cplx *link[16];
-  lq_cplx unpacked[8 * LQ_MAX_PAIRS]; /* those of `link` that are not used where they lie */
-  lq_cplx neighbour[4 * LQ_MAX_COLOURS];
-  lq_cplx conjugate[LQ_MAX_PAIRS];
-  lq_cplx phase;
-} hop_site;
+/* One upper spin of the two legs of a direction. One leg takes v_upper + i^k v_lower, and the other v_upper - i^k
+ * v_lower. A loop over such steps is faster than their unrolled code, which would not fit the cache of decoded
+ * instructions. */
+typedef struct hop_step {
+  int plus, minus;   /* faces */
+  long upper, lower; /* where the two spins start in a spinor, in bytes */
+} hop_step;
 
-/* One lane of v from one slot of a field with any lanes. */
-static inline void gather_lane(lq_cplx *v, int lane, const lq_format *format, const char *base, int slot, int slice) {
-  const long lanes = format->lanes;
-  const long reals = 2L * format->pairs;
-  const size_t block = (size_t)slot >> __builtin_ctzl((unsigned long)lanes);
-  const void *record = base + (block * (size_t)format->slices + (size_t)slice) * (size_t)format->record;
-  const long from = slot & (lanes - 1);
-  lq_real *to = &v[0].re;
-  if (format->precision == 64) {
-    for (long i = 0; i < reals; i++) to[i][lane] = (lq_number)((const double *)record)[i * lanes + from];
-  } else if (format->precision == 32) {
-    for (long i = 0; i < reals; i++) to[i][lane] = ((const float *)record)[i * lanes + from];
-  } else {
-    const lq_number unit = ((const float *)record)[reals / 2 * lanes + from];
-    for (long i = 0; i < reals; i++)
-      to[i][lane] = unit * (lq_number)(((const uint16_t *)record)[i * lanes + from] - 32768);
-  }
-}
+/* What the next slice or vector will read. It is asked for a little at a time between the multiplications, because a
+ * core has few requests in flight, and the hardware does not foresee so many streams. */
+typedef struct hop_future {
+  const char *spinor[8];
+  const char *links; /* NULL once they have been asked for */
+  long link_bytes;
+} hop_future;
 
-/* The neighbours through a face when they cannot be used where they lie. A ghost is already projected, so it comes with
- * zeros as its lower spins. */
-static __attribute__((noinline)) const lq_cplx *collect_neighbour(hop_site *site, lq_call c, int face, int slice) {
-  const cpu_neighbour entry = site->neighbours[face];
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  const int *order = (const int *)site->stencil->permutations->data + (long)CPU_MAX_LANES * entry.permutation;
-  const unsigned swapped = c.fixed->option[HOP_GPARITY] >> face % 8 / 2 & 1 ? entry.crossing : 0;
-  lq_cplx *v = site->neighbour;
-  if (entry.permutation != CPU_LISTED && !swapped) {
-    const lq_cplx *from = (const lq_cplx *)(c.args->field[HOP_IN] + record_offset(in, entry.vector * LANES, slice));
-    if (in->precision != CPU_BITS) {
-      load_narrow(v, in->pairs, in, from, 0);
-      if (entry.permutation == CPU_IN_ORDER) return v;
-      from = v;
+/* The four steps with k = 0, then the four with k = 1. */
+static void list_steps(hop_step step[8], int colours, int dagger) {
+  int count[2] = { 0, 4 };
+  for (int mu = 0; mu < 4; mu++)
+    for (int s = 0; s < 2; s++) {
+      const int forward = lq_gamma_power(mu, s) + 2 * lq_leg_minus(2 * mu, dagger);
+      const int plus = 2 * mu + forward / 2 % 2;
+      const long spin = colours * (long)sizeof(lq_cplx);
+      step[count[forward % 2]++] = (hop_step){ plus, plus ^ 1, s * spin, lq_gamma_column(mu, s) * spin };
     }
-    lane_mask lanes;
-    for (int lane = 0; lane < LANES; lane++) lanes[lane] = order[lane];
-    for (int i = 0; i < in->pairs; i++)
-      v[i] = lq_complex(lane_permute(from[i].re, lanes), lane_permute(from[i].im, lanes));
-    return v;
-  }
-  const int other_flavour = !swapped ? slice : slice + (slice / in->ls % 2 ? -in->ls : in->ls);
-  for (int i = 0; i < in->pairs; i++) v[i] = lq_zero();
-  for (int lane = 0; lane < LANES; lane++) {
-    const int slot = entry.permutation == CPU_LISTED ? g_array_index(site->stencil->listed, int, entry.vector + lane)
-                                                     : entry.vector * LANES + order[lane];
-    const int from_slice = swapped >> lane & 1 ? other_flavour : slice;
-    if (slot >= 0)
-      gather_lane(v, lane, in, c.args->field[HOP_IN], slot, from_slice);
-    else if (slot != CPU_NO_SITE)
-      gather_lane(v, lane, &c.fixed->field[HOP_GHOST], c.args->pointer[face % 8], -1 - slot, from_slice);
-  }
-  return v;
 }
 
-/* The neighbours of a leg that crosses the lattice's boundary in some lanes, with their phase. */
-static __attribute__((noinline)) const lq_cplx *collect_crossing(hop_site *site, lq_call c, int face, int slice) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  const lane_mask crossing = lane_mask_of(site->neighbours[face].crossing);
-  const lq_cplx phase = lq_leg_phase(c, face % 8, in->flavours == 2 ? slice / in->ls % 2 : 0);
-  const lq_cplx *v = collect_neighbour(site, c, face, slice);
-  site->phase = lq_complex(lane_select(crossing, phase.re, lq_splat(1)), lane_select(crossing, phase.im, lq_splat(0)));
-  return v;
-}
+LQ_SITE lq_cplx *spin_at(const lq_cplx *v, long offset) { return (lq_cplx *)((char *)v + offset); }
 
-/* Flavour 1 sees conjugate links, and a backward leg across a G-parity boundary the other flavour's. */
-static __attribute__((noinline)) const lq_cplx *flavoured_link(hop_site *site, lq_call c, int face, int slice) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  unsigned conjugated = slice / in->ls % 2 ? 0xffff : 0;
-  if (face & 1 && c.fixed->option[HOP_GPARITY] >> face / 2 & 1) conjugated ^= site->neighbours[face].crossing;
-  if (!conjugated || in->colours == 8) return site->link[face];
-  const lq_real sign = lane_select(lane_mask_of(conjugated), lq_splat(-1), lq_splat(1));
-  for (int i = 0; i < in->colours * in->colours; i++)
-    site->conjugate[i] = lq_complex(site->link[face][i].re, sign * site->link[face][i].im);
-  return site->conjugate;
-}
-
-/* Hide a pointer's origin, or the compiler would keep what it points to in registers that it does not have. */
-LQ_SITE const lq_cplx *reloaded(const lq_cplx *p) {
-  __asm__ volatile("" : "+r"(p));
-  return p;
-}
-
-LQ_SITE void add_leg(lq_cplx *sum, hop_site *site, lq_call c, int spins, int colours, int face, int minus, int slice) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  const cpu_neighbour entry = site->neighbours[face];
-  const int mu = face % 8 / 2;
-  const bool phased = entry.crossing && c.fixed->option[HOP_PHASE + mu];
-  const lq_cplx *v =
-    (const lq_cplx *)(c.args->field[HOP_IN] +
-                      ((size_t)entry.vector * (size_t)in->slices + (size_t)slice) * (size_t)in->record);
-  if (__builtin_expect(phased, 0))
-    v = collect_crossing(site, c, face, slice);
-  else if (__builtin_expect(entry.permutation != CPU_IN_ORDER || in->precision != CPU_BITS, 0))
-    v = collect_neighbour(site, c, face, slice);
-  const lq_cplx *u = __builtin_expect(in->flavours == 2, 0) ? flavoured_link(site, c, face, slice) : site->link[face];
+/* w = link (upper + i^power lower), or with no `lower`, link upper. */
+LQ_SITE void multiply_leg(lq_cplx *w, hop_link link, const lq_cplx *upper, const lq_cplx *lower, int power,
+                          int colours) {
   LQ_UNROLL
-  for (int s = 0; s < (spins + 1) / 2; s++) {
-    lq_cplx half[LQ_MAX_COLOURS];
-    if (spins == 1)
-      lq_vector_copy(half, v, colours);
-    else
-      lq_spin_project(half, v, colours, s, mu, minus);
-    if (__builtin_expect(phased, 0)) {
+  for (int b = 0; b < colours; b++) {
+    const lq_cplx half = power < 0 ? upper[b] : lq_add(upper[b], lq_turn(power, lower[b]));
+    lq_cplx u[9];
+    if (colours == 3) {
       LQ_UNROLL
-      for (int a = 0; a < colours; a++) half[a] = lq_mul(site->phase, half[a]);
+      for (int a = 0; a < 3; a++) u[3 * a + b] = link_entry(link, 3 * a + b);
     }
-    lq_leg_add(sum, reloaded(u), half, spins, colours, s, mu, minus);
+    lq_column_add(w, colours == 3 ? u : link.rows, b, half, colours);
   }
 }
 
-LQ_SITE void wilson_legs(lq_cplx *out, hop_site *site, lq_call c, int dagger, int slice) {
-  lq_cplx sum[12];
-  lq_vector_zero(sum, 12);
+LQ_SITE void prefetch(const char *p, long bytes) {
   LQ_UNROLL
-  for (int face = 0; face < 8; face++) add_leg(sum, site, c, 4, 3, face, lq_leg_minus(face, dagger), slice);
-  LQ_UNROLL
-  for (int i = 0; i < 12; i++) out[i] = lq_complex(sum[i].re, sum[i].im);
+  for (long offset = 0; offset < bytes; offset += LINE) __builtin_prefetch(p + offset);
 }
 
-static __attribute__((noinline)) void wilson_slice(lq_cplx *sum, hop_site *site, lq_call c, int slice) {
-  if (c.fixed->option[HOP_DAGGER])
-    wilson_legs(sum, site, c, 1, slice);
+/* Taking both legs at once just fits 16 registers, and halves the traffic to the sum, which does not. */
+LQ_SITE void add_step(lq_cplx *sum, const hop_legs *legs, const hop_step *step, int k, int colours) {
+  lq_cplx w[2][LQ_MAX_COLOURS];
+  LQ_UNROLL
+  for (int leg = 0; leg < 2; leg++) {
+    const int face = leg ? step->minus : step->plus;
+    multiply_leg(w[leg], legs->link[face], spin_at(legs->spinor[face], step->upper),
+                 spin_at(legs->spinor[face], step->lower), k + 2 * leg, colours);
+  }
+  lq_cplx *upper = spin_at(sum, step->upper);
+  lq_cplx *lower = spin_at(sum, step->lower);
+  LQ_UNROLL
+  for (int a = 0; a < colours; a++) {
+    upper[a] = lq_add(upper[a], lq_add(w[0][a], w[1][a]));
+    lower[a] = lq_add(lower[a], lq_turn(3 * k, lq_sub(w[0][a], w[1][a])));
+  }
+}
+
+LQ_SITE void add_steps(lq_cplx *sum, const hop_legs *legs, const hop_step step[8], const hop_future *future,
+                       int colours) {
+  const long spinor = 12 * sizeof(lq_cplx);
+  LQ_UNROLL
+  for (int i = 0; i < 4 * colours; i++) sum[i] = lq_complex(legs->zero, legs->zero);
+  LQ_UNROLL
+  for (int k = 0; k < 2; k++) {
+#pragma GCC unroll 1
+    for (int i = 4 * k; i < 4 * k + 4; i++) {
+      if (colours == 3 && future->spinor[i]) prefetch(future->spinor[i], spinor);
+      if (colours == 3 && future->links) {
+        prefetch(future->links + i * future->link_bytes, spinor / 2);
+        if (future->link_bytes > spinor / 2) prefetch(future->links + i * future->link_bytes + spinor / 2, spinor / 4);
+      }
+      add_step(sum, legs, &step[i], k, colours);
+    }
+  }
+}
+
+static __attribute__((noinline)) void wilson_slice(lq_cplx *sum, const hop_legs *legs, const hop_step step[8],
+                                                   const hop_future *future) {
+  add_steps(sum, legs, step, future, 3);
+}
+
+static __attribute__((noinline)) void coloured_slice(lq_cplx *sum, const hop_legs *legs, const hop_step step[8],
+                                                     int colours) {
+  if (colours == 8)
+    add_steps(sum, legs, step, NULL, 8);
   else
-    wilson_legs(sum, site, c, 0, slice);
+    add_steps(sum, legs, step, NULL, 6);
 }
 
-static __attribute__((noinline)) void staggered_slice(lq_cplx *out, hop_site *site, lq_call c, int slice) {
+static __attribute__((noinline)) void staggered_slice(lq_cplx *out, const hop_legs *legs) {
   lq_cplx sum[3];
   lq_vector_zero(sum, 3);
-  for (int face = 0; face < site->stencil->faces; face++) add_leg(sum, site, c, 1, 3, face, 0, slice);
+  for (int face = 0; face < legs->stencil->faces; face++) {
+    lq_cplx w[3];
+    multiply_leg(w, legs->link[face], legs->spinor[face], NULL, -1, 3);
+    LQ_UNROLL
+    for (int a = 0; a < 3; a++) sum[a] = lq_add(sum[a], w[a]);
+  }
   lq_vector_copy(out, sum, 3);
-}
-
-LQ_SITE void coloured_legs(lq_cplx *sum, hop_site *site, lq_call c, int colours, int slice) {
-  for (int i = 0; i < 4 * colours; i++) sum[i] = lq_zero();
-  for (int face = 0; face < 8; face++)
-    add_leg(sum, site, c, 4, colours, face, lq_leg_minus(face, c.fixed->option[HOP_DAGGER]), slice);
-}
-
-static __attribute__((noinline)) void coloured_slice(lq_cplx *sum, hop_site *site, lq_call c, int slice) {
-  if (c.fixed->field[HOP_IN].colours == 8)
-    coloured_legs(sum, site, c, 8, slice);
-  else
-    coloured_legs(sum, site, c, 6, slice);
 }
 
 static __attribute__((noinline)) void finish_slice(lq_cplx *sum, lq_call c, int slot, int slice, double *sums) {
@@ -181,41 +135,59 @@ static __attribute__((noinline)) void finish_slice(lq_cplx *sum, lq_call c, int 
   }
 }
 
-static void unpack_links(hop_site *site, lq_call c, int slot) {
-  const int colours = c.fixed->field[HOP_IN].colours;
-  for (int face = 0; face < site->stencil->faces; face++) {
-    const int field = face < 8 ? HOP_LINKS : HOP_LONG_LINKS;
-    const lq_format *format = &c.fixed->field[field];
-    if (format->precision == CPU_BITS && format->pairs >= 9) {
-      site->link[face] = (const lq_cplx *)(c.args->field[field] + record_offset(format, slot, face % 8));
-    } else {
-      lq_cplx *u = site->unpacked + (long)face * colours * colours;
-      lq_hop_link(u, colours, c, field, slot, face % 8);
-      site->link[face] = u;
-    }
+static void wilson_vector(hop_legs *legs, const hop_step step[8], lq_call c, const cpu_walk *walk, int i,
+                          double *sums) {
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_format *links = &c.fixed->field[HOP_LINKS];
+  const long soon = walk->order[MIN(i + 2, walk->count - 1)];
+  const cpu_neighbour *next = walk->stencil->neighbours + 8L * walk->order[MIN(i + 1, walk->count - 1)];
+  hop_future future;
+  future.links = c.args->field[HOP_LINKS] + 8 * soon * links->record;
+  future.link_bytes = links->record;
+  future.spinor[3] = future.spinor[7] = NULL;
+  __builtin_prefetch(walk->stencil->neighbours + 8 * soon + 15);
+  for (int slice = 0; slice < in->slices; slice++) {
+    lq_cplx sum[4 * LQ_MAX_COLOURS];
+    /* The neighbours along x were those along y a moment ago. */
+    LQ_UNROLL
+    for (int face = 2; face < 8; face++)
+      future.spinor[face < 5 ? face - 2 : face - 1] = slice + 1 < in->slices
+                                                        ? legs->first_slice[face] + (long)(slice + 1) * in->record
+                                                        : first_slice_of(c, next[face]);
+    legs_at_slice(legs, c, 8, slice);
+    wilson_slice(sum, legs, step, &future);
+    finish_slice(sum, c, walk->order[i] * LANES, slice, sums);
+    future.links = NULL;
+  }
+}
+
+static void other_vector(hop_legs *legs, const hop_step step[8], lq_call c, int vector, double *sums) {
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  for (int slice = 0; slice < in->slices; slice++) {
+    lq_cplx sum[4 * LQ_MAX_COLOURS];
+    legs_at_slice(legs, c, legs->stencil->faces, slice);
+    if (in->spins == 1)
+      staggered_slice(sum, legs);
+    else
+      coloured_slice(sum, legs, step, in->colours);
+    finish_slice(sum, c, vector * LANES, slice, sums);
   }
 }
 
 static void run_hop(const lq_launch *launch, const void *data, int first, int end, double *sums) {
   const cpu_walk *walk = data;
   const lq_call c = { &launch->fixed, &launch->args };
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  hop_site site;
-  site.stencil = walk->stencil;
+  hop_step step[8];
+  hop_legs legs;
+  legs.stencil = walk->stencil;
+  legs.zero = lq_splat(0);
+  list_steps(step, c.fixed->field[HOP_IN].colours, c.fixed->option[HOP_DAGGER]);
   for (int i = first; i < end; i++) {
-    const int vector = walk->order[i];
-    site.neighbours = walk->stencil->neighbours + (long)vector * walk->stencil->faces;
-    unpack_links(&site, c, vector * LANES);
-    for (int slice = 0; slice < in->slices; slice++) {
-      lq_cplx sum[4 * LQ_MAX_COLOURS];
-      if (in->spins == 1)
-        staggered_slice(sum, &site, c, slice);
-      else if (in->colours == 3)
-        wilson_slice(sum, &site, c, slice);
-      else
-        coloured_slice(sum, &site, c, slice);
-      finish_slice(sum, c, vector * LANES, slice, sums);
-    }
+    legs_at_vector(&legs, c, walk->order[i]);
+    if (c.fixed->field[HOP_IN].pairs == 12)
+      wilson_vector(&legs, step, c, walk, i, sums);
+    else
+      other_vector(&legs, step, c, walk->order[i], sums);
   }
 }
 

@@ -11,6 +11,7 @@
 enum { NARROW_LANES = CPU_VECTOR_BYTES / 4 };
 typedef float lane_floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t lane_ints __attribute__((vector_size(4 * LANES)));
+typedef int lane_order __attribute__((vector_size(4 * LANES), aligned(4)));
 typedef uint16_t lane_shorts __attribute__((vector_size(2 * LANES)));
 
 LQ_SITE size_t record_offset(const lq_format *format, int slot, int slice) {

@@ -39,9 +39,7 @@ LQ_SITE void fetch_neighbour(lq_cplx *half, lq_call c, lq_site there, int face, 
   }
   lq_cplx v[spins * colours];
   lq_load(v, spins * colours, c, HOP_IN, (unsigned)lq_site_number(c, there) / 2, slice);
-  if (spins == 1) lq_vector_copy(half, v, colours);
-  LQ_UNROLL
-  for (int s = 0; s < spins / 2; s++) lq_spin_project(half + s * colours, v, colours, s, mu, minus);
+  lq_spin_halve(half, v, spins, colours, mu, minus);
 }
 
 LQ_SITE void add_leg(lq_cplx *sum, lq_call c, lq_site site, int slot, int staged_slot, int slice, int face,
@@ -76,7 +74,18 @@ LQ_SITE void add_leg(lq_cplx *sum, lq_call c, lq_site site, int slot, int staged
     for (int i = 0; i < colours * colours; i++) u[i] = lq_conj(u[i]);
   }
   LQ_UNROLL
-  for (int s = 0; s < half_spins; s++) lq_leg_add(sum, u, half + s * colours, spins, colours, s, mu, minus);
+  for (int s = 0; s < half_spins; s++) {
+    lq_cplx w[colours];
+    LQ_UNROLL
+    for (int b = 0; b < colours; b++) lq_column_add(w, u, b, half[s * colours + b], colours);
+    LQ_UNROLL
+    for (int a = 0; a < colours; a++) {
+      if (spins == 1)
+        sum[a] = lq_add(sum[a], w[a]);
+      else
+        lq_spin_expand_add(sum, w[a], colours, s, a, mu, minus);
+    }
+  }
 }
 
 LQ_SITE void leave_sum(lq_call c, lq_real value, int k, int block, int slice) {

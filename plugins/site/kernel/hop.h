@@ -58,31 +58,15 @@ LQ_SITE void lq_hop_link(lq_cplx *u, int colours, lq_call c, int field, int slot
     lq_load(u, c.fixed->field[field].pairs, c, field, slot, face);
 }
 
-/* Row a of a link times a colour vector. With 8 colours the link is real. */
-LQ_SITE lq_cplx lq_row_times(const lq_cplx *u, int a, const lq_cplx *v, int colours) {
-  if (colours == 8) {
-    lq_cplx w = lq_zero();
-    LQ_UNROLL
-    for (int b = 0; b < 8; b++) w = lq_scale_add(b % 2 ? u[4 * a + b / 2].im : u[4 * a + b / 2].re, v[b], w);
-    return w;
-  }
-  const lq_cplx *row = u + (long)a * colours;
-  lq_cplx w = lq_mul(row[0], v[0]);
-  LQ_UNROLL
-  for (int b = 1; b < colours; b++) w = lq_mul_add(row[b], v[b], w);
-  return w;
-}
-
-/* Add the link times the upper spin s of a projected neighbour, or times a staggered one. */
-LQ_SITE void lq_leg_add(lq_cplx *sum, const lq_cplx *u, const lq_cplx *v, int spins, int colours, int s, int mu,
-                        int minus) {
+/* w = u v is this for b = 0, 1 and so on, with the component b of v. With 8 colours the link is real. */
+LQ_SITE void lq_column_add(lq_cplx *w, const lq_cplx *u, int b, lq_cplx v, int colours) {
   LQ_UNROLL
   for (int a = 0; a < colours; a++) {
-    const lq_cplx w = lq_row_times(u, a, v, colours);
-    if (spins == 1)
-      sum[a] = lq_add(sum[a], w);
+    const lq_cplx entry = u[colours == 8 ? 4 * a + b / 2 : a * colours + b];
+    if (colours == 8)
+      w[a] = b ? lq_scale_add(b % 2 ? entry.im : entry.re, v, w[a]) : lq_scale(entry.re, v);
     else
-      lq_spin_expand_add(sum, w, colours, s, a, mu, minus);
+      w[a] = b ? lq_mul_add(entry, v, w[a]) : lq_mul(entry, v);
   }
 }
 

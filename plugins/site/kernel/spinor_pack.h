@@ -31,11 +31,7 @@ LQ_SITE void pack_site(lq_call c, int spins, int colours, int face, int slot, in
   lq_cplx v[4 * LQ_MAX_COLOURS];
   lq_cplx half[2 * LQ_MAX_COLOURS];
   lq_load(v, spins * colours, c, HOP_IN, lq_slot_of(c, lq_site_number(c, site) / 2), slice);
-  if (spins == 1) lq_vector_copy(half, v, colours);
-  LQ_UNROLL
-  for (int s = 0; s < spins / 2; s++)
-    lq_spin_project(half + (long)s * colours, v, colours, s, face / 2,
-                    lq_leg_minus(face ^ 1, c.fixed->option[HOP_DAGGER]));
+  lq_spin_halve(half, v, spins, colours, face / 2, lq_leg_minus(face ^ 1, c.fixed->option[HOP_DAGGER]));
   lq_record_store(half, (spins + 1) / 2 * colours, &c.fixed->field[HOP_GHOST], (char *)c.args->pointer[face], slot,
                   slice);
 }

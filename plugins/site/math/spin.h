@@ -16,19 +16,25 @@ LQ_SITE int lq_gamma_power(int mu, int row) {
   return powers >> 4 * row & 3;
 }
 
-/* The upper spin s of (1 + g_mu) v, or with `minus` of (1 - g_mu) v. The upper two determine the lower two. */
-LQ_SITE void lq_spin_project(lq_cplx *half, const lq_cplx *v, int colours, int s, int mu, int minus) {
+/* Colour a of the upper spin s of (1 + g_mu) v, or with `minus` of (1 - g_mu) v. The upper two determine the lower two.
+ */
+LQ_SITE lq_cplx lq_spin_project(const lq_cplx *v, int colours, int s, int a, int mu, int minus) {
+  return lq_add(v[s * colours + a],
+                lq_turn(lq_gamma_power(mu, s) + 2 * minus, v[lq_gamma_column(mu, s) * colours + a]));
+}
+
+/* Both upper spins; or for a staggered v, itself. */
+LQ_SITE void lq_spin_halve(lq_cplx *half, const lq_cplx *v, int spins, int colours, int mu, int minus) {
   LQ_UNROLL
-  for (int a = 0; a < colours; a++)
-    half[a] =
-      lq_add(v[s * colours + a], lq_turn(lq_gamma_power(mu, s) + 2 * minus, v[lq_gamma_column(mu, s) * colours + a]));
+  for (int i = 0; i < (spins + 1) / 2 * colours; i++)
+    half[i] = spins == 1 ? v[i] : lq_spin_project(v, colours, i / colours, i % colours, mu, minus);
 }
 
 /* Add one component of a projected spinor, in the upper spin s, and the lower component that it determines. */
 LQ_SITE void lq_spin_expand_add(lq_cplx *sum, lq_cplx value, int colours, int s, int a, int mu, int minus) {
-  const int lower = lq_gamma_column(mu, s);
+  const int row = lq_gamma_column(mu, s);
   sum[s * colours + a] = lq_add(sum[s * colours + a], value);
-  sum[lower * colours + a] = lq_add(sum[lower * colours + a], lq_turn(lq_gamma_power(mu, lower) + 2 * minus, value));
+  sum[row * colours + a] = lq_add(sum[row * colours + a], lq_turn(lq_gamma_power(mu, row) + 2 * minus, value));
 }
 
 #endif

@@ -47,9 +47,13 @@ LQ_SITE lq_cplx lq_matrix_trace(lq_matrix a) { return lq_add(lq_add(a.e[0], a.e[
 LQ_SITE void lq_su3_complete(lq_cplx u[9]) {
   LQ_UNROLL
   for (int i = 0; i < 3; i++) {
-    const int j = (i + 1) % 3;
-    const int k = (i + 2) % 3;
-    u[6 + i] = lq_conj(lq_mul_add(lq_neg(u[k]), u[3 + j], lq_mul(u[j], u[3 + k])));
+    const lq_cplx a = u[(i + 1) % 3];
+    const lq_cplx b = u[3 + (i + 2) % 3];
+    const lq_cplx c = u[(i + 2) % 3];
+    const lq_cplx d = u[3 + (i + 1) % 3];
+    /* conj(a b - c d), with each part starting from a positive product so that no negation is left over */
+    u[6 + i] = lq_complex(lq_fma(c.im, d.im, lq_fma(-c.re, d.re, lq_fma(-a.im, b.im, a.re * b.re))),
+                          lq_fma(-a.im, b.re, lq_fma(-a.re, b.im, lq_fma(c.im, d.re, c.re * d.im))));
   }
 }
 

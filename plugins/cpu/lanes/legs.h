@@ -1,0 +1,196 @@
+/* What the eight or sixteen legs of a hop need, for a vector of sites: their links, and their neighbours in each slice.
+ * Most neighbours are used where they lie. The others are first collected here. */
+#ifndef LQ_CPU_LANES_LEGS_H
+#define LQ_CPU_LANES_LEGS_H
+
+#include "cpu/lanes/record.h"
+
+#include "cpu/grid.h"
+#include "site/kernel/hop.h"
+
+/* With three colours the last row lies apart, so that the two rows of a compressed link need not be copied. */
+typedef struct hop_link {
+  const lq_cplx *rows, *last_row;
+} hop_link;
+
+LQ_SITE lq_cplx link_entry(hop_link u, int i) {
+  const lq_cplx *entry = i < 6 ? u.rows + i : u.last_row + (i - 6);
+  return lq_complex(entry->re, entry->im);
+}
+
+typedef struct hop_legs {
+  const cpu_stencil *stencil;
+  const cpu_neighbour *neighbours;
+  unsigned collected;          /* a bit for each face whose neighbours cannot be used where they lie */
+  const char *first_slice[16]; /* where they lie, if that is in one vector */
+  hop_link stored_link[8];
+  hop_link link[16]; /* this and the next are for the current slice */
+  const lq_cplx *spinor[16];
+  lq_real zero;                             /* a constant 0 would be stored by a slow call of memset */
+  lq_cplx link_copies[2][8 * LQ_MAX_PAIRS]; /* unpacked, and conjugated */
+  lq_cplx spinor_copies[8 * 4 * LQ_MAX_COLOURS];
+} hop_legs;
+
+/* One lane of v from one slot of a field with any lanes. */
+static inline void gather_lane(lq_cplx *v, int lane, const lq_format *format, const char *base, int slot, int slice) {
+  const long lanes = format->lanes;
+  const long reals = 2L * format->pairs;
+  const size_t block = (size_t)slot >> __builtin_ctzl((unsigned long)lanes);
+  const void *record = base + (block * (size_t)format->slices + (size_t)slice) * (size_t)format->record;
+  const long from = slot & (lanes - 1);
+  lq_real *to = &v[0].re;
+  if (format->precision == 64) {
+    for (long i = 0; i < reals; i++) to[i][lane] = (lq_number)((const double *)record)[i * lanes + from];
+  } else if (format->precision == 32) {
+    for (long i = 0; i < reals; i++) to[i][lane] = ((const float *)record)[i * lanes + from];
+  } else {
+    const lq_number unit = ((const float *)record)[reals / 2 * lanes + from];
+    for (long i = 0; i < reals; i++)
+      to[i][lane] = unit * (lq_number)(((const uint16_t *)record)[i * lanes + from] - 32768);
+  }
+}
+
+static void permute_neighbours(lq_cplx *v, const lq_format *in, const lq_cplx *from, const int *order) {
+  if (in->precision != CPU_BITS) {
+    load_narrow(v, in->pairs, in, from, 0);
+    from = v;
+  }
+  if (!order) return;
+  const lane_mask lanes = __builtin_convertvector(*(const lane_order *)order, lane_mask);
+#pragma GCC unroll 3
+  for (int i = 0; i < in->pairs; i++)
+    v[i] = lq_complex(lane_permute(from[i].re, lanes), lane_permute(from[i].im, lanes));
+}
+
+/* A ghost is already projected, so it comes with zeros as its lower spins. */
+static void gather_neighbours(lq_cplx *v, const hop_legs *legs, lq_call c, int face, int slice, const int *order,
+                              unsigned swapped) {
+  const cpu_neighbour entry = legs->neighbours[face];
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  const int other_flavour = !swapped ? slice : slice + (slice / in->ls % 2 ? -in->ls : in->ls);
+  for (int i = 0; i < in->pairs; i++) v[i] = lq_zero();
+  for (int lane = 0; lane < LANES; lane++) {
+    const int slot = entry.permutation == CPU_LISTED ? g_array_index(legs->stencil->listed, int, entry.vector + lane)
+                                                     : entry.vector * LANES + order[lane];
+    const int from_slice = swapped >> lane & 1 ? other_flavour : slice;
+    if (slot >= 0)
+      gather_lane(v, lane, in, c.args->field[HOP_IN], slot, from_slice);
+    else if (slot != CPU_NO_SITE)
+      gather_lane(v, lane, &c.fixed->field[HOP_GHOST], c.args->pointer[face % 8], -1 - slot, from_slice);
+  }
+}
+
+/* The phase multiplies the projected spinor, because that is all that there is of a ghost. */
+static void apply_phase(lq_cplx *v, lq_call c, int face, int slice, unsigned crossing) {
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lane_mask lanes = lane_mask_of(crossing);
+  const lq_cplx across = lq_leg_phase(c, face, in->flavours == 2 ? slice / in->ls % 2 : 0);
+  const lq_cplx phase =
+    lq_complex(lane_select(lanes, across.re, lq_splat(1)), lane_select(lanes, across.im, lq_splat(0)));
+  const bool real = c.fixed->option[HOP_PHASE + face / 2] == 1; /* then it is a sign, which changes no rounding */
+  const int minus = lq_leg_minus(face, c.fixed->option[HOP_DAGGER]);
+  for (int i = 0; i < in->pairs; i++) {
+    if (real || in->spins == 1)
+      v[i] = real ? lq_scale(phase.re, v[i]) : lq_mul(phase, v[i]);
+    else
+      v[i] = 2 * i < in->pairs
+               ? lq_mul(phase, lq_spin_project(v, in->colours, i / in->colours, i % in->colours, face / 2, minus))
+               : lq_zero();
+  }
+}
+
+static __attribute__((noinline)) void collect(hop_legs *legs, lq_call c, int face, int slice) {
+  const cpu_neighbour entry = legs->neighbours[face];
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  const int mu = face % 8 / 2;
+  const unsigned swapped = c.fixed->option[HOP_GPARITY] >> mu & 1 ? entry.crossing : 0;
+  const bool phased = entry.crossing && c.fixed->option[HOP_PHASE + mu];
+  const int *order =
+    (const int *)legs->stencil->permutations->data + (long)CPU_MAX_LANES * (entry.permutation % CPU_LISTED);
+  lq_cplx *v = legs->spinor_copies + (long)face * in->pairs;
+  if (entry.permutation == CPU_LISTED || swapped)
+    gather_neighbours(v, legs, c, face, slice, order, swapped);
+  else
+    permute_neighbours(v, in, legs->spinor[face],
+                       entry.permutation == CPU_IN_ORDER && in->precision != CPU_BITS ? NULL : order);
+  if (phased) apply_phase(v, c, face % 8, slice, entry.crossing);
+  legs->spinor[face] = v;
+}
+
+/* Flavour 1 sees conjugate links, and a backward leg across a G-parity boundary the other flavour's. */
+static __attribute__((noinline)) void flavour_links(hop_legs *legs, lq_call c, int flavour) {
+  for (long face = 0; face < 8; face++) {
+    const unsigned other =
+      face & 1 && c.fixed->option[HOP_GPARITY] >> face / 2 & 1 ? legs->neighbours[face].crossing : 0;
+    const lq_real sign = lane_select(lane_mask_of(flavour ? ~other : other), lq_splat(-1), lq_splat(1));
+    lq_cplx *u = legs->link_copies[1] + 9 * face;
+    for (int i = 0; i < 9; i++) {
+      u[i] = link_entry(legs->stored_link[face], i);
+      u[i].im *= sign;
+    }
+    legs->link[face] = (hop_link){ u, u + 6 };
+  }
+}
+
+LQ_SITE void legs_at_slice(hop_legs *legs, lq_call c, int faces, int slice) {
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  const size_t offset = (size_t)slice * (size_t)in->record;
+  LQ_UNROLL
+  for (int face = 0; face < faces; face++) legs->spinor[face] = (const lq_cplx *)(legs->first_slice[face] + offset);
+  for (unsigned left = legs->collected; left; left &= left - 1) collect(legs, c, __builtin_ctz(left), slice);
+  if (in->flavours == 2 && slice % in->ls == 0) flavour_links(legs, c, slice / in->ls % 2);
+}
+
+LQ_SITE const char *first_slice_of(lq_call c, cpu_neighbour entry) {
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  return c.args->field[HOP_IN] +
+         (entry.permutation == CPU_LISTED ? 0 : (size_t)entry.vector * (size_t)in->slices * (size_t)in->record);
+}
+
+LQ_SITE void find_links(hop_link *link, lq_cplx *copies, lq_call c, int field, int vector) {
+  const lq_format *format = &c.fixed->field[field];
+  const lq_cplx *stored = (const lq_cplx *)(c.args->field[field] + record_offset(format, vector * LANES, 0));
+  const long colours = c.fixed->field[HOP_IN].colours;
+  if (format->precision == CPU_BITS && format->pairs == 6) {
+#pragma GCC unroll 1
+    for (long face = 0; face < 8; face++) {
+      lq_cplx u[9];
+      LQ_UNROLL
+      for (int i = 0; i < 6; i++) u[i] = lq_complex(stored[6 * face + i].re, stored[6 * face + i].im);
+      lq_su3_complete(u);
+      LQ_UNROLL
+      for (int i = 0; i < 3; i++) copies[3 * face + i] = lq_complex(u[6 + i].re, u[6 + i].im);
+      link[face] = (hop_link){ stored + 6 * face, copies + 3 * face };
+    }
+    return;
+  }
+  for (long face = 0; face < 8; face++) {
+    const lq_cplx *u = stored + face * format->pairs;
+    if (format->precision != CPU_BITS || format->pairs < 9) {
+      u = copies + face * colours * colours;
+      lq_hop_link(copies + face * colours * colours, (int)colours, c, field, vector * LANES, (int)face);
+    }
+    link[face] = (hop_link){ u, u + 6 };
+  }
+}
+
+static __attribute__((noinline)) void legs_at_vector(hop_legs *legs, lq_call c, int vector) {
+  const int faces = legs->stencil->faces;
+  const cpu_neighbour *neighbours = legs->stencil->neighbours + (long)vector * faces;
+  unsigned collected = c.fixed->field[HOP_IN].precision == CPU_BITS ? 0 : (1U << faces) - 1;
+  for (int first = 0; first < faces; first += 8) {
+    LQ_UNROLL
+    for (int face = 0; face < 8; face++) {
+      const cpu_neighbour entry = neighbours[first + face];
+      const bool phased = (entry.crossing != 0) & (c.fixed->option[HOP_PHASE + face / 2] != 0);
+      collected |= (unsigned)((entry.permutation != CPU_IN_ORDER) | phased) << (first + face);
+      legs->first_slice[first + face] = first_slice_of(c, entry);
+    }
+    find_links(legs->link + first, legs->link_copies[0] + 9L * first, c, first ? HOP_LONG_LINKS : HOP_LINKS, vector);
+  }
+  if (c.fixed->field[HOP_IN].flavours == 2) memcpy(legs->stored_link, legs->link, sizeof legs->stored_link);
+  legs->neighbours = neighbours;
+  legs->collected = collected;
+}
+
+#endif
