@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""The main job with the cuda plugin on the emulated GPU must give the cpu plugin's numbers. Run in the build tree."""
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+EMULATE = ["tests/emulator/emulate"]
+LATTIQ = "cli/lattiq"
+QUARK = ["--action", "clover", "--csw", "1.2", "--mass", "0.5", "--source-at", "1,0,3,2"]
+
+
+def run(*command: str, **environment: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+
+
+class MainJob(unittest.TestCase):
+    job: list[str]
+    pion: list[float]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        os.environ["LATTIQ_EMULATOR_CACHE"] = f"{scratch.name}/cache"
+        chain = ["--size", "4x2x4x6", "--beta", "6", "--warmup", "4", "--updates", "1", "--save-every", "1"]
+        made = run(LATTIQ, "generate", "--backend", "cpu", *chain, "--out", f"{scratch.name}/run", "--json")
+        cls.job = [LATTIQ, "propagator", json.loads(made.stdout)["files"][0], *QUARK, "--json"]
+        cls.pion = json.loads(run(*cls.job, "--backend", "cpu").stdout)["pion"]
+
+    def check(self, result: subprocess.CompletedProcess[str]) -> None:
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertNotIn("emulator:", result.stderr)
+        got = json.loads(result.stdout)
+        self.assertEqual((got["backend"], len(got["pion"])), ("cuda", 6))
+        self.assertLessEqual(got["residual"], 1e-10)
+        for mine, theirs in zip(got["pion"], self.pion):
+            self.assertTrue(math.isclose(mine, theirs, rel_tol=1e-8), f"{got['pion']} is not {self.pion}")
+
+    def test_one_rank_and_a_damaged_cache(self) -> None:
+        self.check(run(*EMULATE, *self.job))
+        cache = Path(os.environ["LATTIQ_EMULATOR_CACHE"])
+        cut, flipped = sorted(cache.rglob("*.cubin"), key=lambda path: path.stat().st_size)[:2]
+        cut.write_bytes(cut.read_bytes()[:1000])
+        contents = bytearray(flipped.read_bytes())
+        contents[len(contents) // 2] ^= 1
+        flipped.write_bytes(contents)
+        again = run(*EMULATE, *self.job, "--verbose")
+        self.check(again)
+        self.assertEqual(again.stderr.count("compiled "), 2, again.stderr)
+
+    @unittest.skipUnless(os.environ.get("EMULATOR_MPIEXEC"), "there is no MPI")
+    def test_two_ranks(self) -> None:
+        self.check(run(*EMULATE, os.environ["EMULATOR_MPIEXEC"], "-n", "2", *self.job))
+
+    def test_too_little_memory(self) -> None:
+        result = run(*EMULATE, *self.job, LATTIQ_EMULATOR_BYTES="100000")
+        self.assertEqual(result.returncode, 1, result.stderr)
+        self.assertIn("memory", result.stderr)
+
+    def test_no_device_is_an_error(self) -> None:
+        result = run(*EMULATE, *self.job, CUDA_VISIBLE_DEVICES="")
+        self.assertEqual((result.returncode, result.stdout), (1, ""), result.stderr)
+        self.assertIn("GPU", result.stderr)
+
+
+if __name__ == "__main__":
+    outcome = unittest.main(exit=False, verbosity=2).result
+    failed, skipped = len(outcome.failures) + len(outcome.errors), len(outcome.skipped)
+    print(f"emulator: {max(outcome.testsRun - failed - skipped, 0)} passed, {failed} failed, {skipped} skipped")
+    sys.exit(failed > 0)
