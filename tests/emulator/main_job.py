@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,8 @@ import unittest
 from pathlib import Path
 
 EMULATE = ["tests/emulator/emulate"]
+LAUNCH = ["bash", "-c", '. "$0" && launch 600 "$@"', str(Path(__file__).parent.parent / "launcher.bash")]
+HAVE_MPI = Path("plugins/.libs/lattiq-mpi.so").exists() and shutil.which(os.environ.get("MPIEXEC", "mpiexec"))
 LATTIQ = "cli/lattiq"
 QUARK = ["--action", "clover", "--csw", "1.2", "--mass", "0.5", "--source-at", "1,0,3,2"]
 
@@ -53,9 +56,9 @@ class MainJob(unittest.TestCase):
         self.check(again)
         self.assertEqual(again.stderr.count("compiled "), 2, again.stderr)
 
-    @unittest.skipUnless(os.environ.get("EMULATOR_MPIEXEC"), "there is no MPI")
+    @unittest.skipUnless(HAVE_MPI, "there is no MPI")
     def test_two_ranks(self) -> None:
-        self.check(run(*EMULATE, os.environ["EMULATOR_MPIEXEC"], "-n", "2", *self.job))
+        self.check(run(*EMULATE, *LAUNCH, "-n", "2", *self.job))
 
     def test_too_little_memory(self) -> None:
         result = run(*EMULATE, *self.job, LATTIQ_EMULATOR_BYTES="100000")
