@@ -9,17 +9,12 @@ static void free_array(void *array) {
   g_free(array);
 }
 
-static lq_geometry geometry_of(unsigned split) {
+lq_lattice *lq_check_lattice_of(lq_checker *c, const int size[4], unsigned split) {
   lq_geometry geometry = { .ranks = { 1, 1, 1, 1 } };
   for (int mu = 0; mu < 4; mu++) {
-    geometry.global[mu] = geometry.local[mu] = lq_check_size[mu];
+    geometry.global[mu] = geometry.local[mu] = size[mu];
     geometry.split[mu] = (int)(split >> mu & 1);
   }
-  return geometry;
-}
-
-lq_lattice *lq_check_lattice(lq_checker *c, unsigned split) {
-  const lq_geometry geometry = geometry_of(split);
   return lq_check_keep_with(c, lq_lattice_with(c->context, &geometry, (int[8]){ 0 }), free_lattice);
 }
 
@@ -69,7 +64,8 @@ lq_status lq_check_spinor_is(lq_checker *c, const lq_array *array, const naive_f
   g_autofree double *block = naive_field_block(want, &array->desc.geometry, array->desc.sites);
   double *got = NULL;
   LQ_TRY(lq_check_read(c, array, &got));
-  return lq_check_values(got, block, naive_field_length(want), precision, "the result");
+  return lq_check_values(got, block, lq_buffer_site_count(&array->desc) * lq_buffer_site_length(&array->desc),
+                         precision, "the result");
 }
 
 double *lq_check_link_values(lq_checker *c, const naive_dirac *dirac, const naive_reach *reach, lq_sites parity) {

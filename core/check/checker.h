@@ -27,7 +27,7 @@ typedef struct lq_check {
 /* Each list ends with an empty check. */
 extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[], lq_stencil_checks[],
   lq_gauge_checks[], lq_measure_checks[], lq_montecarlo_checks[], lq_smear_checks[], lq_hadron_checks[],
-  lq_comm_checks[];
+  lq_layout_checks[], lq_comm_checks[];
 
 #define LQ_NEEDS_BUFFERS "field.write"
 #define LQ_NEEDS_GAUGE "gauge.copy border.pack?"
@@ -58,8 +58,11 @@ lq_status lq_check_values(const void *got, const void *want, size_t doubles, int
 
 /* ---- Buffers, which last until the end of the case (buffers.c) ---- */
 
-/* A lattice of lq_check_size on this rank alone, where bit mu of @p split sends a direction through the halo path. */
-lq_lattice *lq_check_lattice(lq_checker *c, unsigned split);
+/* A lattice on this rank alone, where bit mu of @p split sends a direction through the halo path. */
+lq_lattice *lq_check_lattice_of(lq_checker *c, const int size[4], unsigned split);
+static inline lq_lattice *lq_check_lattice(lq_checker *c, unsigned split) {
+  return lq_check_lattice_of(c, lq_check_size, split);
+}
 
 /* A buffer with these canonical values, or for NULL as it was created. */
 lq_status lq_check_array(lq_checker *c, const lq_buffer_desc *desc, const double *values, lq_array **out);
