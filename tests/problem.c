@@ -36,22 +36,27 @@ lq_operator_options problem_options(problem_action action) {
   return options;
 }
 
-problem *problem_get(problem_action action, const int size[4], naive_links kind, int batch) {
+problem *problem_with(const char *name, lq_operator_options options, const int size[4], naive_links kind, int batch) {
   static const char *const kinds[] = { "unit", "diagonal", "smooth", "random" };
   static GHashTable *problems;
   if (!problems) problems = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autofree char *name = g_strdup_printf("%s on %dx%dx%dx%d %s links, batch %d", actions[action].name, size[0],
-                                          size[1], size[2], size[3], kinds[kind], batch);
-  problem *self = g_hash_table_lookup(problems, name);
+  g_autofree char *key = g_strdup_printf("%s on %dx%dx%dx%d %s links, batch %d", name, size[0], size[1], size[2],
+                                         size[3], kinds[kind], batch);
+  problem *self = g_hash_table_lookup(problems, key);
   if (self) return self;
   self = g_new0(problem, 1);
-  self->name = g_steal_pointer(&name);
-  self->options = problem_options(action);
+  self->name = g_steal_pointer(&key);
+  self->options = options;
+  self->options.struct_size = sizeof options;
   self->links = naive_gauge_new(size, kind, 17);
   self->dirac = naive_dirac_new(self->links, &self->options);
   self->in = naive_dirac_random(self->dirac, batch, 23);
   g_hash_table_insert(problems, self->name, self);
   return self;
+}
+
+problem *problem_get(problem_action action, const int size[4], naive_links kind, int batch) {
+  return problem_with(actions[action].name, actions[action].options, size, kind, batch);
 }
 
 const naive_field *problem_answer(problem *self, int form, bool dagger) {

@@ -46,6 +46,7 @@ typedef struct problem {
 
 /* The oracle is slow, so problems last for the whole program. */
 problem *problem_get(problem_action action, const int size[4], naive_links kind, int batch);
+problem *problem_with(const char *name, lq_operator_options options, const int size[4], naive_links kind, int batch);
 const naive_field *problem_answer(problem *self, int form, bool dagger);
 
 /* How the library is to run a problem. Zero is each member's default. */

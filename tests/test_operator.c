@@ -114,6 +114,17 @@ TEST(instruction_sets, generic) { check_instruction_set("generic"); }
 TEST(instruction_sets, avx2) { check_instruction_set("avx2"); }
 TEST(instruction_sets, avx512) { check_instruction_set("avx512"); }
 
+TEST(any_ls, matches_the_oracle) {
+  for (int ls = 1; ls <= 35; ls += 34) {
+    g_autofree char *name = g_strdup_printf("moebius of ls %d", ls);
+    lq_operator_options options = problem_options(MOBIUS);
+    options.ls = ls;
+    g_auto(rig) r = { 0 };
+    MUST(rig_init(&r, problem_with(name, options, (int[]){ 2, 2, 4, 4 }, NAIVE_RANDOM, 1), (rig_options){ 0 }));
+    for (int i = 0; i < 3; i++) rig_check(&r, FORM_ODD, i % 2, precisions[i], naive_tolerance(precisions[i]));
+  }
+}
+
 static void check_walls(problem_action action) {
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, main_problem(action), (rig_options){ 0 }));

@@ -56,15 +56,31 @@ TEST(solve_narrow, links_and_halos) {
   check_default(CLOVER, (rig_options){ .link_reals = 8, .halo_precision = 16, .self_halo = 9 });
 }
 
-/* With no mass the staggered site-local term has no inverse, and there is no even-odd form. */
-TEST(solve_staggered, without_a_mass) {
-  problem task = *problem_get(STAGGERED, problem_solver_size, NAIVE_UNIT, 2);
-  task.options.mass = 0;
-  g_autoptr(naive_dirac) dirac = naive_dirac_new(task.links, &task.options);
-  task.dirac = dirac;
+static void check_awkward(const char *name, lq_operator_options options, naive_links kind) {
   g_auto(rig) r = { 0 };
-  MUST(rig_init(&r, &task, (rig_options){ 0 }));
+  MUST(rig_init(&r, problem_with(name, options, problem_solver_size, kind, 2), (rig_options){ 0 }));
   check_solve(&r, LQ_METHOD_AUTO, 0);
+}
+
+/* With no inverse of the site-local term there is no even-odd form. */
+TEST(solve_singular, staggered_without_a_mass) {
+  check_awkward("massless staggered", (lq_operator_options){ .action = LQ_STAGGERED }, NAIVE_UNIT);
+}
+
+TEST(solve_singular, wilson_without_a_diagonal) {
+  check_awkward("wilson at -4", (lq_operator_options){ .mass = -4 }, NAIVE_UNIT);
+  check_awkward("clover at -4", (lq_operator_options){ .action = LQ_CLOVER, .mass = -4, .csw = 1 }, NAIVE_UNIT);
+}
+
+TEST(solve_singular, domain_wall_at_m5_5) {
+  check_awkward("shamir at 5", (lq_operator_options){ .action = LQ_DOMAIN_WALL, .mass = 0.5, .m5 = 5, .ls = 2 },
+                NAIVE_UNIT);
+}
+
+/* A twisted mass keeps the term regular, however indefinite the clover part is. */
+TEST(solve_twisted, without_a_diagonal) {
+  check_awkward("twisted clover at -4",
+                (lq_operator_options){ .action = LQ_TWISTED_MASS, .mass = -4, .mu = 2, .csw = 1 }, NAIVE_SMOOTH);
 }
 
 static void check_shifted(problem_action action, lq_sites sites, int precision) {

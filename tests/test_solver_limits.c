@@ -91,19 +91,17 @@ TEST(solve_limits, a_solve_repeats_bit_for_bit) {
 
 /* At this mass the spectrum surrounds the origin, where BiCGStab cannot converge and CG can. */
 TEST(solve_limits, auto_recovers_from_a_breakdown_and_says_so) {
-  problem task = *problem_get(WILSON, problem_solver_size, NAIVE_SMOOTH, 2);
-  task.options.mass = -1.2;
-  g_autoptr(naive_dirac) dirac = naive_dirac_new(task.links, &task.options);
-  task.dirac = dirac;
+  problem *task =
+    problem_with("wilson at -1.2", (lq_operator_options){ .mass = -1.2 }, problem_solver_size, NAIVE_SMOOTH, 2);
   g_auto(rig) r = { 0 };
-  MUST(rig_init(&r, &task, (rig_options){ 0 }));
+  MUST(rig_init(&r, task, (rig_options){ 0 }));
   g_autofree naive_field *solution = NULL;
   lq_solve_result result;
   const lq_solve_options fixed = { .method = LQ_METHOD_BICGSTAB, .inner_precision = 32 };
-  REFUSED(rig_solve(&r, task.in, fixed, &result, &solution), LQ_ERR_CONVERGENCE, "auto");
+  REFUSED(rig_solve(&r, task->in, fixed, &result, &solution), LQ_ERR_CONVERGENCE, "auto");
   CU_ASSERT(result.method == LQ_METHOD_BICGSTAB && !fixture_logged(r.log, "changing"));
-  MUST(rig_solve(&r, task.in, (lq_solve_options){ 0 }, &result, &solution));
-  AT_MOST(rig_residual(&r, task.in, solution), 1e-10, "the true residual");
+  MUST(rig_solve(&r, task->in, (lq_solve_options){ 0 }, &result, &solution));
+  AT_MOST(rig_residual(&r, task->in, solution), 1e-10, "the true residual");
   CU_ASSERT(result.method == LQ_METHOD_CG && fixture_logged(r.log, "changing to cg"));
 }
 
