@@ -38,7 +38,7 @@ if command -v "${CXX:-c++}" >/dev/null; then
   echo 'lq_layout layout = LQ_INIT(lq_layout);' | cat "$scratch/version.c" - >"$scratch/version.cc"
   ${CXX:-c++} ${CFLAGS:-} -std=c++11 -Wall -Wextra -pedantic -Werror -o "$scratch/version" "$scratch/version.cc" $flags
 else
-  echo "skipped: the headers as C++, as there is no compiler"
+  echo "SKIP: the headers as C++, as there is no compiler"
 fi
 # shellcheck disable=SC2086
 ${CC:-cc} ${CFLAGS:-} -std=c11 -Wall -Wextra -pedantic -Werror -o "$scratch/solve" "$(find_installed '*/examples/solve.c')" $flags

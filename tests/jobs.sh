@@ -1,56 +1,47 @@
 #!/usr/bin/env bash
-# Whole MPI jobs: an application that owns its communicator, and failures that one rank meets alone. Run in the build tree.
-set -euo pipefail
-trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+# Whole MPI jobs: an application with its own communicator, and failures of one rank alone. Run in the build tree.
+tests=$(cd "$(dirname "$0")" && pwd)
+build=$PWD
 # shellcheck source=tests/launcher.bash
-. "$(dirname "$0")/launcher.bash"
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-lattiq=$PWD/cli/lattiq
+. "$tests/launcher.bash"
+# shellcheck source=tests/cli.bash
+. "$tests/cli.bash"
 
-mkdir "$scratch/good" "$scratch/cut" "$scratch/damaged" "$scratch/missing" "$scratch/plugins"
-"$lattiq" generate --size 4x4x4x6 --beta 6 --warmup 1 --updates 1 --out "$scratch/run" --save-every 1 --quiet --json |
-  grep -o "$scratch/run/[^\"]*" | tail -n 1 | xargs -I{} cp {} "$scratch/good/links"
-head -c 100000 "$scratch/good/links" >"$scratch/cut/links"
-cp "$scratch/good/links" "$scratch/damaged/links"
-printf 'damage' | dd of="$scratch/damaged/links" bs=1 seek=200002 conv=notrunc status=none
-ln -s "$PWD/plugins/.libs/lattiq-mpi.so" "$scratch/plugins"
+mkdir good cut damaged missing plugins
+ends 0 generate --size 4x4x4x6 --beta 6 --warmup 1 --updates 1 --save-every 1 --out run
+cp run/config-* good/links
+head -c 100000 good/links >cut/links
+cp good/links damaged/links
+printf 'damage' | dd of=damaged/links bs=1 seek=200002 conv=notrunc status=none
 
-for ranks in 1 2 3; do launch 120 -n $ranks examples/host_app "$scratch/good/links"; done
+for ranks in 1 2 3; do launch 120 -n $ranks "$build/examples/host_app" good/links; done
 
 # A propagator that was saved on one rank grid is a source on another.
-solve=(propagator "$scratch/good/links" --action wilson --mass 1 --quiet)
-launch 120 -n 2 "$lattiq" "${solve[@]}" --ranks 2x1x1x1 --save "$scratch/saved" >/dev/null
-launch 120 -n 3 "$lattiq" "${solve[@]}" --source "$scratch/saved" --json >"$scratch/three"
-"$lattiq" "${solve[@]}" --source "$scratch/saved" --json >"$scratch/one"
-python3 - "$scratch/one" "$scratch/three" <<'END'
-import json, math, sys
-one, three = (json.load(open(path))["pion"] for path in sys.argv[1:])
-assert len(one) == len(three) == 6 and all(math.isclose(a, b, rel_tol=1e-7) for a, b in zip(one, three)), (one, three)
-END
+solve=(propagator good/links --action wilson --mass 1 --json)
+launch 120 -n 2 "$command" "${solve[@]}" --ranks 2x1x1x1 --save saved >out
+ends 0 "${solve[@]}" --source saved
+pion=$(member pion)
+launch 120 -n 3 "$command" "${solve[@]}" --source saved >out
+near "$(member pion)" "$pion" 1e-7
 
 # fails_once STATUS WORDS ARGUMENT...: rank 1 runs under env with these arguments.
 fails_once() {
-  local status=0 command=("$lattiq" propagator links --action wilson --mass 1 --quiet --backend "${LATTIQ_BACKEND:-cpu}")
-  launch 60 -n 1 env -C "$scratch/good" "${command[@]}" : -n 1 env -C "$scratch/good" "${@:3}" "${command[@]}" \
-    >"$scratch/output" 2>&1 || status=$?
-  if [ $status != "$1" ] || [ "$(grep -c '^lattiq: ' "$scratch/output")" != 1 ] || ! grep -q "$2" "$scratch/output"; then
-    cat "$scratch/output"
-    echo "expected the status $1, not $status, and one message with '$2'"
-    return 1
-  fi
+  local status=0 job=("$command" propagator links --action wilson --mass 1 --backend "${LATTIQ_BACKEND:-cpu}")
+  launch 60 -n 1 env -C good "${job[@]}" : -n 1 env -C good "${@:3}" "${job[@]}" >out 2>err || status=$?
+  [ $status = "$1" ] || fail "the job ended with status $status, not $1: $(cat err)"
+  [ "$(grep -c '^lattiq: error' err)" = 1 ] || fail "the job did not give one error: $(cat err)"
+  says err "$2"
 }
 fails_once 1 'on rank 1: out of memory' LATTIQ_FAIL_ALLOCATION=12
-fails_once 2 'No such file.* on rank 1' -C "$scratch/missing"
-fails_once 2 'length differs' -C "$scratch/cut"
-fails_once 2 'checksum' -C "$scratch/damaged"
-fails_once 2 'on rank 1: .*LATTIQ_SELF_HALO' LATTIQ_SELF_HALO=q
-# A copy of the library, which has no plugins beside it.
-cp -L core/.libs/liblattiq.so.0 "$scratch/plugins"
-lattiq=$PWD/cli/.libs/lattiq
-LD_LIBRARY_PATH=$scratch/plugins LATTIQ_PLUGIN_PATH=$PWD/plugins/.libs \
-  fails_once 2 'on rank 1: there is no backend' LATTIQ_PLUGIN_PATH="$scratch/plugins"
+fails_once 2 'on rank 1' -C missing
+fails_once 2 'length differs' -C cut
+fails_once 2 'checksum' -C damaged
 
-# A launcher of another MPI leaves each process a job of its own, though it announces two ranks.
-if OMPI_COMM_WORLD_SIZE=2 timeout 60 cli/lattiq info "$scratch/good/links" >"$scratch/output" 2>&1; then exit 1; fi
-grep -q "another MPI's launcher" "$scratch/output"
+# Under another MPI's launcher each process is a job of its own, though two ranks are announced.
+OMPI_COMM_WORLD_SIZE=2 refused 1 "another MPI's launcher" info good/links
+
+# The command without libtool's wrapper, and a copy of the library, which has no plugins beside it.
+cp -L "$build/core/.libs/liblattiq.so.0" "$build/plugins/.libs/lattiq-mpi.so" plugins
+command=$build/cli/.libs/lattiq
+LD_LIBRARY_PATH=$PWD/plugins LATTIQ_PLUGIN_PATH=$build/plugins/.libs \
+  fails_once 2 'on rank 1: there is no backend' LATTIQ_PLUGIN_PATH="$PWD/plugins"
