@@ -28,18 +28,37 @@ static lq_status place(const lq_context *context, const int size[4], lq_geometry
   return LQ_OK;
 }
 
+/* Ranks that differ, say by a variable that the launcher passed to only one machine, would hang in the first exchange.
+ */
+static lq_status place_together(lq_context *context, const int size[4], lq_geometry *geometry, int neighbour[8]) {
+  LQ_TRY(lq_agree(context, place(context, size, geometry, neighbour)));
+  double most[2][12];
+  for (int i = 0; i < 12; i++) {
+    most[0][i] = (i < 4 ? geometry->global : i < 8 ? geometry->ranks : geometry->split)[i % 4];
+    most[1][i] = -most[0][i];
+  }
+  LQ_TRY(lq_reduce(context, (double *)most, 24, LQ_REDUCE_MAX));
+  for (int i = 0; i < 12; i++)
+    if (most[0][i] != -most[1][i])
+      return lq_fail(LQ_ERR_ARGUMENT, "the ranks disagree on %s; give them all the same",
+                     i < 4   ? "the lattice's size"
+                     : i < 8 ? "the rank grid"
+                             : "self_halo or LATTIQ_SELF_HALO");
+  return LQ_OK;
+}
+
 lq_status lq_context_geometry(lq_context *context, const int size[4], lq_geometry *out) {
   LQ_REQUIRE(context);
   LQ_REQUIRE(size);
   LQ_REQUIRE(out);
   int neighbour[8];
-  return lq_agree(context, place(context, size, out, neighbour));
+  return place_together(context, size, out, neighbour);
 }
 
 lq_status lq_lattice_get(lq_context *context, const int size[4], lq_lattice **out) {
-  lq_geometry geometry;
+  lq_geometry geometry = { .global = { 0 } };
   int neighbour[8];
-  LQ_TRY(lq_agree(context, place(context, size, &geometry, neighbour)));
+  LQ_TRY(place_together(context, size, &geometry, neighbour));
   *out = lq_lattice_with(context, &geometry, neighbour);
   return LQ_OK;
 }

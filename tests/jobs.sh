@@ -36,6 +36,7 @@ fails_once 1 'on rank 1: out of memory' LATTIQ_FAIL_ALLOCATION=12
 fails_once 2 'on rank 1' -C missing
 fails_once 2 'length differs' -C cut
 fails_once 2 'checksum' -C damaged
+fails_once 2 'disagree on self_halo' LATTIQ_SELF_HALO=x
 
 # Under another MPI's launcher each process is a job of its own, though two ranks are announced.
 OMPI_COMM_WORLD_SIZE=2 refused 1 "another MPI's launcher" info good/links

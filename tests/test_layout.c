@@ -395,7 +395,6 @@ static lq_status clover_sample(sample *s, lq_layout *layout, lq_clover_order ord
           part(block_entry(term, at.number, block % 2, i, j), real % 2);
     }
   }
-  *layout = LQ_INIT(lq_layout);
   LQ_TRY(lq_clover_new(test_context(), size, &(lq_clover_options){ sizeof(lq_clover_options), stored }, &s->clover));
   return lq_clover_layout(s->clover, order, layout);
 }
@@ -406,7 +405,7 @@ TEST(layout, clover_in_every_order_and_precision) {
   for (lq_clover_order order = 0; order <= LQ_CLOVER_BQCD; order++)
     for (int stored = 16; stored <= 64; stored *= 2) {
       g_auto(sample) s = { 0 };
-      lq_layout layout;
+      lq_layout layout = LQ_INIT(lq_layout);
       MUST(clover_sample(&s, &layout, order, term, stored));
       g_autofree char *name = g_strdup_printf("a clover field of %d bits in order %d", stored, order);
       for (layout.precision = 32; layout.precision <= 64; layout.precision += 32)
@@ -455,7 +454,7 @@ TEST(layout, a_solve_uses_the_callers_clover_term) {
   for (int i = 0; i < 6; i++) {
     g_autofree naive_local *term = clover_term(links, i % 2);
     g_auto(sample) s = { 0 };
-    lq_layout layout;
+    lq_layout layout = LQ_INIT(lq_layout);
     MUST(clover_sample(&s, &layout, i / 2, term, 64));
     MUST(move_values(&s, &layout, s.values, true));
     MUST(lq_operator_set_clover(theirs, s.clover, i % 2));
