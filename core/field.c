@@ -7,8 +7,8 @@ static bool covers(lq_sites sites, int parity) { return sites == LQ_SITES_ALL ||
 
 static uint64_t capabilities_of(const lq_field_shape *shape) {
   return lq_precision_capability(shape->precision) | (shape->spins == 1 ? LQ_CAN_STAGGERED : 0) |
-         (shape->colours != 3 ? LQ_CAN_REPRESENTATIONS : 0) | (shape->flavours == 2 ? LQ_CAN_GPARITY : 0) |
-         (shape->ls > 1 ? LQ_CAN_FIFTH_DIMENSION : 0);
+         (shape->spins == 4 && shape->colours != 3 ? LQ_CAN_REPRESENTATIONS : 0) |
+         (shape->flavours == 2 ? LQ_CAN_GPARITY : 0) | (shape->ls > 1 ? LQ_CAN_FIFTH_DIMENSION : 0);
 }
 
 lq_status lq_field_create(lq_lattice *lattice, lq_backend *backend, const lq_field_shape *shape, lq_field **out) {
@@ -17,9 +17,11 @@ lq_status lq_field_create(lq_lattice *lattice, lq_backend *backend, const lq_fie
   field->lattice = lq_lattice_ref(lattice);
   field->backend = backend;
   field->shape = *shape;
-  for (int parity = 0; parity < 2; parity++) {
+  const bool halved = lq_geometry_has_parities(&lattice->geometry);
+  for (int parity = 0; parity <= halved; parity++) {
     if (!covers(shape->sites, parity)) continue;
-    lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_SPINOR, (lq_sites)parity, shape->precision);
+    lq_buffer_desc desc = lq_array_describe(lattice, shape->spins == 2 ? LQ_BUFFER_COARSE : LQ_BUFFER_SPINOR,
+                                            halved ? (lq_sites)parity : LQ_SITES_ALL, shape->precision);
     desc.spins = shape->spins;
     desc.colours = shape->colours;
     desc.flavours = shape->flavours;

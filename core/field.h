@@ -1,4 +1,5 @@
-/* The inside of a fermion field: one array for each parity that it covers. */
+/* The inside of a fermion field: one array for each parity that it covers. A coarse field has two spins, and on a
+ * lattice without parities all its sites are in part[0]. */
 #ifndef LQ_CORE_FIELD_H
 #define LQ_CORE_FIELD_H
 

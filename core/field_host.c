@@ -3,9 +3,11 @@
 
 static const lq_array *some_part(const lq_field *field) { return &field->part[field->part[0].buffer ? 0 : 1]; }
 
+static bool has_two_parts(const lq_field *field) { return field->part[0].buffer && field->part[1].buffer; }
+
 size_t lq_field_length(const lq_field *field) {
   const lq_buffer_desc *desc = &some_part(field)->desc;
-  return lq_buffer_site_count(desc) * lq_buffer_site_length(desc) * (field->shape.sites == LQ_SITES_ALL ? 2 : 1);
+  return lq_buffer_site_count(desc) * lq_buffer_site_length(desc) * (has_two_parts(field) ? 2 : 1);
 }
 
 /* The lexicographic number of a site from its number within a parity. */
@@ -38,7 +40,7 @@ static lq_status move_interleaved(const lq_array *part, double *values, bool wri
 
 static lq_status move_values(const lq_field *field, double *values, bool write) {
   LQ_REQUIRE(values);
-  if (field->shape.sites == LQ_SITES_ALL) {
+  if (has_two_parts(field)) {
     LQ_TRY(move_interleaved(&field->part[0], values, write));
     return move_interleaved(&field->part[1], values, write);
   }

@@ -15,6 +15,11 @@ double lq_global_volume(const lq_geometry *geometry) {
   return (double)global[0] * global[1] * global[2] * global[3];
 }
 
+bool lq_geometry_has_parities(const lq_geometry *geometry) {
+  const int *global = geometry->global;
+  return (geometry->local[0] | global[1] | global[2] | global[3]) % 2 == 0;
+}
+
 static lq_status place(const lq_context *context, const int size[4], lq_geometry *geometry, int neighbour[8]) {
   for (int mu = 0; mu < 4; mu++)
     if (size[mu] < 2 || size[mu] > LQ_MAX_EXTENT || size[mu] % 2 != 0)

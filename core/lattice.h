@@ -31,6 +31,9 @@ bool lq_lattice_is_split(const lq_lattice *lattice);
 size_t lq_local_volume(const lq_geometry *geometry);
 double lq_global_volume(const lq_geometry *geometry);
 
+/* Whether fields can be split by parity. Only a coarse lattice can fail to. */
+bool lq_geometry_has_parities(const lq_geometry *geometry);
+
 /* Refuse a halo deeper than a split direction is long. */
 lq_status lq_lattice_check_depth(const lq_lattice *lattice, int depth);
 

@@ -23,6 +23,7 @@ static const int default_sizes[][2][4] = {
   [BENCH_DOMAIN_WALL] = { { 24, 24, 24, 24 }, { 16, 16, 16, 16 } },
   [BENCH_MOBIUS] = { { 24, 24, 24, 24 }, { 8, 8, 8, 16 } },
   [BENCH_SMALL] = { { 8, 8, 8, 16 }, { 8, 8, 8, 16 } },
+  [BENCH_MEDIUM] = { { 16, 16, 16, 32 }, { 16, 16, 16, 32 } },
 };
 
 static void bench_run_clear(bench_run *run) {

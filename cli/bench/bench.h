@@ -22,7 +22,14 @@ typedef struct bench_run {
   lq_gauge *kept[2]; /* see bench_gauge() */
 } bench_run;
 
-typedef enum bench_size { BENCH_LARGE, BENCH_HOP, BENCH_DOMAIN_WALL, BENCH_MOBIUS, BENCH_SMALL } bench_size;
+typedef enum bench_size {
+  BENCH_LARGE,
+  BENCH_HOP,
+  BENCH_DOMAIN_WALL,
+  BENCH_MOBIUS,
+  BENCH_SMALL,
+  BENCH_MEDIUM
+} bench_size;
 
 /* A list of rows ends with a NULL name. */
 struct bench_row {
@@ -38,6 +45,9 @@ struct bench_row {
 /* A field of run->size in 64 bits and 18 reals, which the rows share: random links, or with @p thermalised a quenched
  * one at beta 6.2. The caller does not free or change it. */
 lq_status bench_gauge(bench_run *run, bool thermalised, lq_gauge **out);
+
+/* Make unit links a quenched field. */
+lq_status bench_thermalise(lq_gauge *gauge, double beta);
 
 /* Clover quarks close to the critical mass of the thermalised field. */
 lq_operator_options bench_clover_options(void);

@@ -6,10 +6,10 @@
 enum { THERMALISING_UPDATES = 200, SAMPLES = 7 };
 static const double sample_seconds = 0.03;
 
-static lq_status thermalise(lq_gauge *gauge) {
+lq_status bench_thermalise(lq_gauge *gauge, double beta) {
   lq_chain_options options = LQ_INIT(lq_chain_options);
   g_autoptr(lq_chain) chain = NULL;
-  options.beta = 6.2;
+  options.beta = beta;
   options.seed = 1;
   options.overrelax = 4;
   CLI_TRY(lq_chain_new(gauge, &options, &chain));
@@ -23,7 +23,7 @@ lq_status bench_gauge(bench_run *run, bool thermalised, lq_gauge **out) {
   if (!*kept) {
     g_autoptr(lq_gauge) gauge = NULL;
     CLI_TRY(lq_gauge_new(run->cli->context, run->size, NULL, &gauge));
-    CLI_TRY(thermalised ? thermalise(gauge) : lq_gauge_randomize(gauge, 1));
+    CLI_TRY(thermalised ? bench_thermalise(gauge, 6.2) : lq_gauge_randomize(gauge, 1));
     CLI_TRY(lq_gauge_reunitarize(gauge));
     *kept = g_steal_pointer(&gauge);
   }

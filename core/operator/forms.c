@@ -96,7 +96,7 @@ lq_status lq_system_expand(const lq_system *system, lq_field *b, const lq_field 
   if (system->form == LQ_FORM_FULL) return lq_field_copy(b, solution);
   if (!op->options.ls) {
     LQ_TRY(lq_field_copy(&even, solution));
-    return LQ_HOP(op, .out = &odd, .in = solution, .exact = system->exact, .scale = 0.5, .term = LQ_INVERSE, .x = &odd);
+    return LQ_HOP(op, .out = &odd, .in = &even, .exact = system->exact, .scale = 0.5, .term = LQ_INVERSE, .x = &odd);
   }
   const bool scaled = system->form == LQ_FORM_SCALED;
   lq_field *t = NULL;

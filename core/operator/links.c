@@ -67,23 +67,35 @@ static int wanted_reals(const lq_operator *op, int precision) {
   return su3 && precision < 64 && op->backend->info.capabilities & LQ_CAN_12_REALS ? 12 : 18;
 }
 
-static lq_status build_links(lq_operator *op, lq_hop_links *links, int precision, int reals) {
+/* The links of one distance, with @p weight for the faces whose bits are set and zero for the others. */
+static lq_status build_distance(lq_operator *op, lq_array out[2], int precision, int reals, int distance,
+                                unsigned faces, double weight) {
   const lq_operator_options *o = &op->options;
   lq_link_recipe recipe = LQ_INIT(lq_link_recipe);
   recipe.representation = o->representation;
-  recipe.distance = 1;
+  recipe.distance = distance;
   recipe.staggered = op->shape.spins == 1;
   for (int mu = 0; mu < 4; mu++) {
-    recipe.forward[mu] = recipe.staggered ? -1 : 1; /* so that staggered quarks too have M = A - H / 2 */
-    recipe.backward[mu] = 1;
+    const double forward = recipe.staggered ? -weight : weight; /* so that staggered quarks too have M = A - H / 2 */
+    recipe.forward[mu] = faces >> 2 * mu & 1 ? forward : 0;
+    recipe.backward[mu] = faces >> 2 * mu & 2 ? weight : 0;
   }
   if (!lq_action_has_long_links(o->action))
-    return lq_hop_links_build(links->near, op->backend, op->gauge, &recipe, precision, reals);
-
+    return lq_hop_links_build(out, op->backend, op->gauge, &recipe, precision, reals);
   if (!op->fat) LQ_TRY(lq_gauge_fatten(op->gauge, o->action, o->u0, o->naik_epsilon, &op->fat, &op->naik));
-  LQ_TRY(lq_hop_links_build(links->near, op->backend, op->fat, &recipe, precision, reals));
-  recipe.distance = 3;
-  return lq_hop_links_build(links->far, op->backend, op->naik, &recipe, precision, reals);
+  return lq_hop_links_build(out, op->backend, distance == 1 ? op->fat : op->naik, &recipe, precision, reals);
+}
+
+static lq_status build_links(lq_operator *op, lq_hop_links *links, int precision, int reals) {
+  LQ_TRY(build_distance(op, links->near, precision, reals, 1, 0xff, 1));
+  return lq_action_has_long_links(op->options.action) ? build_distance(op, links->far, precision, reals, 3, 0xff, 1)
+                                                      : LQ_OK;
+}
+
+lq_status lq_operator_face_links(lq_operator *op, int precision, int face, int distance, double weight,
+                                 lq_hop_links *links) {
+  LQ_TRY(build_distance(op, links->near, precision, 18, 1, distance == 1 ? 1U << face : 0, weight));
+  return distance == 3 ? build_distance(op, links->far, precision, 18, 3, 1U << face, weight) : LQ_OK;
 }
 
 lq_status lq_operator_links(lq_operator *op, int precision, bool exact, const lq_hop_links **out) {

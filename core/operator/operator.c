@@ -1,6 +1,8 @@
 /* An operator's life, and that of the data that it keeps. */
 #include "core/operator/operator.h"
 
+#include "core/multigrid/multigrid.h"
+
 #include <math.h>
 
 static void set_diagonal(lq_operator *op) {
@@ -87,6 +89,7 @@ void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {
   op->clover_given = false;
   forget_links(op);
   op->clover_given = term != NULL;
+  if (op->multigrid) op->multigrid->outdated = true;
   for (int parity = 0; parity < 2 && term; parity++) {
     op->clover_source[parity] = term[parity];
     term[parity].buffer = NULL;
@@ -96,6 +99,7 @@ void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {
 void lq_operator_free(lq_operator *op) {
   if (!op) return;
   op->clover_given = false;
+  lq_multigrid_clear(op);
   forget_links(op);
   lq_operator_drop_scratch(op);
   lq_gauge_free(op->gauge);

@@ -35,6 +35,7 @@ struct lq_operator {
   int invertible;                     /* whether A is: 1, -1, or 0 if not known yet */
   GArray *matrices;                   /* see fifth.c */
   lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
+  struct lq_multigrid *multigrid; /* follows the links and the mass on its own */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_operator, lq_operator_free)
@@ -69,6 +70,10 @@ void lq_operator_drop_scratch(lq_operator *op);
 /* With @p exact, the links as given, which needs 64 bits. */
 lq_status lq_operator_links(lq_operator *op, int precision, bool exact, const lq_hop_links **out);
 void lq_hop_links_clear(lq_hop_links *links);
+
+/* Fill the empty @p links with @p weight times those of one face and distance, and zero for all others. */
+lq_status lq_operator_face_links(lq_operator *op, int precision, int face, int distance, double weight,
+                                 lq_hop_links *links);
 
 /* Hop links for both parities on @p backend, with 18 reals where @p reals would not survive. */
 lq_status lq_hop_links_build(lq_array out[2], lq_backend *backend, lq_gauge *gauge, const lq_link_recipe *recipe,

@@ -36,6 +36,8 @@ static const table_spec named_specs[] = {
   { LQ_TABLE_LAYOUT, sizeof(lq_layout_ops), "move allocate release upload download" },
   { LQ_TABLE_MEASURE, sizeof(lq_measure_ops), "plaquette det_trace polyakov defects energy_charge reunitarize" },
   { LQ_TABLE_MONTECARLO, sizeof(lq_montecarlo_ops), "randomize heatbath overrelax write_stored read_stored" },
+  { LQ_TABLE_MULTIGRID, sizeof(lq_multigrid_ops),
+    "restrict_to prolong coarse_hop coarse_bytes coarse_pack randomize add_diagonal invert largest inverse_cholesky" },
   { LQ_TABLE_SMEAR, sizeof(lq_smear_ops), "flow staples lepage naik project" },
 };
 

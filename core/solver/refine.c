@@ -1,9 +1,12 @@
 #include "core/solver/refine.h"
 
+#include "core/multigrid/multigrid.h"
+
 #include <math.h>
 
 enum { SCALE = 1, NORM, UNSCALE, REGISTERS };
 enum { MOST_ROUNDS = 40 };
+enum { PROBE_ITERATIONS = 100 }; /* from which the automatic choice guesses how many a Krylov method will need */
 
 typedef struct state {
   const lq_task *task;
@@ -15,6 +18,8 @@ typedef struct state {
   int *iterations;
   lq_method method;
   int precision;
+  bool probing; /* multigrid may take over after this round */
+  double setup_seconds;
 } state;
 
 static void state_clear(state *s) {
@@ -136,6 +141,16 @@ static double share_done(const state *s) {
   return CLAMP(log(MAX(worst_residual(s), 1e-300)) / log(s->task->options.tolerance), 0, 1);
 }
 
+static bool uses_gcr(lq_method method) { return method == LQ_METHOD_GCR || method == LQ_METHOD_MULTIGRID; }
+
+static lq_status run_method(const state *s, const lq_problem *problem, const char **trouble) {
+  g_autoptr(lq_cycle) cycle = NULL;
+  if (!uses_gcr(s->method)) return lq_krylov_run(s->method == LQ_METHOD_CG ? &lq_cg : &lq_bicgstab, problem, trouble);
+  if (s->method == LQ_METHOD_MULTIGRID)
+    LQ_TRY(lq_cycle_new(problem->system.op->multigrid, 0, problem->c, s->precision, &cycle));
+  return lq_gcr_run(problem, lq_cycle_map(cycle), trouble);
+}
+
 /* x += an approximation of M^-1 r */
 static lq_status correct(state *s, const char **trouble) {
   const lq_task *task = s->task;
@@ -144,7 +159,8 @@ static lq_status correct(state *s, const char **trouble) {
   const bool reduced = exact.form != task->system.form;
   const lq_field c = reduced ? lq_field_parity(s->r, LQ_SITES_EVEN) : *s->r;
   g_autoptr(lq_field) y = NULL;
-  LQ_TRY(lq_field_new_like(&c, &y));
+  const bool narrow = uses_gcr(s->method) && s->precision < 64 && c.backend->info.capabilities & LQ_CAN_32_BITS;
+  LQ_TRY(lq_field_create_like(&c, c.shape.sites, narrow ? 32 : 64, &y));
   if (reduced) LQ_TRY(lq_system_reduce(&exact, s->r));
   set_goals(s, &exact);
   const lq_problem problem = { .system = { .op = exact.op, .form = exact.form },
@@ -155,18 +171,60 @@ static lq_status correct(state *s, const char **trouble) {
                                .c = &c,
                                .goal = s->goal,
                                .iterations = s->iterations,
-                               .max_iterations = task->options.max_iterations,
+                               .max_iterations = s->probing ? PROBE_ITERATIONS : task->options.max_iterations,
                                .done_before = share_done(s),
                                .done_after = 1 };
-  LQ_TRY(lq_krylov_run(s->method == LQ_METHOD_CG ? &lq_cg : &lq_bicgstab, &problem, trouble));
+  LQ_TRY(run_method(s, &problem, trouble));
   if (reduced) LQ_TRY(lq_system_expand(&exact, s->r, y));
   return LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_PLUS(task->x), LQ_TIMES(UNSCALE, reduced ? s->r : y)) });
 }
 
+static lq_method krylov_choice(const lq_operator *op) {
+  return op->shape.spins == 4 && !op->options.ls && op->options.mu == 0 ? LQ_METHOD_BICGSTAB : LQ_METHOD_CG;
+}
+
 void lq_first_choice(const lq_operator *op, const lq_solve_options *options, lq_method *method, int *precision) {
-  const bool wilson_like = op->shape.spins == 4 && !op->options.ls && op->options.mu == 0;
-  *method = options->method != LQ_METHOD_AUTO ? options->method : wilson_like ? LQ_METHOD_BICGSTAB : LQ_METHOD_CG;
+  *method = options->method != LQ_METHOD_AUTO ? options->method
+            : op->multigrid                   ? LQ_METHOD_MULTIGRID
+                                              : krylov_choice(op);
   *precision = options->inner_precision ? options->inner_precision : op->backend->info.fastest_precision;
+}
+
+static lq_status set_up_multigrid(state *s) {
+  lq_operator *op = s->task->system.op;
+  double bytes = 0;
+  const double start = lq_now();
+  lq_operator_drop_scratch(op);
+  if (s->task->options.method == LQ_METHOD_AUTO) {
+    LQ_TRY(lq_multigrid_solve_bytes(op, s->batch, s->precision, &bytes));
+    LQ_TRY(lq_multigrid_need_memory(op, bytes, "multigrid"));
+  }
+  const lq_status status = lq_multigrid_prepare(op);
+  s->setup_seconds += lq_now() - start;
+  return status;
+}
+
+/* The automatic choice does without multigrid where that cannot be had. */
+static lq_status take_multigrid(state *s) {
+  const lq_status status = set_up_multigrid(s);
+  const bool avoidable =
+    status == LQ_ERR_MEMORY || status == LQ_ERR_CONVERGENCE || status == LQ_ERR_ARGUMENT || status == LQ_ERR_GEOMETRY;
+  if (status == LQ_OK) s->method = LQ_METHOD_MULTIGRID;
+  if (!avoidable || s->task->options.method != LQ_METHOD_AUTO) return status;
+  if (s->method == LQ_METHOD_MULTIGRID) s->method = krylov_choice(s->task->system.op);
+  lq_log_once(s->context, LQ_LOG_INFO, "going on with %s, because multigrid cannot be used: %s",
+              lq_method_name(s->method), lq_last_error());
+  return LQ_OK;
+}
+
+/* Convergence only slows down, so the rate so far gives the least that the Krylov method will need. */
+static lq_status end_probe(state *s) {
+  const double expected = most_iterations(s) / MAX(share_done(s), 1e-3);
+  s->probing = false;
+  if (expected < lq_multigrid_break_even(s->batch)) return LQ_OK;
+  lq_log(s->context, LQ_LOG_INFO, "%s would need more than %.0f iterations; changing to multigrid",
+         lq_method_name(s->method), expected);
+  return take_multigrid(s);
 }
 
 /* Take the next safer way that the options allow, if there is one. */
@@ -176,7 +234,9 @@ static bool retreat(state *s, const char *trouble) {
   const bool has_32 = s->task->b->backend->info.capabilities & LQ_CAN_32_BITS;
   const lq_method method = s->method;
   const int precision = s->precision;
-  if (automatic && method != LQ_METHOD_CG && precision > 16)
+  if (automatic && method == LQ_METHOD_MULTIGRID)
+    s->method = krylov_choice(s->task->system.op);
+  else if (automatic && method != LQ_METHOD_CG && precision > 16)
     s->method = LQ_METHOD_CG;
   else if (precision < 64 && (automatic || !options->inner_precision))
     s->precision = precision == 16 && has_32 ? 32 : 64;
@@ -194,6 +254,8 @@ static lq_status iterate(state *s) {
   if (s->task->b->backend->info.rehearsal) {
     const char *ignored = NULL;
     LQ_TRY(correct(s, &ignored));
+    if (s->probing) LQ_TRY(take_multigrid(s));
+    if (s->probing) LQ_TRY(correct(s, &ignored));
     return measure(s);
   }
   for (int round = 0; !(worst_residual(s) <= options->tolerance); round++) {
@@ -209,6 +271,10 @@ static lq_status iterate(state *s) {
     const char *trouble = NULL;
     LQ_TRY(correct(s, &trouble));
     LQ_TRY(measure(s));
+    if (s->probing && most_iterations(s) >= PROBE_ITERATIONS && worst_residual(s) > options->tolerance) {
+      LQ_TRY(end_probe(s));
+      continue;
+    }
     const bool gained = worst_residual(s) < 0.7 * before && round < MOST_ROUNDS;
     if (worst_residual(s) <= options->tolerance || most_iterations(s) >= options->max_iterations ||
         (gained && !trouble))
@@ -228,8 +294,13 @@ lq_status lq_refine(const lq_task *task, lq_solve_result *result) {
   g_auto(state) s = { .task = task, .context = task->b->lattice->context, .batch = task->b->shape.batch };
   lq_first_choice(task->system.op, &task->options, &s.method, &s.precision);
   if (task->squared) s.method = LQ_METHOD_CG;
+  s.probing = task->options.method == LQ_METHOD_AUTO && !task->squared && s.method != LQ_METHOD_MULTIGRID &&
+              task->options.max_iterations > 2 * PROBE_ITERATIONS && lq_multigrid_may_pay(task->system.op);
   LQ_TRY(begin(&s));
+  if (s.method == LQ_METHOD_MULTIGRID) LQ_TRY(take_multigrid(&s));
   const lq_status status = iterate(&s);
+  if (s.method == LQ_METHOD_MULTIGRID) lq_multigrid_report(task->system.op->multigrid, "solve");
+  result->setup_seconds += s.setup_seconds;
   result->residual = worst_residual(&s);
   result->iterations = most_iterations(&s);
   result->method = s.method;

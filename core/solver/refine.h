@@ -19,7 +19,7 @@ typedef struct lq_task {
 lq_status lq_solve_prepare(lq_operator *op, const lq_field *x, const lq_field *b, const lq_solve_options *given,
                            lq_solve_options *options, const char *caller);
 
-/* Fills all of @p result but the times, also on LQ_ERR_CONVERGENCE. */
+/* Fills all of @p result but the times, also on LQ_ERR_CONVERGENCE, and adds the time of multigrid's set-up. */
 lq_status lq_refine(const lq_task *task, lq_solve_result *result);
 
 /* The method and the inner precision that a task starts with. */

@@ -1,4 +1,5 @@
 /* lq_solve(): its options, its set-up and its memory. */
+#include "core/multigrid/multigrid.h"
 #include "core/solver/refine.h"
 
 const char *lq_method_name(lq_method method) {
@@ -21,9 +22,8 @@ static lq_status read_options(const lq_operator *op, const lq_solve_options *giv
     return lq_fail(LQ_ERR_ARGUMENT, "max_iterations is %d; give a positive number", options->max_iterations);
   if (precision != 0 && precision != 64 && precision != 32 && precision != 16)
     return lq_fail(LQ_ERR_ARGUMENT, "the inner precision is %d; give 64, 32 or 16", precision);
-  if (options->method == LQ_METHOD_GCR || options->method == LQ_METHOD_MULTIGRID)
-    return lq_fail(LQ_ERR_UNSUPPORTED, "the %s solver is not available; use cg or bicgstab",
-                   lq_method_name(options->method));
+  lq_multigrid_options plan;
+  if (options->method == LQ_METHOD_MULTIGRID && !op->multigrid) LQ_TRY(lq_multigrid_plan(op, NULL, &plan));
   return lq_backend_need(op->backend, lq_precision_capability(precision));
 }
 
@@ -89,7 +89,13 @@ lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int b
   /* In fields of one parity: the residual's two halves, y, true_r and the operator's scratch; x, r and the method's. */
   const double scratch = op->options.ls ? 3 : 1;
   const double per_real = 8 * (4 + (method == LQ_METHOD_CG) + scratch) + inner * (2 + LQ_KRYLOV_FIELDS + scratch);
-  const double fields = per_real * sites * shape->spins * shape->colours * shape->flavours * shape->ls * batch;
+  const double reals = sites * shape->spins * shape->colours * shape->flavours * shape->ls * batch;
+  double fields = per_real * reals;
+  if (method == LQ_METHOD_GCR) fields = reals * (8 * (1 + scratch) + inner * (2 + 2 * LQ_GCR_LONG + scratch));
+  if (method == LQ_METHOD_MULTIGRID) {
+    LQ_TRY(lq_multigrid_solve_bytes(op, batch, precision, &fields));
+    fields += 16 * reals;
+  }
   const double link_reals =
     16.0 * shape->colours * shape->colours * (lq_action_has_long_links(op->options.action) ? 3 : 1);
   const double derived =

@@ -84,7 +84,8 @@ typedef struct lq_memory_usage {
 enum {
   LQ_MAX_EXTENT = 4096, /**< Sites in one direction. */
   LQ_MAX_BATCH = 1024,
-  LQ_MAX_LS = 256
+  LQ_MAX_LS = 256,
+  LQ_MAX_NULL_VECTORS = 256 /**< On one level of multigrid. */
 };
 
 /** The library's version, as "major.minor.patch". */

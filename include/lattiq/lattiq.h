@@ -24,6 +24,7 @@
 #include <lattiq/layout.h>
 #include <lattiq/measure.h>
 #include <lattiq/montecarlo.h>
+#include <lattiq/multigrid.h>
 #include <lattiq/operator.h>
 #include <lattiq/propagator.h>
 #include <lattiq/solver.h>

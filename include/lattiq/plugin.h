@@ -24,6 +24,7 @@
 #include <lattiq/plugin/layout.h>
 #include <lattiq/plugin/measure.h>
 #include <lattiq/plugin/montecarlo.h>
+#include <lattiq/plugin/multigrid.h>
 #include <lattiq/plugin/smear.h>
 #include <lattiq/plugin/stencil.h>
 

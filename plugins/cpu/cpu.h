@@ -38,6 +38,9 @@ typedef struct cpu_device {
 lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,
                         int grain);
 
+/* The same with the launch's own SIMD kernel. */
+lq_status cpu_run_lanes(cpu_device *cpu, const lq_launch *launch, const void *data, int count, int grain);
+
 static inline const cpu_lanes *cpu_lanes_for(const cpu_device *cpu, const lq_launch *launch) {
   return launch->bits == 64 ? cpu->isa->twice : cpu->isa->single;
 }

@@ -41,6 +41,13 @@ typedef struct cpu_grid {
   cpu_stencil *stencil[2][2][2]; /* [64 bits][depth 3][local parity], made when first needed */
 } cpu_grid;
 
+/* A tile cut into cells, of which no two have a site of the same multigrid block in any lane. */
+typedef struct cpu_cells {
+  int tile[4], cell[4];
+  int halved; /* 1 if the field has one parity */
+  int slots;  /* for each site of the tile that it has */
+} cpu_cells;
+
 cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes); /* NULL if there is no memory */
 void cpu_stencil_free(cpu_stencil *stencil);
 

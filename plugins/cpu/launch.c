@@ -64,14 +64,18 @@ static void run_sites(const lq_launch *launch, G_GNUC_UNUSED const void *data, i
   }
 }
 
+lq_status cpu_run_lanes(cpu_device *cpu, const lq_launch *launch, const void *data, int count, int grain) {
+  for (const cpu_lane_kernel *kernel = cpu_lanes_for(cpu, launch)->kernels; kernel->name; kernel++)
+    if (strcmp(kernel->name, launch->kernel->name) == 0)
+      return cpu_run_parts(cpu, launch, kernel->run, data, count, grain);
+  return cpu->base.host->fail(LQ_ERR_UNSUPPORTED, "the cpu plugin has no kernel '%s'", launch->kernel->name);
+}
+
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
   const int bins = launch->args.bins;
   if (launch->kernel->loop) return cpu_run_parts(cpu, launch, run_sites, NULL, launch->args.items, MAX(16, 128 / bins));
 
   const int lanes = launch->bits == 64 ? device->lanes64 : device->lanes;
-  for (const cpu_lane_kernel *kernel = cpu_lanes_for(cpu, launch)->kernels; kernel->name; kernel++)
-    if (strcmp(kernel->name, launch->kernel->name) == 0)
-      return cpu_run_parts(cpu, launch, kernel->run, NULL, (launch->args.items + lanes - 1) / lanes, MAX(1, 64 / bins));
-  return device->host->fail(LQ_ERR_UNSUPPORTED, "the cpu plugin has no kernel '%s'", launch->kernel->name);
+  return cpu_run_lanes(cpu, launch, NULL, (launch->args.items + lanes - 1) / lanes, MAX(1, 64 / bins));
 }

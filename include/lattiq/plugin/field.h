@@ -21,7 +21,10 @@ typedef enum lq_buffer_kind {
    *  is its 6 diagonal reals, then the 15 entries below the diagonal, column by column. */
   LQ_BUFFER_CLOVER = 2,
   /** All sites of [mu][row][column]. Only asked of a backend that has the gauge table. */
-  LQ_BUFFER_GAUGE = 3
+  LQ_BUFFER_GAUGE = 3,
+  /** One parity, or all sites, of [batch][spin][colour], with two spins. It starts as zero. In 16 bits it is only given
+   *  reals from -1 to 1. Only asked of a backend that has the multigrid table. */
+  LQ_BUFFER_COARSE = 4
 } lq_buffer_kind;
 
 typedef struct lq_buffer_desc {

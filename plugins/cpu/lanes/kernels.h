@@ -4,6 +4,8 @@
 
 #include "cpu/lanes/hop.h"
 
+#include "cpu/lanes/aggregate.h"
+#include "cpu/lanes/coarse_hop.h"
 #include "site/kernel/algebra.h"
 
 #define CPU_LANE_LOOP(kernel)                                                                                          \
@@ -44,6 +46,9 @@ static const cpu_lane_kernel lane_kernels[] = {
   { "algebra", run_algebra },
   { "local_term", run_local_term },
   { "fifth_term", run_fifth_term },
+  { "restrict_blocks", run_restrict },
+  { "prolong_blocks", run_prolong },
+  { "coarse_hop", run_coarse_hop },
   { NULL, NULL },
 };
 

@@ -37,7 +37,6 @@ static __attribute__((noinline, unused)) void load_narrow(lq_cplx *v, int n, con
   for (long i = 0; i < 2L * n; i++) reals[i] = widen_shorts((const uint16_t *)record + i * NARROW_LANES + lane, unit);
 }
 
-/* Only spinors are stored from here, so 16 bits are normed. */
 static __attribute__((noinline, unused)) void store_narrow(const lq_cplx *v, int n, const lq_format *format,
                                                            void *record, int lane) {
   const lq_real *reals = &v[0].re;
@@ -53,8 +52,8 @@ static __attribute__((noinline, unused)) void store_narrow(const lq_cplx *v, int
   }
   const lane_floats norms = __builtin_convertvector((lq_real)largest / 32767, lane_floats);
   const lq_real unit = __builtin_convertvector(norms, lq_real);
-  const lq_real factor = lane_select(unit > 0, 1 / unit, lq_splat(0));
-  *(lane_floats *)((float *)record + (long)n * NARROW_LANES + lane) = norms;
+  const lq_real factor = format->normed ? lane_select(unit > 0, 1 / unit, lq_splat(0)) : lq_splat(32767);
+  if (format->normed) *(lane_floats *)((float *)record + (long)n * NARROW_LANES + lane) = norms;
   for (long i = 0; i < 2L * n; i++) {
     const lane_ints rounded =
       __builtin_convertvector(lq_fma(reals[i], factor, lq_splat((lq_number)32768.5)), lane_ints);

@@ -7,7 +7,7 @@ lq_format lq_format_new(const lq_device *device, int lanes, int precision, int p
   while (2 * pairs % format.chunk != 0) format.chunk /= 2;
   format.normed = precision == 16 && normed;
   format.record = lanes * (2 * pairs * precision / 8 + (format.normed ? 4 : 0));
-  format.spins = format.colours = format.flavours = format.ls = format.batch = 1;
+  format.site_slots = format.spins = format.colours = format.flavours = format.ls = format.batch = 1;
   format.half = (slots + lanes - 1) / lanes * lanes;
   return format;
 }
@@ -38,6 +38,12 @@ static lq_format format_of(const lq_device *device, const lq_buffer_desc *desc) 
     format = lq_format_new(device, lanes, bits, pairs, whole, 8, sites);
   } else if (desc->kind == LQ_BUFFER_CLOVER) {
     format = lq_format_new(device, lanes, bits, 18, true, 2, sites);
+  } else if (desc->kind == LQ_BUFFER_COARSE) {
+    /* A SIMD vector may not hold colours of two sites. */
+    const int unit = device->on_host ? device->lanes : 1;
+    const int slots = (desc->colours + unit - 1) / unit * unit;
+    format = lq_format_new(device, lanes, bits, 2, false, desc->batch, sites * slots);
+    format.site_slots = slots;
   } else {
     const int slices = desc->batch * desc->flavours * desc->ls;
     format = lq_format_new(device, lanes, bits, desc->spins * desc->colours, true, slices, sites);

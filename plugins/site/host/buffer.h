@@ -23,6 +23,11 @@ lq_format lq_format_new(const lq_device *device, int lanes, int precision, int p
 /* The bytes of `half` slots. */
 size_t lq_format_bytes(const lq_format *format);
 
+/* The slots of a spinor or coarse buffer that hold sites. */
+static inline int lq_buffer_slots(const lq_buffer *buffer) {
+  return (int)lq_buffer_site_count(&buffer->desc) * buffer->format.site_slots;
+}
+
 /* A global parity as the parity of local coordinates. */
 int lq_local_parity(const lq_geometry *geometry, lq_sites parity);
 

@@ -1,5 +1,6 @@
 /* The field table. */
 #include "site/kernel/algebra.h"
+#include "site/kernel/coarse_move.h"
 #include "site/kernel/scalars.h"
 #include "site/kernel/transfer.h"
 
@@ -18,6 +19,12 @@ static lq_status transfer_part(lq_device *device, const lq_buffer *buffer, size_
   launch.fixed.option[TRANSFER_GAUGE] = desc->kind == LQ_BUFFER_GAUGE;
   launch.fixed.option[TRANSFER_SU3] =
     desc->kind == LQ_BUFFER_GAUGE || (desc->kind == LQ_BUFFER_HOP_LINKS && desc->colours == 3);
+  if (desc->kind == LQ_BUFFER_COARSE) {
+    launch.kernel = &coarse_transfer_kernel;
+    launch.args.bins = desc->batch;
+    launch.args.items = (int)count * desc->colours;
+    launch.args.word[1] = write;
+  }
   launch.args.word[0] = (int)first;
   launch.args.pointer[0] = values;
   if (device->on_host) return lq_launch_run(device, &launch);
@@ -50,7 +57,7 @@ static lq_status copy_vectors(lq_device *device, lq_buffer *to, int first_to, co
                               int count) {
   const int slices = to->desc.flavours * to->desc.ls;
   lq_launch launch;
-  lq_launch_init(&launch, &copy_slices_kernel, to, count * slices, (int)lq_buffer_site_count(&to->desc));
+  lq_launch_init(&launch, &copy_slices_kernel, to, count * slices, lq_buffer_slots(to));
   lq_launch_bind(&launch, 0, to);
   lq_launch_bind(&launch, 1, from);
   launch.bytes = count * ((double)to->memory.bytes / to->desc.batch + (double)from->memory.bytes / from->desc.batch);
@@ -88,7 +95,7 @@ static lq_status run_algebra(lq_device *device, const lq_algebra *pass) {
   const size_t sites = lq_buffer_site_count(&model->desc);
   int products = pass->dots;
   lq_launch launch;
-  lq_launch_init(&launch, &kernel, model, model->desc.batch, (int)sites);
+  lq_launch_init(&launch, &kernel, model, model->desc.batch, lq_buffer_slots(model));
   launch.fixed.option[ALGEBRA_UPDATES] = pass->updates;
   launch.fixed.option[ALGEBRA_DOTS] = pass->dots;
   for (int u = 0; u < pass->updates; u++) {

@@ -13,6 +13,7 @@
   X(LQ_TABLE_LAYOUT, lq_layout_ops, lq_site_layout_ops) \
   X(LQ_TABLE_MEASURE, lq_measure_ops, lq_site_measure_ops) \
   X(LQ_TABLE_MONTECARLO, lq_montecarlo_ops, lq_site_montecarlo_ops) \
+  X(LQ_TABLE_MULTIGRID, lq_multigrid_ops, lq_site_multigrid_ops) \
   X(LQ_TABLE_SMEAR, lq_smear_ops, lq_site_smear_ops) \
   /* end */
 /* clang-format on */

@@ -78,6 +78,8 @@ LQ_KERNEL(algebra) {
   for (int slice = bin * count; slice < (bin + 1) * count; slice++) {
     if (format->pairs == 12)
       algebra_slice(12, c, bin, item, slice, sums);
+    else if (format->pairs == 2)
+      algebra_slice(2, c, bin, item, slice, sums);
     else
       algebra_slice(format->pairs, c, bin, item, slice, sums);
   }

@@ -25,6 +25,7 @@ typedef struct lq_format {
   int precision;
   int pairs;
   int slices;
+  int site_slots; /* 1, but see kernel/coarse.h */
   int lanes;
   int chunk; /* reals that lie together in a lane */
   int normed;

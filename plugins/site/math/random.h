@@ -23,7 +23,7 @@ LQ_SITE lq_bits lq_philox(lq_bits counter, unsigned key0, unsigned key1) {
 }
 
 /* Each use has its own numbers, even with the same seed. */
-enum { LQ_RANDOM_HOT_START, LQ_RANDOM_HEATBATH, LQ_RANDOM_NOISE };
+enum { LQ_RANDOM_HOT_START, LQ_RANDOM_HEATBATH, LQ_RANDOM_NOISE, LQ_RANDOM_NULL_VECTORS };
 
 /* The numbers of one site at one step. The global site number and the step are below 2^48. */
 typedef struct lq_stream {

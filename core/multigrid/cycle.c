@@ -1,0 +1,158 @@
+/* The K-cycle: a correction from the next level, which GCR solves for roughly with its own cycle, then the smoother. */
+#include "core/multigrid/multigrid.h"
+
+enum { OVERLAP = 1, NORM, REGISTERS };
+
+struct lq_cycle {
+  const lq_multigrid_options *plan;
+  lq_level *level;
+  lq_registers *registers;
+  lq_field *s, *t; /* on the system's sites */
+  /* The next level's solve. */
+  lq_field *b, *y;
+  lq_gcr gcr;
+  lq_cycle *next; /* NULL if that level is the last */
+};
+
+/* ---- What differs between level 0 and the others ---- */
+
+static lq_map matrix_of(lq_level *level) {
+  return level->matrix ? (lq_map){ lq_coarse_system_apply, level->matrix } : lq_system_map(&level->system);
+}
+
+static lq_status reduce(const lq_level *level, lq_field *b) {
+  return level->matrix ? lq_coarse_system_reduce(level->matrix, b) : lq_system_reduce(&level->system, b);
+}
+
+static lq_status expand(const lq_level *level, lq_field *b, const lq_field *solution) {
+  return level->matrix ? lq_coarse_system_expand(level->matrix, b, solution)
+                       : lq_system_expand(&level->system, b, solution);
+}
+
+/* From a residual of the scaled system to one of M. */
+static lq_status unscale(const lq_level *level, lq_field *out, const lq_field *in) {
+  return level->matrix ? LQ_COARSE(level->matrix, .out = out, .matrices = level->matrix->local, .in = in, .scale = 1)
+                       : lq_operator_local(level->system.op, LQ_LOCAL, false, out, in);
+}
+
+/* The part of a field that the level's system acts on. */
+static lq_field system_part(const lq_field *field) {
+  return lq_geometry_has_parities(&field->lattice->geometry) ? lq_field_parity(field, LQ_SITES_EVEN) : *field;
+}
+
+/* ---- The cycle ---- */
+
+/* Minimal-residual steps on the residual s, whose corrections go to @p z unless that is NULL. */
+static lq_status smooth(const lq_cycle *c, lq_field *z, int steps) {
+  const lq_map matrix = matrix_of(c->level);
+  lq_field *s = c->s;
+  for (int step = 0; step < steps; step++) {
+    LQ_TRY(matrix.apply(matrix.self, c->t, s, &(lq_products){ c->registers, .norm = NORM, .dot = OVERLAP, .y = s }));
+    LQ_TRY(LQ_COMPUTE(c->registers, { LQ_OP_CONJUGATE, OVERLAP, OVERLAP, OVERLAP },
+                      { LQ_OP_DIVIDE, OVERLAP, OVERLAP, NORM }));
+    if (!z)
+      LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
+    else if (step == steps - 1)
+      LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)) }));
+    else
+      LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)),
+                                               LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
+  }
+  return LQ_OK;
+}
+
+/* b = roughly the next level's inverse times b. Each of its solves ends with the host waiting, so it can be timed. */
+static lq_status solve_next(lq_cycle *c) {
+  lq_level *next = c->level + 1;
+  lq_field r = system_part(c->b);
+  const double start = lq_now();
+  LQ_TRY(reduce(next, c->b));
+  LQ_TRY(lq_gcr_solve(&c->gcr, c->y, &r, c->next ? c->plan->coarse_tolerance : c->plan->coarsest_tolerance,
+                      c->next ? c->plan->coarse_iterations : c->plan->coarsest_iterations, &next->steps));
+  LQ_TRY(expand(next, c->b, c->y));
+  next->solves++;
+  next->seconds += lq_now() - start;
+  return LQ_OK;
+}
+
+static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UNUSED const lq_products *products) {
+  lq_cycle *c = self;
+  lq_level *level = c->level;
+  const lq_map matrix = matrix_of(level);
+  LQ_TRY(unscale(level, c->t, r));
+  LQ_TRY(lq_transfer_restrict(level->transfer, c->b, c->t));
+  LQ_TRY(solve_next(c));
+  LQ_TRY(lq_transfer_prolong(level->transfer, z, c->b));
+  LQ_TRY(matrix.apply(matrix.self, c->s, z, NULL));
+  LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(c->s, LQ_MINUS(c->s), LQ_PLUS(r)) }));
+  return smooth(c, z, level->matrix ? c->plan->coarse_smoothing_steps : c->plan->smoothing_steps);
+}
+
+lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ cycle ? run_cycle : NULL, cycle }; }
+
+static lq_status smoother_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision,
+                              lq_cycle **out) {
+  lq_cycle *c = *out = g_new0(lq_cycle, 1);
+  c->plan = &multigrid->plan;
+  c->level = &multigrid->level[level];
+  LQ_TRY(lq_registers_new(model->backend, REGISTERS, model->shape.batch, &c->registers));
+  LQ_TRY(lq_field_create_like(model, system_part(model).shape.sites, precision, &c->s));
+  return lq_field_new_like(c->s, &c->t);
+}
+
+lq_status lq_cycle_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision, lq_cycle **out) {
+  const int coarse_precision = lq_coarse_precision(multigrid->plan.precision);
+  g_autoptr(lq_cycle) c = NULL;
+  LQ_TRY(smoother_new(multigrid, level, model, precision, &c));
+  LQ_TRY(lq_transfer_create_field(c->level->transfer, LQ_SITES_ALL, coarse_precision, model->shape.batch, &c->b));
+  LQ_TRY(lq_field_create_like(c->b, system_part(c->b).shape.sites, coarse_precision, &c->y));
+  if (level + 2 < multigrid->plan.levels) LQ_TRY(lq_cycle_new(multigrid, level + 1, c->b, coarse_precision, &c->next));
+  LQ_TRY(lq_gcr_init(&c->gcr, matrix_of(c->level + 1), lq_cycle_map(c->next), c->y));
+  *out = g_steal_pointer(&c);
+  return LQ_OK;
+}
+
+void lq_cycle_free(lq_cycle *cycle) {
+  if (!cycle) return;
+  lq_cycle_free(cycle->next);
+  lq_gcr_clear(&cycle->gcr);
+  lq_field_free(cycle->b);
+  lq_field_free(cycle->y);
+  lq_field_free(cycle->s);
+  lq_field_free(cycle->t);
+  lq_registers_free(cycle->registers);
+  g_free(cycle);
+}
+
+/* ---- The set-up's two ways to improve null vectors ---- */
+
+lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field, int steps) {
+  g_autoptr(lq_cycle) c = NULL;
+  LQ_TRY(smoother_new(multigrid, level, field, field->shape.precision, &c));
+  LQ_TRY(lq_field_copy(c->s, field));
+  LQ_TRY(smooth(c, NULL, steps));
+  LQ_TRY(lq_field_zero(field));
+  return expand(c->level, field, c->s);
+}
+
+lq_status lq_level_invert(lq_multigrid *multigrid, int level, lq_field *field) {
+  const lq_field r = system_part(field);
+  g_autoptr(lq_cycle) c = NULL;
+  g_autoptr(lq_field) z = NULL;
+  LQ_TRY(lq_cycle_new(multigrid, level, field, field->shape.precision, &c));
+  LQ_TRY(lq_field_new_like(&r, &z));
+  LQ_TRY(reduce(c->level, field));
+  LQ_TRY(run_cycle(c, z, &r, NULL));
+  return expand(c->level, field, z);
+}
+
+void lq_multigrid_report(lq_multigrid *multigrid, const char *task) {
+  const lq_context *context = multigrid->level[0].system.op->lattice->context;
+  for (int index = 1; index < multigrid->plan.levels; index++) {
+    lq_level *level = &multigrid->level[index];
+    lq_log(context, LQ_LOG_VERBOSE, "multigrid %s, level %d: %ld solves, %ld iterations, %.3f s with the levels below",
+           task, index, level->solves, level->steps, level->seconds);
+    level->solves = level->steps = 0;
+    level->seconds = 0;
+  }
+}

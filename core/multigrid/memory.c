@@ -1,0 +1,70 @@
+/* What multigrid will need of the backend's memory, before any work. */
+#include "core/multigrid/multigrid.h"
+
+typedef struct estimate {
+  double kept;
+  double building; /* on top of that, while the set-up is made */
+  double cycling;  /* for each vector of a cycle, on the coarse levels */
+} estimate;
+
+/* One vector on all sites. 16 bits come with a norm. */
+static double fine_bytes(const lq_operator *op, int precision) {
+  return (double)lq_local_volume(&op->lattice->geometry) * (op->shape.colours * precision + (precision == 16 ? 4 : 0));
+}
+
+static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options *plan) {
+  const int precision = lq_coarse_precision(plan->precision);
+  const int padding = op->backend->info.accelerator ? 1 : 16;
+  lq_geometry geometry = op->lattice->geometry;
+  double vector = fine_bytes(op, plan->precision);
+  const double face_links = 2.0 * op->shape.colours * vector;
+  estimate sum = { 0 };
+  for (int index = 0; index < plan->levels - 1; index++) {
+    const int n = plan->vectors[index];
+    const int slots = (n + padding - 1) / padding * padding;
+    geometry = lq_block_coarsen(&geometry, plan->block[index]);
+    const double coarse = (double)lq_local_volume(&geometry) * slots * precision / 2;
+    const double matrix = 2 * n * coarse;
+    const double system = lq_geometry_has_parities(&geometry) ? coarse / 2 : coarse;
+    sum.kept += n * (vector + coarse) + matrix * (10 + 8.0 * plan->precision / precision);
+    sum.building = MAX(sum.building, MAX(3 * n * vector + 2 * matrix + (index ? 0 : 2 * face_links), 8 * matrix));
+    sum.cycling += coarse + system * (2 + (index + 2 == plan->levels ? 2 * LQ_GCR_LONG : 2 * LQ_GCR_SHORT + 2));
+    vector = coarse;
+  }
+  sum.building = MAX(sum.building, plan->vectors[0] * (3 * fine_bytes(op, plan->precision) + sum.cycling));
+  return sum;
+}
+
+lq_status lq_multigrid_bytes(const lq_operator *op, const lq_multigrid_options *options, size_t *kept, size_t *peak) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(kept);
+  LQ_REQUIRE(peak);
+  lq_multigrid_options plan;
+  LQ_TRY(lq_multigrid_plan(op, options, &plan));
+  const estimate sum = estimate_plan(op, &plan);
+  *kept = (size_t)sum.kept;
+  *peak = (size_t)(sum.kept + sum.building);
+  return LQ_OK;
+}
+
+lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precision, double *bytes) {
+  lq_multigrid_options plan;
+  LQ_TRY(lq_multigrid_plan(op, op->multigrid ? &op->multigrid->plan : NULL, &plan));
+  const estimate sum = estimate_plan(op, &plan);
+  /* On one parity: the correction; the directions, the residual, the smoother's two and the operator's one. */
+  const double halves = fine_bytes(op, MAX(precision, 32)) + (2 * LQ_GCR_SHORT + 4) * fine_bytes(op, precision);
+  const double solving = batch * (halves / 2 + sum.cycling);
+  *bytes = (op->multigrid ? 0 : sum.kept) + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building);
+  return LQ_OK;
+}
+
+lq_status lq_multigrid_need_memory(const lq_operator *op, double bytes, const char *what) {
+  lq_context *context = op->lattice->context;
+  lq_memory_usage usage = LQ_INIT(lq_memory_usage);
+  LQ_TRY(lq_context_memory(context, &usage));
+  if (bytes <= (double)usage.available) return lq_agree(context, LQ_OK);
+  return lq_agree(context, lq_fail(LQ_ERR_MEMORY,
+                                   "out of memory: %s needs %.0f more bytes on each rank, and the backend has %zu; use "
+                                   "more ranks, a smaller batch or another solver",
+                                   what, bytes, usage.available));
+}

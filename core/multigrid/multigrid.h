@@ -1,0 +1,80 @@
+/* The inside of a multigrid set-up. Every level works on its scaled even-odd system, and corrects it through the whole
+ * coarse operator: the inverse of the even-odd operator is the even block of M^-1. */
+#ifndef LQ_CORE_MULTIGRID_H
+#define LQ_CORE_MULTIGRID_H
+
+#include "core/multigrid/coarse.h"
+#include "core/solver/gcr.h"
+
+typedef struct lq_level {
+  lq_system system;           /* on level 0 */
+  lq_coarse_operator *matrix; /* on the others */
+  lq_transfer *transfer;      /* to the next, if there is one */
+  lq_field *weights;          /* on the next: P takes them to the null vectors as they were before the blocks */
+  long solves, steps;         /* for the log */
+  double seconds;
+} lq_level;
+
+typedef struct lq_multigrid {
+  lq_multigrid_options plan; /* with every choice made */
+  lq_level level[LQ_MAX_LEVELS];
+  uint64_t version; /* of the links */
+  bool outdated;    /* by a new clover term */
+  double mass;
+} lq_multigrid;
+
+/* ---- plan.c ---- */
+
+/* Refuse an operator that multigrid cannot solve for, and bad options, which may be NULL. Make all the choices. */
+lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *options, lq_multigrid_options *plan);
+
+/* Whether the automatic choice should think of multigrid; and from how many iterations of a Krylov method on. */
+bool lq_multigrid_may_pay(const lq_operator *op);
+static inline double lq_multigrid_break_even(int batch) { return 100 + 2400.0 / MAX(batch, 4); }
+
+/* The plan in words. The caller frees it. */
+char *lq_multigrid_describe(const lq_operator *op, const lq_multigrid_options *plan);
+
+/* ---- memory.c ---- */
+
+/* For the set-up, unless the operator holds it, and for the outer GCR and its cycle in this precision. */
+lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precision, double *bytes);
+
+/* Refuse to start on @p what if some rank does not have the bytes. */
+lq_status lq_multigrid_need_memory(const lq_operator *op, double bytes, const char *what);
+
+/* ---- setup.c ---- */
+
+/* Have a set-up for the operator's present links and mass. */
+lq_status lq_multigrid_prepare(lq_operator *op);
+
+/* Whether there is one for the present links. */
+bool lq_multigrid_is_current(const lq_operator *op);
+
+/* Replace the set-up by one from these null vectors of level 0, which it frees, after so many rounds of improvement. */
+lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, lq_field *vectors, int rounds);
+
+/* The null vectors of level 0, in a new field. @p caller is named if there is no set-up. */
+lq_status lq_multigrid_vectors(const lq_operator *op, const char *caller, lq_field **out);
+
+/* ---- cycle.c ---- */
+
+typedef struct lq_cycle lq_cycle;
+
+/* The work space for cycles from one level down, with the batch of @p model, which is any field of that level. */
+lq_status lq_cycle_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision, lq_cycle **out);
+void lq_cycle_free(lq_cycle *cycle);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_cycle, lq_cycle_free)
+
+/* One cycle, as a preconditioner for the level's system. */
+lq_map lq_cycle_map(lq_cycle *cycle);
+
+/* For a field on all sites of the level: damp all but its low modes with the smoother; or replace it by one cycle's
+ * approximation of M^-1 times it. */
+lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field, int steps);
+lq_status lq_level_invert(lq_multigrid *multigrid, int level, lq_field *field);
+
+/* Log each level's work since the last call. */
+void lq_multigrid_report(lq_multigrid *multigrid, const char *task);
+
+#endif

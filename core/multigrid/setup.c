@@ -1,0 +1,186 @@
+/* The adaptive set-up, after Frommer, Kahl, Krieg, Leder and Rottmann, SIAM J. Sci. Comput. 36 (2014) A1581: relax
+ * random vectors, build the levels, and improve the vectors by inverse iteration with the cycle so far. */
+#include "core/multigrid/multigrid.h"
+#include "core/solver/refine.h"
+
+static void drop_from(lq_multigrid *multigrid, int first) {
+  for (int index = first; index < LQ_MAX_LEVELS - 1; index++) {
+    g_clear_pointer(&multigrid->level[index].transfer, lq_transfer_free);
+    g_clear_pointer(&multigrid->level[index].weights, lq_field_free);
+    g_clear_pointer(&multigrid->level[index + 1].matrix, lq_coarse_operator_free);
+  }
+}
+
+void lq_multigrid_clear(lq_operator *op) {
+  if (!op || !op->multigrid) return;
+  drop_from(op->multigrid, 0);
+  g_clear_pointer(&op->multigrid, g_free);
+}
+
+static lq_status randomize(lq_field *field, int level) {
+  const lq_backend *backend = field->backend;
+  const lq_multigrid_ops *ops = lq_backend_table(backend, LQ_TABLE_MULTIGRID);
+  for (int part = 0; part < 2 && field->part[part].buffer; part++)
+    LQ_TRY(lq_defer(backend->context, ops->randomize(backend->device, field->part[part].buffer, (uint64_t)level)));
+  return LQ_OK;
+}
+
+/* Inverse iteration would otherwise take the vectors out of the range of 32 bits. */
+static lq_status normalise(lq_field *vectors) {
+  g_autoptr(lq_registers) registers = NULL;
+  g_autofree double *norms = g_new(double, (size_t)vectors->shape.batch);
+  LQ_TRY(lq_registers_new(vectors->backend, 3, vectors->shape.batch, &registers));
+  const lq_status status = lq_normalise(registers, 1, vectors, vectors, norms);
+  if (status != LQ_ERR_ARGUMENT) return status;
+  return lq_fail(LQ_ERR_CONVERGENCE, "multigrid's null vectors hold NaN or infinity; check the links and the mass");
+}
+
+static lq_status vectors_of(const lq_level *level, lq_field **out) {
+  const lq_field *basis = level->transfer->basis;
+  g_autoptr(lq_field) vectors = NULL;
+  LQ_TRY(
+    lq_field_create_like(basis, LQ_SITES_ALL, (level->matrix ? level->weights : basis)->shape.precision, &vectors));
+  LQ_TRY(lq_transfer_prolong(level->transfer, vectors, level->weights));
+  *out = g_steal_pointer(&vectors);
+  return LQ_OK;
+}
+
+static lq_status make_transfer(lq_multigrid *multigrid, int index, lq_field *vectors) {
+  lq_level *level = &multigrid->level[index];
+  const int precision = multigrid->plan.precision;
+  drop_from(multigrid, index);
+  LQ_TRY(normalise(vectors));
+  LQ_TRY(lq_transfer_create(vectors, multigrid->plan.block[index], index ? lq_coarse_precision(precision) : precision,
+                            true, &level->transfer));
+  LQ_TRY(lq_transfer_create_field(level->transfer, LQ_SITES_ALL, lq_coarse_precision(precision), vectors->shape.batch,
+                                  &level->weights));
+  return lq_transfer_restrict(level->transfer, level->weights, vectors);
+}
+
+/* Build all that lies below a level from its null vectors, and free them as early as can be. Those of the next level
+ * start from their restrictions. */
+static lq_status build(lq_multigrid *multigrid, int index, lq_field *vectors) {
+  const lq_multigrid_options *plan = &multigrid->plan;
+  lq_level *level = &multigrid->level[index];
+  lq_level *next = level + 1;
+  const lq_status status = make_transfer(multigrid, index, vectors);
+  lq_field_free(vectors);
+  LQ_TRY(status);
+  lq_operator_drop_scratch(multigrid->level[0].system.op);
+  LQ_TRY(index ? lq_coarse_operator_coarsen(level->matrix, level->transfer, &next->matrix)
+               : lq_coarse_operator_new(level->system.op, level->transfer, &next->matrix));
+  next->matrix->scaled_precision = plan->precision;
+  LQ_TRY(lq_coarse_need_scaled(next->matrix));
+  if (index + 2 == plan->levels) return LQ_OK;
+
+  const int count = plan->vectors[index + 1];
+  g_autoptr(lq_field) coarse = NULL;
+  LQ_TRY(lq_transfer_create_field(level->transfer, LQ_SITES_ALL, level->weights->shape.precision, count, &coarse));
+  if (count > plan->vectors[index]) LQ_TRY(randomize(coarse, index + 1));
+  LQ_TRY(lq_field_copy_vectors(coarse, 0, level->weights, 0, MIN(count, plan->vectors[index])));
+  LQ_TRY(lq_level_relax(multigrid, index + 1, coarse, plan->relaxation_steps));
+  return build(multigrid, index + 1, g_steal_pointer(&coarse));
+}
+
+static lq_status improve(lq_multigrid *multigrid) {
+  g_autoptr(lq_field) vectors = NULL;
+  LQ_TRY(vectors_of(&multigrid->level[0], &vectors));
+  LQ_TRY(lq_level_invert(multigrid, 0, vectors));
+  return build(multigrid, 0, g_steal_pointer(&vectors));
+}
+
+/* @p given, which is freed, may be NULL for random vectors. */
+static lq_status adapt(lq_operator *op, lq_field *given, int rounds) {
+  g_autoptr(lq_field) vectors = given;
+  lq_multigrid *multigrid = op->multigrid;
+  const lq_multigrid_options *plan = &multigrid->plan;
+  lq_context *context = op->lattice->context;
+  const char *task = "setting up multigrid";
+  LQ_TRY(lq_operator_need_inverse(op));
+  LQ_TRY(lq_progress(context, task, 0));
+  if (!vectors) {
+    LQ_TRY(lq_operator_new_field(op, LQ_SITES_ALL, plan->precision, plan->vectors[0], &vectors));
+    LQ_TRY(randomize(vectors, 0));
+    LQ_TRY(lq_level_relax(multigrid, 0, vectors, plan->relaxation_steps));
+  }
+  LQ_TRY(build(multigrid, 0, g_steal_pointer(&vectors)));
+  for (int round = 0; round < rounds; round++) {
+    LQ_TRY(lq_progress(context, task, (round + 1.0) / (rounds + 1)));
+    LQ_TRY(improve(multigrid));
+  }
+  LQ_TRY(lq_context_synchronize(context));
+  lq_multigrid_report(multigrid, "set-up");
+  return lq_progress(context, task, 1);
+}
+
+lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, lq_field *vectors, int rounds) {
+  lq_multigrid *multigrid = g_new0(lq_multigrid, 1);
+  multigrid->plan = *plan;
+  multigrid->level[0].system = (lq_system){ .op = op, .form = LQ_FORM_SCALED };
+  multigrid->version = op->gauge->version;
+  multigrid->mass = op->options.mass;
+  lq_multigrid_clear(op);
+  lq_operator_follow_links(op);
+  op->multigrid = multigrid;
+  g_autofree char *words = lq_multigrid_describe(op, &multigrid->plan);
+  lq_log_once(op->lattice->context, LQ_LOG_INFO, "multigrid: %s", words);
+  const lq_status status = adapt(op, vectors, rounds);
+  lq_operator_drop_scratch(op);
+  if (status != LQ_OK) lq_multigrid_clear(op);
+  return status;
+}
+
+lq_status lq_multigrid_setup(lq_operator *op, const lq_multigrid_options *options) {
+  LQ_REQUIRE(op);
+  lq_multigrid_options plan;
+  size_t kept = 0;
+  size_t peak = 0;
+  size_t freed = 0;
+  if (op->multigrid) LQ_TRY(lq_multigrid_bytes(op, &op->multigrid->plan, &freed, &peak));
+  LQ_TRY(lq_multigrid_plan(op, options, &plan));
+  LQ_TRY(lq_multigrid_bytes(op, &plan, &kept, &peak));
+  LQ_TRY(lq_multigrid_need_memory(op, (double)peak - (double)freed, "multigrid's set-up"));
+  return lq_multigrid_adopt(op, &plan, NULL, plan.rounds);
+}
+
+lq_status lq_multigrid_vectors(const lq_operator *op, const char *caller, lq_field **out) {
+  if (op->multigrid) return vectors_of(&op->multigrid->level[0], out);
+  lq_fail(LQ_ERR_ARGUMENT, "%s: the operator has no multigrid set-up; call lq_multigrid_setup first", caller);
+  return LQ_ERR_ARGUMENT;
+}
+
+lq_status lq_multigrid_refresh(lq_operator *op) {
+  LQ_REQUIRE(op);
+  lq_field *vectors = NULL;
+  LQ_TRY(lq_multigrid_vectors(op, __func__, &vectors));
+  return lq_multigrid_adopt(op, &op->multigrid->plan, vectors, 1);
+}
+
+bool lq_multigrid_is_current(const lq_operator *op) {
+  return op->multigrid && op->multigrid->version == op->gauge->version && !op->multigrid->outdated;
+}
+
+/* R P = 1, so a change of mass is the same change on every level. */
+static lq_status follow_mass(lq_multigrid *multigrid, double mass) {
+  for (int index = 1; index < multigrid->plan.levels && mass != multigrid->mass; index++) {
+    LQ_TRY(lq_coarse_shift(multigrid->level[index].matrix, mass - multigrid->mass));
+    LQ_TRY(lq_coarse_need_scaled(multigrid->level[index].matrix));
+  }
+  multigrid->mass = mass;
+  return LQ_OK;
+}
+
+lq_status lq_multigrid_prepare(lq_operator *op) {
+  if (!lq_multigrid_is_current(op)) return lq_multigrid_setup(op, op->multigrid ? &op->multigrid->plan : NULL);
+  LQ_TRY(lq_operator_need_inverse(op));
+  const lq_status status = follow_mass(op->multigrid, op->options.mass);
+  if (status != LQ_OK) lq_multigrid_clear(op);
+  return status;
+}
+
+lq_status lq_multigrid_get_options(const lq_operator *op, lq_multigrid_options *out) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(out);
+  const lq_multigrid_options plan = op->multigrid ? op->multigrid->plan : LQ_INIT(lq_multigrid_options);
+  return LQ_WRITE_STRUCT(out, &plan);
+}
