@@ -25,10 +25,17 @@ typedef struct cpu_isa {
   const cpu_lanes *single, *twice;
 } cpu_isa;
 
+/* The next part of one thread's stretch of a launch, in a cache line of its own. */
+typedef struct cpu_queue {
+  int next;
+  char apart[124];
+} cpu_queue;
+
 typedef struct cpu_device {
   lq_device base;
   const cpu_isa *isa;
   int threads;
+  cpu_queue *queues;
   double *partial; /* the sums of each part of a launch */
   size_t partial_count;
 } cpu_device;

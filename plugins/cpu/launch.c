@@ -2,6 +2,7 @@
 #include "cpu/cpu.h"
 #include "site/kernel/kernel.h"
 
+#include <omp.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
@@ -31,6 +32,11 @@ static void deliver_sums(const lq_launch *launch, double *partial, int parts, si
   for (int i = 0; i < (int)width; i++) lq_deliver(&launch->args, count, i / count, i % count, partial[i]);
 }
 
+static int take_part(cpu_queue *queue, int end) {
+  if (__atomic_load_n(&queue->next, __ATOMIC_RELAXED) >= end) return end;
+  return __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED);
+}
+
 lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,
                         int grain) {
   const int length = MAX(grain, (count + MOST_PARTS - 1) / MOST_PARTS);
@@ -45,11 +51,18 @@ lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range rang
       return cpu->base.host->fail(LQ_ERR_MEMORY, "out of memory: sums need %zu bytes", needed * sizeof(double));
   }
   double *partial = cpu->partial;
-#pragma omp parallel for schedule(static) num_threads(cpu->threads) if (parts > 1)
-  for (int part = 0; part < parts; part++) {
-    double *sums = partial + width * (size_t)part;
-    memset(sums, 0, width * sizeof *sums);
-    run_part(launch, range, data, part * length, MIN(count, (part + 1) * length), sums);
+  const int threads = MIN(cpu->threads, parts);
+  for (int owner = 0; owner < threads; owner++) cpu->queues[owner].next = (int)((long)parts * owner / threads);
+    /* A thread starts on a stretch of its own, and then helps the others: cores are seldom equally fast. */
+#pragma omp parallel num_threads(cpu->threads) if (threads > 1)
+  for (int i = 0; i < threads && omp_get_thread_num() < threads; i++) {
+    const int owner = (omp_get_thread_num() + i) % threads;
+    const int end = (int)((long)parts * (owner + 1) / threads);
+    for (int part = take_part(&cpu->queues[owner], end); part < end; part = take_part(&cpu->queues[owner], end)) {
+      double *sums = partial + width * (size_t)part;
+      memset(sums, 0, width * sizeof *sums);
+      run_part(launch, range, data, part * length, MIN(count, (part + 1) * length), sums);
+    }
   }
   deliver_sums(launch, partial, parts, width);
   return LQ_OK;

@@ -66,6 +66,7 @@ static lq_status open_device(const lq_host *host, const lq_device_options *optio
   cpu->base.on_host = true;
   cpu->isa = isa;
   cpu->threads = options->threads > 0 ? options->threads : default_threads(options);
+  cpu->queues = g_new0(cpu_queue, (size_t)cpu->threads);
 
   g_autofree char *processor = processor_name();
   g_snprintf(info->name, sizeof info->name, "%s, %s, %d thread%s", processor, isa->name, cpu->threads,
@@ -79,6 +80,7 @@ static lq_status open_device(const lq_host *host, const lq_device_options *optio
 static void close_device(lq_device *device) {
   lq_device_clear(device);
   g_free(((cpu_device *)device)->partial);
+  g_free(((cpu_device *)device)->queues);
   g_free(device);
 }
 

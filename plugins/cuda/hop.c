@@ -3,8 +3,6 @@
 #include "cuda/kernel/hop_shape.h"
 #include "cuda/order.h"
 
-#include <stdio.h>
-
 enum {
   CACHED_BYTES = 20 << 20, /* fields that are larger together do not stay in L2 */
   WORTH_TUNING_BYTES = 50 << 20,
@@ -17,7 +15,6 @@ typedef struct hop_plan {
   cuda_kernel *kernel;
   int tile[3];
   size_t shared_bytes;
-  int column[2];
 } hop_plan;
 
 static int divisor_up_to(int n, int most) {
@@ -57,39 +54,34 @@ static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   launch->blocks = MAX(1, warps / (tile * slice_warps));
 }
 
+/* What is read or written once should not push the input out of the caches. */
+static void hint_caches(lq_launch *launch) {
+  lq_format *field = launch->fixed.field;
+  const bool large = lq_format_bytes(&field[HOP_LINKS]) + 2 * lq_format_bytes(&field[HOP_IN]) > CACHED_BYTES;
+  for (int i = 0; i < LQ_CALL_FIELDS; i++) {
+    const bool spinor = i == HOP_OUT || i == HOP_X || i == HOP_Y;
+    const bool once = spinor || field[HOP_IN].slices == 1 || (i == HOP_LINKS && launch->fixed.option[HOP_STAGED]);
+    if (field[i].pairs && i != HOP_GHOST)
+      field[i].streaming = large && once && i != HOP_IN ? LQ_STREAMING : spinor ? 0 : LQ_READ_ONLY;
+  }
+}
+
 static void shape(hop_plan *plan, const cuda_device *gpu) {
   static const lq_kernel kernel = { .name = "hop", .file = "cuda/kernel/hop.cuh" };
   lq_launch *launch = &plan->launch;
   int *option = launch->fixed.option;
   lq_format *field = launch->fixed.field;
   const bool batch = field[HOP_IN].slices > 1;
-  const bool large = lq_format_bytes(&field[HOP_LINKS]) + 2 * lq_format_bytes(&field[HOP_IN]) > CACHED_BYTES;
   launch->kernel = &kernel;
   plan->tile[0] = plan->tile[1] = plan->tile[2] = option[HOP_SLICE_WARPS] = option[HOP_TURNS] = 1;
   launch->threads = 128;
   launch->blocks = field[HOP_IN].colours > 3 ? 1 : launch->bits == 64 ? 2 : 4;
   if (batch) shape_batch(plan, gpu);
-  int hints = option[HOP_STAGED] ? 7 : 3;
-  const char *sweep = g_getenv("LATTIQ_SWEEP");
-  if (sweep)
-    sscanf(sweep, "%d %d %d %d %d %d %d %d %d %d %d", &plan->tile[0], &plan->tile[1], &plan->tile[2],
-           &option[HOP_SLICE_WARPS], &option[HOP_TURNS], &option[HOP_STAGED], &option[HOP_SYNC], &launch->blocks,
-           &hints, &plan->column[0], &plan->column[1]);
   option[HOP_TILE] = plan->tile[0] * plan->tile[1] * plan->tile[2];
   option[HOP_ORDERED] = batch || option[HOP_REGION] != LQ_REGION_ALL;
   if (batch) launch->threads = 32 * option[HOP_TILE] * option[HOP_SLICE_WARPS];
   plan->shared_bytes = staged_bytes(launch, option[HOP_TILE]);
-
-  /* What is used once should not push the input out of the caches. */
-  for (int i = 0; i < LQ_CALL_FIELDS; i++) {
-    const bool spinor = i == HOP_OUT || i == HOP_X || i == HOP_Y;
-    if (field[i].pairs && i != HOP_GHOST)
-      field[i].streaming = large && (spinor ? hints & 1 : hints & 2 && (!batch || (hints & 4 && i == HOP_LINKS)))
-                             ? LQ_STREAMING
-                           : spinor ? 0
-                                    : LQ_READ_ONLY;
-  }
-  field[HOP_IN].streaming = LQ_READ_ONLY;
+  hint_caches(launch);
 }
 
 /* Columns whose time slices hold about this much of the input, and are as square in y and z as can be. */
@@ -127,7 +119,6 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
     }
     memcpy(key.tile, plan->tile, sizeof key.tile);
     choose_column(plan, column_bytes_of[candidate], key.column);
-    if (plan->column[0]) memcpy(key.column, plan->column, sizeof key.column);
     LQ_TRY(cuda_order_for(gpu, launch, &key, &order));
     launch->args.backend[HOP_ORDER] = order.blocks.data;
     launch->args.block_items = order.count;

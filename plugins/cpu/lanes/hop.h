@@ -34,7 +34,25 @@ static void list_steps(hop_step step[8], int colours, int dagger) {
     }
 }
 
-LQ_SITE lq_cplx *spin_at(const lq_cplx *v, long offset) { return (lq_cplx *)((char *)v + offset); }
+/* The sum is hidden from the compiler, which would otherwise compute an address for each component. */
+LQ_SITE lq_cplx *spin_at(const lq_cplx *v, long offset) {
+  char *start = (char *)v + offset;
+  __asm__("" : "+r"(start));
+  return (lq_cplx *)start;
+}
+
+LQ_SITE void prefetch(const char *p, long bytes) {
+  LQ_UNROLL
+  for (long offset = 0; offset < bytes; offset += LINE) __builtin_prefetch(p + offset);
+}
+
+/* Each entry is used twice. The compiler would read it twice, and loads are what a core runs out of first. */
+LQ_SITE lq_cplx in_registers(lq_cplx z) {
+#if CPU_VECTOR_BYTES > 16
+  __asm__ volatile("" : "+v"(z.re), "+v"(z.im));
+#endif
+  return z;
+}
 
 /* w = link (upper + i^power lower), or with no `lower`, link upper. */
 LQ_SITE void multiply_leg(lq_cplx *w, hop_link link, const lq_cplx *upper, const lq_cplx *lower, int power,
@@ -42,18 +60,16 @@ LQ_SITE void multiply_leg(lq_cplx *w, hop_link link, const lq_cplx *upper, const
   LQ_UNROLL
   for (int b = 0; b < colours; b++) {
     const lq_cplx half = power < 0 ? upper[b] : lq_add(upper[b], lq_turn(power, lower[b]));
-    lq_cplx u[9];
-    if (colours == 3) {
-      LQ_UNROLL
-      for (int a = 0; a < 3; a++) u[3 * a + b] = link_entry(link, 3 * a + b);
+    if (colours != 3) {
+      lq_column_add(w, link.rows, b, half, colours);
+      continue;
     }
-    lq_column_add(w, colours == 3 ? u : link.rows, b, half, colours);
+    LQ_UNROLL
+    for (int a = 0; a < 3; a++) {
+      const lq_cplx entry = in_registers(link_entry(link, 3 * a + b));
+      w[a] = b ? lq_mul_add(entry, half, w[a]) : lq_mul(entry, half);
+    }
   }
-}
-
-LQ_SITE void prefetch(const char *p, long bytes) {
-  LQ_UNROLL
-  for (long offset = 0; offset < bytes; offset += LINE) __builtin_prefetch(p + offset);
 }
 
 /* Taking both legs at once just fits 16 registers, and halves the traffic to the sum, which does not. */

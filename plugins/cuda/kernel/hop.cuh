@@ -149,7 +149,6 @@ extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying
     const int slice = (blockIdx.x % slice_groups * turns + turn) * slice_warps + slice_warp;
     if (block >= 0 && (slices % (turns * slice_warps) == 0 || slice < slices))
       hop_slice(c, site, active, slot, staged_slot, slice);
-    if (c.fixed->option[HOP_SYNC]) __syncthreads();
     asm volatile("" ::: "memory"); /* or the links would be kept in registers, which are too few */
   }
 }

@@ -9,7 +9,7 @@
 
 #include "site/kernel/hop.h"
 
-enum { HOP_TILE = HOP_BACKEND, HOP_SLICE_WARPS, HOP_TURNS, HOP_STAGED, HOP_ORDERED, HOP_SYNC };
+enum { HOP_TILE = HOP_BACKEND, HOP_SLICE_WARPS, HOP_TURNS, HOP_STAGED, HOP_ORDERED };
 
 /* args.backend: each warp's sums as [vector][sum][slice of the vector][block]; then with HOP_ORDERED, the blocks in the
  * order of the launch, where -1 is none. args.block_items is how many warps' worth there are. */
