@@ -56,13 +56,14 @@ static lq_status run_transfer(bench_run *run) {
   run->bytes = run->sites / 2 * (52.0 * NULL_VECTORS + batch * (run->row->precision == 16 ? 52 : 96));
   run->flops = run->sites / 2 * 96 * NULL_VECTORS * batch;
 
+  /* The sources are among the null vectors, so the 768 roundings of a sum in 32 bits can all go one way. */
   double norm[SOURCES];
   double dot[2 * SOURCES];
   CLI_TRY(lq_field_norm2(coarse, norm));
   CLI_TRY(lq_field_dot(source, back, dot));
   for (size_t v = 0; v < (size_t)batch; v++)
     CLI_TRY(bench_check(run, "the error of (x, P R x) = |R x|^2",
-                        hypot(dot[2 * v] / norm[v] - 1, dot[2 * v + 1] / norm[v]), 1e-5));
+                        hypot(dot[2 * v] / norm[v] - 1, dot[2 * v + 1] / norm[v]), 1e-4));
   return LQ_OK;
 }
 
