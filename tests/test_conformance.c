@@ -23,6 +23,7 @@ static void check_backend(const char *table, int least) {
 
 TEST(conformance_field, with_device_and_hadron) { check_backend("device,field,hadron", 19); }
 TEST(conformance_layout, layout) { check_backend("layout", 9); }
+TEST(conformance_multigrid, multigrid) { check_backend("multigrid", 27); }
 TEST(conformance_stencil, stencil) { check_backend("stencil", 12); }
 TEST(conformance_halo, with_border) { check_backend("halo,border", 22); }
 TEST(conformance_gauge, with_its_users) { check_backend("gauge,measure,montecarlo,smear", 42); }
@@ -91,13 +92,15 @@ static void check_broken(const char *slots, slot_function function, const char *
 static lq_status do_nothing(void) { return LQ_OK; }
 
 TEST(conformance_broken, slots_that_do_nothing) {
-  check_broken("device.memory device.measure_limits field.algebra field.scalars_run field.copy_vectors stencil.hop "
-               "stencil.local stencil.hop_fused stencil.fifth gauge.hop_links gauge.clover gauge.clover_copy "
-               "gauge.clover_invert border.read hadron.source hadron.norms hadron.spin_products hadron.nucleon "
-               "layout.move measure.plaquette measure.det_trace measure.polyakov measure.defects measure.energy_charge "
-               "measure.reunitarize montecarlo.randomize montecarlo.heatbath montecarlo.overrelax smear.flow "
-               "smear.staples smear.lepage smear.naik smear.project",
-               (slot_function)do_nothing, NULL, 0);
+  check_broken(
+    "device.memory device.measure_limits field.algebra field.scalars_run field.copy_vectors stencil.hop "
+    "stencil.local stencil.hop_fused stencil.fifth gauge.hop_links gauge.clover gauge.clover_copy "
+    "gauge.clover_invert border.read hadron.source hadron.norms hadron.spin_products hadron.nucleon "
+    "layout.move measure.plaquette measure.det_trace measure.polyakov measure.defects measure.energy_charge "
+    "measure.reunitarize montecarlo.randomize montecarlo.heatbath montecarlo.overrelax smear.flow "
+    "smear.staples smear.lepage smear.naik smear.project multigrid.restrict_to multigrid.prolong multigrid.coarse_hop "
+    "multigrid.randomize multigrid.add_diagonal multigrid.invert multigrid.largest multigrid.inverse_cholesky",
+    (slot_function)do_nothing, NULL, 0);
 }
 
 /* The slots that rely on these are skipped, and not blamed. */
@@ -107,6 +110,7 @@ TEST(conformance_broken, slots_that_others_rely_on) {
   check_broken("field.read field.scalars_read", idle, "field", 0);
   check_broken("field.write field.scalars_write", idle, "field", 0);
   check_broken("layout.download", idle, "layout", 3);
+  check_broken("multigrid.coarse_pack", idle, "multigrid.coarse_pack", 1);
   check_broken("gauge.copy", idle, "measure", 0);
   check_broken("halo.spinor_pack", idle, "border.pack", 6);
   check_broken("border.unpack", idle, "gauge.clover", 2);

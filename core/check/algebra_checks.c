@@ -90,6 +90,8 @@ static lq_status check_algebra(lq_checker *c) {
   if (lq_check_can(c, LQ_CAN_STAGGERED)) LQ_TRY(check_pass(c, (naive_shape){ BATCH, 1, 1, 1, 3 }, 64, false, again));
   if (lq_check_can(c, LQ_CAN_FIFTH_DIMENSION))
     LQ_TRY(check_pass(c, (naive_shape){ BATCH, 1, 2, 4, 3 }, 64, false, again));
+  if (lq_backend_table(c->backend, LQ_TABLE_MULTIGRID))
+    LQ_TRY(check_pass(c, (naive_shape){ BATCH, 1, 1, 2, 5 }, 64, false, again));
   return check_overwriting(c);
 }
 

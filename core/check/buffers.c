@@ -40,7 +40,8 @@ lq_status lq_check_read(lq_checker *c, const lq_array *array, double **values) {
 }
 
 lq_buffer_desc lq_check_spinor_desc(const lq_lattice *lattice, naive_shape shape, lq_sites parity, int precision) {
-  lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_SPINOR, parity, precision);
+  lq_buffer_desc desc =
+    lq_array_describe(lattice, shape.spins == 2 ? LQ_BUFFER_COARSE : LQ_BUFFER_SPINOR, parity, precision);
   desc.batch = shape.batch;
   desc.flavours = shape.flavours;
   desc.ls = shape.ls;

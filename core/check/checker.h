@@ -27,7 +27,7 @@ typedef struct lq_check {
 /* Each list ends with an empty check. */
 extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[], lq_stencil_checks[],
   lq_gauge_checks[], lq_measure_checks[], lq_montecarlo_checks[], lq_smear_checks[], lq_hadron_checks[],
-  lq_layout_checks[], lq_comm_checks[];
+  lq_layout_checks[], lq_multigrid_checks[], lq_comm_checks[];
 
 #define LQ_NEEDS_BUFFERS "field.write"
 #define LQ_NEEDS_GAUGE "gauge.copy border.pack?"
@@ -69,6 +69,7 @@ lq_status lq_check_array(lq_checker *c, const lq_buffer_desc *desc, const double
 lq_status lq_check_read(lq_checker *c, const lq_array *array, double **values);
 double *lq_check_random(lq_checker *c, size_t length, unsigned seed);
 
+/* With two spins it is a coarse buffer. */
 lq_buffer_desc lq_check_spinor_desc(const lq_lattice *lattice, naive_shape shape, lq_sites parity, int precision);
 naive_field *lq_check_field(lq_checker *c, naive_shape shape, unsigned seed);
 

@@ -28,6 +28,8 @@ typedef struct lq_border_ops {
   uint32_t abi, size;
   /** The bytes that go through each of the two faces. The same for both parities. */
   size_t (*bytes)(lq_device *device, const lq_border_step *step);
+  /** Put the step's `send` boxes in the channel, and take its `receive` boxes from it. halo.h has the order of calls.
+   */
   lq_status (*pack)(lq_device *device, lq_channel *channel, const lq_buffer *gauge, const lq_border_step *step);
   lq_status (*unpack)(lq_device *device, lq_buffer *gauge, lq_channel *channel, const lq_border_step *step);
   /** As the field table's `read`, with the sites numbered within @p box, which wraps where the block is not split. */

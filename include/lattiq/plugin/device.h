@@ -48,7 +48,7 @@ typedef struct lq_device_ops {
   uint32_t abi, size;
   /** Required. Fail with LQ_ERR_DEVICE and the reason where the hardware or its driver is absent. */
   lq_status (*open)(const lq_host *host, const lq_device_options *options, lq_device_info *info, lq_device **out);
-  /** Required. */
+  /** Required. Wait for enqueued work, and free the device. The core has destroyed all that it made on it. */
   void (*close)(lq_device *device);
   /** Optional where every slot finishes its work before it returns. Wait for all enqueued work. */
   lq_status (*synchronize)(lq_device *device);

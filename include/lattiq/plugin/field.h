@@ -97,17 +97,20 @@ typedef struct lq_field_ops {
   uint32_t abi, size;
   /** Required. A spinor buffer starts as zero; the core fills the other kinds before it uses them. */
   lq_status (*create)(lq_device *device, const lq_buffer_desc *desc, lq_buffer **out);
+  /** Required. Work that was enqueued on the buffer may still be running, and must finish unharmed. */
   void (*destroy)(lq_device *device, lq_buffer *buffer);
-  /** Required. Move @p count sites, from the site number @p first on, in the canonical order. */
+  /** Required. Move @p count sites, from the site number @p first on, in the canonical order.
+   *  Storing may round to the precision, and with 12 or 8 reals need only hold SU(3) matrices. */
   lq_status (*write)(lq_device *device, lq_buffer *buffer, size_t first, size_t count, const double *values);
   lq_status (*read)(lq_device *device, const lq_buffer *buffer, size_t first, size_t count, double *values);
-  /** Required. */
+  /** Required. What `out` held matters only where a term reads it. */
   lq_status (*algebra)(lq_device *device, const lq_algebra *algebra);
 
-  /** Required. Scalars are @p count complex doubles, zero at first. For a batch of n, register r of vector v is the
-   *  number r n + v. Register 0 is never used, and there are fewer than 32,768. */
+  /** Required, all four. Scalars are @p count complex doubles, zero at first. For a batch of n, register r of vector v
+   * is the number r n + v. Register 0 is never used, and there are fewer than 32,768. */
   lq_status (*scalars_create)(lq_device *device, size_t count, lq_scalars **out);
   void (*scalars_destroy)(lq_device *device, lq_scalars *scalars);
+  /** Move @p count scalars, from the number @p first on, as pairs of re, im. */
   lq_status (*scalars_write)(lq_device *device, lq_scalars *scalars, size_t first, size_t count, const double *values);
   lq_status (*scalars_read)(lq_device *device, const lq_scalars *scalars, size_t first, size_t count, double *values);
   /** Optional: else the core reads the scalars, computes and writes them. For each vector of the batch, do what

@@ -2,7 +2,8 @@
  * plugin does this work on a copy of the field.
  *
  * Every buffer is one parity of a 64-bit spinor field with an ls of 1. Sums run over the buffer's sites in each local
- * time slice, and `out` gets those of the first slice first. The places x and x0 are global coordinates. */
+ * time slice, and `out` gets those of the first slice first. The places x and x0 are global coordinates. In a whole
+ * propagator, the vectors of the batch are the [spin][colour] of the source, and S[i][j] has the source's spin j. */
 #ifndef LATTIQ_PLUGIN_HADRON_H
 #define LATTIQ_PLUGIN_HADRON_H
 

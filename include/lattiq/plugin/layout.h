@@ -57,6 +57,7 @@ typedef struct lq_layout_ops {
   /** Plain memory of the kind that `move` works on. */
   lq_status (*allocate)(lq_device *device, size_t bytes, void **out);
   void (*release)(lq_device *device, void *memory, size_t bytes);
+  /** Copy between that memory and the host's, in order with the enqueued work. */
   lq_status (*upload)(lq_device *device, void *memory, const void *host, size_t bytes);
   lq_status (*download)(lq_device *device, void *host, const void *memory, size_t bytes);
 } lq_layout_ops;

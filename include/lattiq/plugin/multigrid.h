@@ -13,7 +13,9 @@ LQ_BEGIN_DECLS
 #define LQ_TABLE_MULTIGRID "multigrid"
 
 /** `fine` and `basis` are spinor buffers of one flavour and an ls of 1, or coarse buffers. They differ in batch and
- *  precision only. `coarse` has 32 or 64 bits, the batch of `fine`, and a colour for each vector of `basis`. */
+ *  precision only. `coarse` has 32 or 64 bits, the batch of `fine`, and a colour for each vector of `basis`.
+ *  (P c)(x) = sum_j basis_j(x) c(the block of x, s, j), and R = P^+. The coarse spin s is 0 for the first half of a
+ *  site's components and 1 for the second, or for staggered quarks the parity of x. */
 typedef struct lq_aggregation {
   size_t struct_size;
   const lq_buffer *basis;
