@@ -4,7 +4,7 @@
 enum { OVERLAP = 1, NORM, REGISTERS };
 
 struct lq_cycle {
-  const lq_multigrid_options *plan;
+  const lq_multigrid *multigrid;
   lq_level *level;
   lq_registers *registers;
   lq_field *s, *t; /* on the system's sites */
@@ -42,33 +42,30 @@ static lq_field system_part(const lq_field *field) {
 
 /* ---- The cycle ---- */
 
-/* Minimal-residual steps on the residual s, whose corrections go to @p z unless that is NULL. */
-static lq_status smooth(const lq_cycle *c, lq_field *z, int steps) {
-  const lq_map matrix = matrix_of(c->level);
+/* z += about the system's inverse times s, which is overwritten. On coarse levels the algebra costs little, and the
+ * spectrum has outliers that a fixed polynomial would amplify, so they take minimal-residual steps. */
+static lq_status smooth(const lq_cycle *c, lq_field *z) {
   lq_field *s = c->s;
-  for (int step = 0; step < steps; step++) {
-    LQ_TRY(matrix.apply(matrix.self, c->t, s, &(lq_products){ c->registers, .norm = NORM, .dot = OVERLAP, .y = s }));
-    LQ_TRY(LQ_COMPUTE(c->registers, { LQ_OP_CONJUGATE, OVERLAP, OVERLAP, OVERLAP },
-                      { LQ_OP_DIVIDE, OVERLAP, OVERLAP, NORM }));
-    if (!z)
-      LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
-    else if (step == steps - 1)
-      LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)) }));
-    else
-      LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)),
-                                               LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
+  if (!c->level->matrix) return lq_polynomial_apply(c->multigrid, z, s, c->t);
+  for (int step = 0; step < c->multigrid->plan.coarse_smoothing_steps; step++) {
+    LQ_TRY(lq_coarse_system_apply(c->level->matrix, c->t, s, NULL));
+    LQ_TRY(LQ_PASS(c->registers, .dot = { LQ_DOT(NORM, c->t, c->t), LQ_DOT(OVERLAP, c->t, s) }));
+    LQ_TRY(LQ_COMPUTE(c->registers, { LQ_OP_DIVIDE, OVERLAP, OVERLAP, NORM }));
+    LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)),
+                                             LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
   }
   return LQ_OK;
 }
 
 /* b = roughly the next level's inverse times b. Each of its solves ends with the host waiting, so it can be timed. */
 static lq_status solve_next(lq_cycle *c) {
+  const lq_multigrid_options *plan = &c->multigrid->plan;
   lq_level *next = c->level + 1;
   lq_field r = system_part(c->b);
   const double start = lq_now();
   LQ_TRY(reduce(next, c->b));
-  LQ_TRY(lq_gcr_solve(&c->gcr, c->y, &r, c->next ? c->plan->coarse_tolerance : c->plan->coarsest_tolerance,
-                      c->next ? c->plan->coarse_iterations : c->plan->coarsest_iterations, &next->steps));
+  LQ_TRY(lq_gcr_solve(&c->gcr, c->y, &r, c->next ? plan->coarse_tolerance : plan->coarsest_tolerance,
+                      c->next ? plan->coarse_iterations : plan->coarsest_iterations, &next->steps));
   LQ_TRY(expand(next, c->b, c->y));
   next->solves++;
   next->seconds += lq_now() - start;
@@ -85,7 +82,7 @@ static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UN
   LQ_TRY(lq_transfer_prolong(level->transfer, z, c->b));
   LQ_TRY(matrix.apply(matrix.self, c->s, z, NULL));
   LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(c->s, LQ_MINUS(c->s), LQ_PLUS(r)) }));
-  return smooth(c, z, level->matrix ? c->plan->coarse_smoothing_steps : c->plan->smoothing_steps);
+  return smooth(c, z);
 }
 
 lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ cycle ? run_cycle : NULL, cycle }; }
@@ -93,7 +90,7 @@ lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ cycle ? run_cycle : NULL
 static lq_status smoother_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision,
                               lq_cycle **out) {
   lq_cycle *c = *out = g_new0(lq_cycle, 1);
-  c->plan = &multigrid->plan;
+  c->multigrid = multigrid;
   c->level = &multigrid->level[level];
   LQ_TRY(lq_registers_new(model->backend, REGISTERS, model->shape.batch, &c->registers));
   LQ_TRY(lq_field_create_like(model, system_part(model).shape.sites, precision, &c->s));
@@ -126,13 +123,25 @@ void lq_cycle_free(lq_cycle *cycle) {
 
 /* ---- The set-up's two ways to improve null vectors ---- */
 
-lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field, int steps) {
+/* x -= (the smoother) A x, or rather nearly all of it: at a heavy mass the whole would leave nothing. */
+lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field) {
+  const lq_multigrid_options *plan = &multigrid->plan;
+  const lq_map matrix = matrix_of(&multigrid->level[level]);
+  lq_field x = system_part(field);
   g_autoptr(lq_cycle) c = NULL;
+  g_autoptr(lq_field) z = NULL;
   LQ_TRY(smoother_new(multigrid, level, field, field->shape.precision, &c));
-  LQ_TRY(lq_field_copy(c->s, field));
-  LQ_TRY(smooth(c, NULL, steps));
+  LQ_TRY(lq_field_new_like(&x, &z));
+  for (int steps = 0; steps < plan->relaxation_steps; steps += plan->smoothing_steps) {
+    LQ_TRY(lq_null_normalise(&x));
+    LQ_TRY(matrix.apply(matrix.self, c->s, &x, NULL));
+    LQ_TRY(lq_field_zero(z));
+    LQ_TRY(smooth(c, z));
+    LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(&x, LQ_PLUS(&x), LQ_SCALED(-0.999, z)) }));
+  }
+  LQ_TRY(lq_field_copy(z, &x));
   LQ_TRY(lq_field_zero(field));
-  return expand(c->level, field, c->s);
+  return expand(c->level, field, z);
 }
 
 lq_status lq_level_invert(lq_multigrid *multigrid, int level, lq_field *field) {

@@ -6,6 +6,8 @@
 #include "core/multigrid/coarse.h"
 #include "core/solver/gcr.h"
 
+enum { LQ_MAX_SMOOTHING_STEPS = 24 };
+
 typedef struct lq_level {
   lq_system system;           /* on level 0 */
   lq_coarse_operator *matrix; /* on the others */
@@ -21,6 +23,7 @@ typedef struct lq_multigrid {
   uint64_t version; /* of the links */
   bool outdated;    /* by a new clover term */
   double mass;
+  double polynomial[LQ_MAX_SMOOTHING_STEPS];
 } lq_multigrid;
 
 /* ---- plan.c ---- */
@@ -57,6 +60,18 @@ lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, 
 /* The null vectors of level 0, in a new field. @p caller is named if there is no set-up. */
 lq_status lq_multigrid_vectors(const lq_operator *op, const char *caller, lq_field **out);
 
+/* Fill vectors with noise; and bring their norms back to the middle of the range of 32 bits. */
+lq_status lq_null_noise(lq_field *field, int seed);
+lq_status lq_null_normalise(lq_field *vectors);
+
+/* ---- polynomial.c ---- */
+
+/* Fit the smoother of level 0 to the operator as it is now. */
+lq_status lq_polynomial_fit(lq_multigrid *multigrid);
+
+/* z += about A^-1 s, for the scaled even-odd operator A. */
+lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, const lq_field *s, lq_field *work);
+
 /* ---- cycle.c ---- */
 
 typedef struct lq_cycle lq_cycle;
@@ -71,7 +86,7 @@ lq_map lq_cycle_map(lq_cycle *cycle);
 
 /* For a field on all sites of the level: damp all but its low modes with the smoother; or replace it by one cycle's
  * approximation of M^-1 times it. */
-lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field, int steps);
+lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field);
 lq_status lq_level_invert(lq_multigrid *multigrid, int level, lq_field *field);
 
 /* Log each level's work since the last call. */

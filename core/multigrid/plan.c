@@ -18,13 +18,13 @@ static const knob knobs[] = {
   KNOB(block, 4 * (LQ_MAX_LEVELS - 1), 0),
   KNOB(vectors, LQ_MAX_LEVELS - 1, 0),
   KNOB(precision, 1, 0),
-  KNOB(relaxation_steps, 1, 30),
-  KNOB(rounds, 1, 2),
-  KNOB(smoothing_steps, 1, 6),
+  KNOB(relaxation_steps, 1, 80),
+  KNOB(rounds, 1, 0),
+  KNOB(smoothing_steps, 1, 10),
   KNOB(coarse_smoothing_steps, 1, 4),
   KNOB(coarse_iterations, 1, 6),
   KNOB(coarsest_iterations, 1, 96),
-  KNOB(coarse_tolerance, 0, 0.2),
+  KNOB(coarse_tolerance, 0, 0.1),
   KNOB(coarsest_tolerance, 0, 0.1),
 };
 
@@ -76,7 +76,7 @@ static lq_status fill_in_usual(lq_multigrid_options *plan) {
     if (k->usual == 0) continue;
     if (knob_get(plan, k, 0) == 0) knob_set(plan, k, 0, k->usual);
     const double value = knob_get(plan, k, 0);
-    if (k->offset == offsetof(lq_multigrid_options, rounds) || (value > 0 && (k->count || value < 1))) continue;
+    if (value > 0 && (k->count || value < 1)) continue;
     return lq_fail(LQ_ERR_ARGUMENT, "multigrid's %s is %g; give a positive number%s", k->name, value,
                    k->count ? "" : " below 1");
   }
@@ -147,6 +147,11 @@ lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *o
     return lq_fail(LQ_ERR_ARGUMENT, "multigrid's precision is %d; give 64, 32 or 16", plan->precision);
   LQ_TRY(lq_backend_need(op->backend, lq_precision_capability(plan->precision)));
   LQ_TRY(fill_in_usual(plan));
+  if (plan->smoothing_steps > LQ_MAX_SMOOTHING_STEPS)
+    return lq_fail(LQ_ERR_ARGUMENT, "multigrid's smoothing_steps is %d; give at most %d", plan->smoothing_steps,
+                   LQ_MAX_SMOOTHING_STEPS);
+  /* A small lattice has no modes so low that the smoother alone would miss them. */
+  if (!plan->rounds) plan->rounds = lq_global_volume(&op->lattice->geometry) > 65536 ? 1 : -1;
   return choose_levels(op, plan);
 }
 

@@ -17,16 +17,15 @@ void lq_multigrid_clear(lq_operator *op) {
   g_clear_pointer(&op->multigrid, g_free);
 }
 
-static lq_status randomize(lq_field *field, int level) {
+lq_status lq_null_noise(lq_field *field, int seed) {
   const lq_backend *backend = field->backend;
   const lq_multigrid_ops *ops = lq_backend_table(backend, LQ_TABLE_MULTIGRID);
   for (int part = 0; part < 2 && field->part[part].buffer; part++)
-    LQ_TRY(lq_defer(backend->context, ops->randomize(backend->device, field->part[part].buffer, (uint64_t)level)));
+    LQ_TRY(lq_defer(backend->context, ops->randomize(backend->device, field->part[part].buffer, (uint64_t)seed)));
   return LQ_OK;
 }
 
-/* Inverse iteration would otherwise take the vectors out of the range of 32 bits. */
-static lq_status normalise(lq_field *vectors) {
+lq_status lq_null_normalise(lq_field *vectors) {
   g_autoptr(lq_registers) registers = NULL;
   g_autofree double *norms = g_new(double, (size_t)vectors->shape.batch);
   LQ_TRY(lq_registers_new(vectors->backend, 3, vectors->shape.batch, &registers));
@@ -49,7 +48,7 @@ static lq_status make_transfer(lq_multigrid *multigrid, int index, lq_field *vec
   lq_level *level = &multigrid->level[index];
   const int precision = multigrid->plan.precision;
   drop_from(multigrid, index);
-  LQ_TRY(normalise(vectors));
+  LQ_TRY(lq_null_normalise(vectors));
   LQ_TRY(lq_transfer_create(vectors, multigrid->plan.block[index], index ? lq_coarse_precision(precision) : precision,
                             true, &level->transfer));
   LQ_TRY(lq_transfer_create_field(level->transfer, LQ_SITES_ALL, lq_coarse_precision(precision), vectors->shape.batch,
@@ -76,9 +75,9 @@ static lq_status build(lq_multigrid *multigrid, int index, lq_field *vectors) {
   const int count = plan->vectors[index + 1];
   g_autoptr(lq_field) coarse = NULL;
   LQ_TRY(lq_transfer_create_field(level->transfer, LQ_SITES_ALL, level->weights->shape.precision, count, &coarse));
-  if (count > plan->vectors[index]) LQ_TRY(randomize(coarse, index + 1));
+  if (count > plan->vectors[index]) LQ_TRY(lq_null_noise(coarse, index + 1));
   LQ_TRY(lq_field_copy_vectors(coarse, 0, level->weights, 0, MIN(count, plan->vectors[index])));
-  LQ_TRY(lq_level_relax(multigrid, index + 1, coarse, plan->relaxation_steps));
+  LQ_TRY(lq_level_relax(multigrid, index + 1, coarse));
   return build(multigrid, index + 1, g_steal_pointer(&coarse));
 }
 
@@ -98,10 +97,11 @@ static lq_status adapt(lq_operator *op, lq_field *given, int rounds) {
   const char *task = "setting up multigrid";
   LQ_TRY(lq_operator_need_inverse(op));
   LQ_TRY(lq_progress(context, task, 0));
+  LQ_TRY(lq_polynomial_fit(multigrid));
   if (!vectors) {
     LQ_TRY(lq_operator_new_field(op, LQ_SITES_ALL, plan->precision, plan->vectors[0], &vectors));
-    LQ_TRY(randomize(vectors, 0));
-    LQ_TRY(lq_level_relax(multigrid, 0, vectors, plan->relaxation_steps));
+    LQ_TRY(lq_null_noise(vectors, 0));
+    LQ_TRY(lq_level_relax(multigrid, 0, vectors));
   }
   LQ_TRY(build(multigrid, 0, g_steal_pointer(&vectors)));
   for (int round = 0; round < rounds; round++) {
@@ -162,7 +162,9 @@ bool lq_multigrid_is_current(const lq_operator *op) {
 
 /* R P = 1, so a change of mass is the same change on every level. */
 static lq_status follow_mass(lq_multigrid *multigrid, double mass) {
-  for (int index = 1; index < multigrid->plan.levels && mass != multigrid->mass; index++) {
+  if (mass == multigrid->mass) return LQ_OK;
+  LQ_TRY(lq_polynomial_fit(multigrid));
+  for (int index = 1; index < multigrid->plan.levels; index++) {
     LQ_TRY(lq_coarse_shift(multigrid->level[index].matrix, mass - multigrid->mass));
     LQ_TRY(lq_coarse_need_scaled(multigrid->level[index].matrix));
   }

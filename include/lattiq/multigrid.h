@@ -20,7 +20,7 @@ typedef struct lq_multigrid_options {
   int precision;                   /**< Of the null vectors and their relaxation: 64, 32 or 16. */
   int relaxation_steps;            /**< Of the smoother, on random vectors. */
   int rounds;                      /**< Of improving them with the cycle itself. Negative for none. */
-  int smoothing_steps;             /**< On level 0. */
+  int smoothing_steps;             /**< On level 0: at most 24. */
   int coarse_smoothing_steps;
   int coarse_iterations; /**< The most for one solve on a level between the first and the last. */
   int coarsest_iterations;

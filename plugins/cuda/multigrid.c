@@ -6,6 +6,10 @@
 #include "site/host/links.h"
 
 enum { WARP = 32, BUSY_THREADS = 16384, COARSE_THREADS = 256 };
+enum {
+  TRANSFER_RESIDENTS = 384,
+  COARSE_RESIDENTS = 576
+}; /* threads on a multiprocessor, which limits their registers */
 
 /* A tile that suits the 24 reals of a Wilson site in 32 bits, made smaller for wider sites. */
 static int tile_of(const lq_launch *launch, int count, int usual) {
@@ -36,6 +40,7 @@ lq_status lq_backend_restrict(lq_device *device, const lq_launch *launch) {
   own.fixed.field[AGGREGATE_FINE].streaming = LQ_READ_ONLY;
   own.args.items = (blocks * parts + WARP - 1) / WARP * WARP * tiles;
   own.threads = WARP * lq_divisor_up_to(tiles, 4);
+  if (option[AGGREGATE_VECTORS] == 4) own.blocks = TRANSFER_RESIDENTS / own.threads;
   return lq_backend_launch(device, &own);
 }
 
@@ -43,6 +48,8 @@ lq_status lq_backend_prolong(lq_device *device, const lq_launch *launch) {
   lq_launch own = *launch;
   shape_transfer(&own, own.args.bins == 1 ? 4 : 2);
   own.fixed.field[AGGREGATE_COARSE].streaming = LQ_READ_ONLY;
+  own.threads = 4 * WARP;
+  if (own.fixed.option[AGGREGATE_VECTORS] == 4) own.blocks = TRANSFER_RESIDENTS / own.threads;
   return lq_backend_launch(device, &own);
 }
 
@@ -55,6 +62,7 @@ lq_status lq_backend_coarse_hop(lq_device *device, const lq_launch *launch) {
   own.fixed.option[COARSE_GROUPS] = groups;
   own.fixed.field[COARSE_MATRICES].streaming = LQ_READ_ONLY;
   own.threads = (groups * colours + WARP - 1) / WARP * WARP;
+  if (own.bits == 32 && groups > 1) own.blocks = COARSE_RESIDENTS / own.threads;
   own.shared_bytes = (size_t)(vectors * groups * (colours | 1) * own.bits / 2);
   own.args.items = own.args.items / colours * own.threads;
   own.args.bins /= vectors;

@@ -89,6 +89,17 @@ static void describe_update(lq_launch *launch, long index, const lq_update *upda
   }
 }
 
+/* Coarse fields of any size and batch share one compiled kernel for each pass, which multigrid has many of. */
+static void forget_shape(lq_launch *launch) {
+  launch->fixed.option[ALGEBRA_ANY_BATCH] = true;
+  memset(launch->fixed.local, 0, sizeof launch->fixed.local);
+  for (int i = 0; i < launch->fixed.option[ALGEBRA_OPERANDS]; i++) {
+    lq_format *format = &launch->fixed.field[i];
+    format->slices = 1;
+    format->half = format->batch = format->colours = format->site_slots = 0;
+  }
+}
+
 static lq_status run_algebra(lq_device *device, const lq_algebra *pass) {
   static const lq_kernel kernel = { .name = "algebra", .file = "site/kernel/algebra.h" };
   const lq_buffer *model = pass->updates ? pass->update[0].out : pass->dot[0].left;
@@ -107,6 +118,7 @@ static lq_status run_algebra(lq_device *device, const lq_algebra *pass) {
     launch.fixed.option[ALGEBRA_DOT + 2 * d + 1] = operand(&launch, pass->dot[d].right);
     launch.args.target[d] = pass->dot[d].reg;
   }
+  if (model->desc.kind == LQ_BUFFER_COARSE && !device->on_host) forget_shape(&launch);
   launch.fixed.sums = 2 * pass->dots;
   launch.args.accumulate = pass->accumulate;
   if (pass->scalars) launch.args.pointer[0] = launch.args.result = (double *)pass->scalars->memory.data;

@@ -9,6 +9,8 @@
  * Term t of update u has its register in word[6 u + t] and its factor in value[2 (6 u + t)]. pointer[0] is the scalars.
  */
 enum { ALGEBRA_UPDATES, ALGEBRA_DOTS, ALGEBRA_OPERANDS, ALGEBRA_UPDATE, ALGEBRA_DOT = ALGEBRA_UPDATE + 3 * 8 };
+/* With this option the formats say 1 for their slices, of which there is one for each bin. */
+enum { ALGEBRA_ANY_BATCH = ALGEBRA_DOT + 2 * 8 };
 enum { ALGEBRA_MAX_PAIRS = 32 };
 
 typedef struct algebra_site {
@@ -79,7 +81,8 @@ LQ_KERNEL(algebra) {
     if (format->pairs == 12)
       algebra_slice(12, c, bin, item, slice, sums);
     else if (format->pairs == 2)
-      algebra_slice(2, c, bin, item, slice, sums);
+      algebra_slice(2, c, bin, item,
+                    slice + (c.fixed->option[ALGEBRA_ANY_BATCH] ? item / format->lanes * (c.args->bins - 1) : 0), sums);
     else
       algebra_slice(format->pairs, c, bin, item, slice, sums);
   }

@@ -1,0 +1,67 @@
+/* The smoother of level 0: a fixed polynomial in K, where the scaled even-odd operator is 1 - K. Horner's rule makes
+ * each degree two hops with their epilogues, so that unlike a Krylov method it has no other pass and no global sum. */
+#include "core/multigrid/multigrid.h"
+
+#include <math.h>
+
+enum { POWERS = LQ_MAX_SMOOTHING_STEPS + 1 };
+
+/* out = x + factor K in, where @p x may be NULL and @p in may be @p out. */
+static lq_status add_k(lq_operator *op, lq_field *out, const lq_field *x, double factor, const lq_field *in) {
+  lq_field *odd = NULL;
+  LQ_TRY(lq_operator_scratch(op, in, LQ_SITES_ODD, 0, &odd));
+  LQ_TRY(LQ_HOP(op, .out = odd, .in = in, .term = LQ_INVERSE));
+  return LQ_HOP(op, .out = out, .in = odd, .scale = factor / 4, .term = LQ_INVERSE, .x = x);
+}
+
+lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, const lq_field *s, lq_field *work) {
+  const double *a = multigrid->polynomial;
+  const lq_field *sum = s;
+  for (int k = multigrid->plan.smoothing_steps - 1; k > 0; k--) {
+    LQ_TRY(add_k(multigrid->level[0].system.op, work, s, a[k] / a[k - 1], sum));
+    sum = work;
+  }
+  return LQ_PASS(NULL, .update = { LQ_SET(z, LQ_PLUS(z), LQ_SCALED(a[0], sum)) });
+}
+
+/* gram[i][j] = Re (K^i noise, K^j noise) */
+static lq_status measure_powers(lq_operator *op, int precision, int count, double gram[POWERS][POWERS]) {
+  g_autoptr(GPtrArray) powers = g_ptr_array_new_with_free_func((GDestroyNotify)lq_field_free);
+  for (int i = 0; i < count; i++) {
+    lq_field *power = NULL;
+    LQ_TRY(lq_operator_new_field(op, LQ_SITES_EVEN, precision, 1, &power));
+    g_ptr_array_add(powers, power);
+    LQ_TRY(i ? add_k(op, power, NULL, 1, g_ptr_array_index(powers, i - 1)) : lq_null_noise(power, 0));
+    for (int j = 0; j <= i; j++) {
+      double dot[2];
+      LQ_TRY(lq_field_dot(power, g_ptr_array_index(powers, j), dot));
+      gram[i][j] = gram[j][i] = dot[0];
+    }
+  }
+  return LQ_OK;
+}
+
+/* Minimise |noise - (1 - K) sum a_k K^k noise| through the normal equations. The ridge keeps the coefficients small
+ * enough for 16 bits where the powers are nearly dependent. */
+lq_status lq_polynomial_fit(lq_multigrid *multigrid) {
+  const int n = multigrid->plan.smoothing_steps;
+  double g[POWERS][POWERS];
+  double m[POWERS][POWERS];
+  double *a = multigrid->polynomial;
+  LQ_TRY(measure_powers(multigrid->level[0].system.op, multigrid->plan.precision, n + 1, g));
+  for (int i = 0; i < n; i++) {
+    a[i] = g[0][i] - g[0][i + 1];
+    for (int j = 0; j < n; j++) m[i][j] = g[i][j] - g[i + 1][j] - g[i][j + 1] + g[i + 1][j + 1];
+    m[i][i] *= 1 + 1e-8;
+  }
+  for (int k = 0; k < n; k++)
+    for (int i = 0; i < n; i++) {
+      const double factor = i == k ? 0 : m[i][k] / m[k][k];
+      for (int j = 0; j < n; j++) m[i][j] -= factor * m[k][j];
+      a[i] -= factor * a[k];
+    }
+  bool usable = true;
+  for (int k = 0; k < n; k++) usable &= isnormal(a[k] /= m[k][k]);
+  for (int k = 0; k < n && !usable; k++) a[k] = 1; /* the Neumann series, as where K is zero */
+  return LQ_OK;
+}
