@@ -80,6 +80,7 @@ static lq_status run_bench(cli_run *cli) {
   const bool sized = cli_size(cli, "size", size);
   choose_rows(cli, chosen);
   CLI_TRY(cli_start(cli));
+  if (sized) CLI_TRY(lq_context_geometry(cli->context, size, &(lq_geometry){ 0 }));
   CLI_TRY(lq_context_measure_limits(cli->context, &bandwidth, &flops));
   cli_json_text(cli->json, "device", lq_context_device(cli->context));
   cli_json_number(cli->json, "bandwidth", 1e-9 * bandwidth);

@@ -32,8 +32,8 @@ static void describe_input(lq_launch *launch, const lq_device *device, const lq_
 }
 
 static void describe_hop(lq_launch *launch, const lq_device *device, const lq_hop *hop) {
-  static const lq_kernel kernel = { .name = "hop" };
-  describe_input(launch, device, &kernel, hop);
+  static const lq_kernel of_region[] = { { .name = "hop" }, { .name = "hop_interior" }, { .name = "hop_boundary" } };
+  describe_input(launch, device, &of_region[hop->region], hop);
   lq_launch_bind(launch, HOP_OUT, hop->out);
   lq_launch_bind(launch, HOP_LINKS, hop->links);
   launch->fixed.option[HOP_GPARITY] = (int)hop->gparity;
