@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { THERMALISING_UPDATES = 200, SAMPLES = 7 };
+enum { THERMALISING_UPDATES = 200, SAMPLES = 15 };
 static const double sample_seconds = 0.03;
 
 lq_status bench_thermalise(lq_gauge *gauge, double beta) {

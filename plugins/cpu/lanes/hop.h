@@ -14,13 +14,16 @@ typedef struct hop_step {
   long upper, lower; /* where the two spins start in a spinor, in bytes */
 } hop_step;
 
-/* What the next slice or vector will read. It is asked for a little at a time between the multiplications, because a
- * core has few requests in flight, and the hardware does not foresee so many streams. */
-typedef struct hop_future {
+/* The memory traffic of the neighbouring slices or vectors: what the next will read, and what the last has left to
+ * store. It is done a little at a time between the multiplications, because a core has few requests in flight, and the
+ * hardware does not foresee so many streams. */
+typedef struct hop_traffic {
   const char *spinor[8];
   const char *links; /* NULL once they have been asked for */
   long link_bytes;
-} hop_future;
+  const lq_cplx *result;
+  lq_cplx *destination; /* NULL if there is nothing to store */
+} hop_traffic;
 
 /* The four steps with k = 0, then the four with k = 1. */
 static void list_steps(hop_step step[8], int colours, int dagger) {
@@ -72,46 +75,63 @@ LQ_SITE void multiply_leg(lq_cplx *w, hop_link link, const lq_cplx *upper, const
   }
 }
 
+/* One of six parts of the result, past the caches. */
+LQ_SITE void stream_part(const hop_traffic *traffic, long part) {
+  const lq_real *from = &traffic->result[2 * part].re;
+  lq_real *to = &traffic->destination[2 * part].re;
+  LQ_UNROLL
+  for (int i = 0; i < 4; i++) lane_stream(to + i, from[i]);
+}
+
+LQ_SITE void move_traffic(const hop_traffic *traffic, long step) {
+  const long spinor = 12 * sizeof(lq_cplx);
+  if (traffic->links) {
+    const char *link = traffic->links + step * traffic->link_bytes;
+    prefetch(link, spinor / 2);
+    if (traffic->link_bytes > spinor / 2) prefetch(link + spinor / 2, spinor / 4);
+  }
+  if (traffic->destination && step < 6) stream_part(traffic, step);
+}
+
 /* Taking both legs at once just fits 16 registers, and halves the traffic to the sum, which does not. */
-LQ_SITE void add_step(lq_cplx *sum, const hop_legs *legs, const hop_step *step, int k, int colours) {
+LQ_SITE void add_step(lq_cplx *sum, const hop_legs *legs, const hop_step *step, int k, bool first, int colours,
+                      const char *ahead) {
   lq_cplx w[2][LQ_MAX_COLOURS];
   LQ_UNROLL
   for (int leg = 0; leg < 2; leg++) {
     const int face = leg ? step->minus : step->plus;
     multiply_leg(w[leg], legs->link[face], spin_at(legs->spinor[face], step->upper),
                  spin_at(legs->spinor[face], step->lower), k + 2 * leg, colours);
+    if (colours == 3) prefetch(ahead + 6L * leg * (long)sizeof(lq_cplx), 6 * sizeof(lq_cplx));
   }
   lq_cplx *upper = spin_at(sum, step->upper);
   lq_cplx *lower = spin_at(sum, step->lower);
   LQ_UNROLL
   for (int a = 0; a < colours; a++) {
-    upper[a] = lq_add(upper[a], lq_add(w[0][a], w[1][a]));
-    lower[a] = lq_add(lower[a], lq_turn(3 * k, lq_sub(w[0][a], w[1][a])));
+    const lq_cplx both = lq_add(w[0][a], w[1][a]);
+    const lq_cplx difference = lq_turn(3 * k, lq_sub(w[0][a], w[1][a]));
+    upper[a] = first ? both : lq_add(upper[a], both);
+    lower[a] = first ? difference : lq_add(lower[a], difference);
   }
 }
 
-LQ_SITE void add_steps(lq_cplx *sum, const hop_legs *legs, const hop_step step[8], const hop_future *future,
+/* The first two steps are one direction's, and so reach all four spins. */
+LQ_SITE void add_steps(lq_cplx *sum, const hop_legs *legs, const hop_step step[8], const hop_traffic *traffic,
                        int colours) {
-  const long spinor = 12 * sizeof(lq_cplx);
+  static const long start[] = { 0, 2, 4, 8 };
   LQ_UNROLL
-  for (int i = 0; i < 4 * colours; i++) sum[i] = lq_complex(legs->zero, legs->zero);
-  LQ_UNROLL
-  for (int k = 0; k < 2; k++) {
+  for (int group = 0; group < 3; group++) {
 #pragma GCC unroll 1
-    for (int i = 4 * k; i < 4 * k + 4; i++) {
-      if (colours == 3 && future->spinor[i]) prefetch(future->spinor[i], spinor);
-      if (colours == 3 && future->links) {
-        prefetch(future->links + i * future->link_bytes, spinor / 2);
-        if (future->link_bytes > spinor / 2) prefetch(future->links + i * future->link_bytes + spinor / 2, spinor / 4);
-      }
-      add_step(sum, legs, &step[i], k, colours);
+    for (long i = start[group]; i < start[group + 1]; i++) {
+      if (colours == 3) move_traffic(traffic, i);
+      add_step(sum, legs, &step[i], group / 2, group == 0, colours, colours == 3 ? traffic->spinor[7 - i] : NULL);
     }
   }
 }
 
 static __attribute__((noinline)) void wilson_slice(lq_cplx *sum, const hop_legs *legs, const hop_step step[8],
-                                                   const hop_future *future) {
-  add_steps(sum, legs, step, future, 3);
+                                                   const hop_traffic *traffic) {
+  add_steps(sum, legs, step, traffic, 3);
 }
 
 static __attribute__((noinline)) void coloured_slice(lq_cplx *sum, const hop_legs *legs, const hop_step step[8],
@@ -134,14 +154,14 @@ static __attribute__((noinline)) void staggered_slice(lq_cplx *out, const hop_le
   lq_vector_copy(out, sum, 3);
 }
 
-static __attribute__((noinline)) void finish_slice(lq_cplx *sum, lq_call c, int slot, int slice, double *sums) {
+static __attribute__((noinline)) void apply_epilogue(lq_cplx *sum, lq_call c, int slot, int slice, double *sums) {
   const lq_format *out = &c.fixed->field[HOP_OUT];
   lq_real norm = lq_splat(0);
   lq_cplx dot = lq_zero();
   if (out->pairs == 12)
-    lq_hop_finish(sum, 12, c, slot, slice, &norm, &dot);
+    lq_hop_epilogue(sum, 12, c, slot, slice, &norm, &dot);
   else
-    lq_hop_finish(sum, out->pairs, c, slot, slice, &norm, &dot);
+    lq_hop_epilogue(sum, out->pairs, c, slot, slice, &norm, &dot);
   if (!c.fixed->sums) return;
   sums += (long)(slice / (out->flavours * out->ls)) * c.fixed->sums;
   if (c.fixed->option[HOP_NORM]) sums[0] += lane_total(norm);
@@ -151,60 +171,76 @@ static __attribute__((noinline)) void finish_slice(lq_cplx *sum, lq_call c, int 
   }
 }
 
-static void wilson_vector(hop_legs *legs, const hop_step step[8], lq_call c, const cpu_walk *walk, int i,
-                          double *sums) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  const lq_format *links = &c.fixed->field[HOP_LINKS];
-  const long soon = walk->order[MIN(i + 2, walk->count - 1)];
-  const cpu_neighbour *next = walk->stencil->neighbours + 8L * walk->order[MIN(i + 1, walk->count - 1)];
-  hop_future future;
-  future.links = c.args->field[HOP_LINKS] + 8 * soon * links->record;
-  future.link_bytes = links->record;
-  future.spinor[3] = future.spinor[7] = NULL;
-  __builtin_prefetch(walk->stencil->neighbours + 8 * soon + 15);
-  for (int slice = 0; slice < in->slices; slice++) {
-    lq_cplx sum[4 * LQ_MAX_COLOURS];
-    /* The neighbours along x were those along y a moment ago. */
-    LQ_UNROLL
-    for (int face = 2; face < 8; face++)
-      future.spinor[face < 5 ? face - 2 : face - 1] = slice + 1 < in->slices
-                                                        ? legs->first_slice[face] + (long)(slice + 1) * in->record
-                                                        : first_slice_of(c, next[face]);
-    legs_at_slice(legs, c, 8, slice);
-    wilson_slice(sum, legs, step, &future);
-    finish_slice(sum, c, walk->order[i] * LANES, slice, sums);
-    future.links = NULL;
+/* A stretch of the walk. */
+typedef struct hop_run {
+  hop_legs legs;
+  hop_step step[8];
+  hop_traffic traffic;
+  lq_cplx sum[2][4 * LQ_MAX_COLOURS]; /* this slice's and the last one's */
+  int turn;
+} hop_run;
+
+static void wilson_vector(hop_run *run, lq_call c, const cpu_walk *walk, int i, double *sums) {
+  const lq_format *out = &c.fixed->field[HOP_OUT];
+  const int slot = walk->order[i] * LANES;
+  const long next = walk->order[MIN(i + 1, walk->count - 1)];
+  const long record = out->record;
+  hop_traffic *traffic = &run->traffic;
+  traffic->link_bytes = c.fixed->field[HOP_LINKS].record;
+  traffic->links = c.args->field[HOP_LINKS] + 8 * next * traffic->link_bytes;
+  __builtin_prefetch(walk->stencil->neighbours + 8L * walk->order[MIN(i + 3, walk->count - 1)] + 7);
+  for (int slice = 0; slice < out->slices; slice++) {
+    lq_cplx *sum = run->sum[run->turn ^= 1];
+    if (slice + 1 < out->slices) {
+      LQ_UNROLL
+      for (int face = 0; face < 8; face++) traffic->spinor[face] = run->legs.first_slice[face] + (slice + 1) * record;
+    } else {
+      LQ_UNROLL
+      for (int face = 0; face < 8; face++)
+        traffic->spinor[face] = first_slice_of(c, walk->stencil->neighbours[8 * next + face]);
+    }
+    legs_at_slice(&run->legs, c, 8, slice);
+    wilson_slice(sum, &run->legs, run->step, traffic);
+    if (!c.fixed->option[HOP_PLAIN]) apply_epilogue(sum, c, slot, slice, sums);
+    traffic->links = NULL;
+    traffic->result = sum;
+    if (out->streaming && out->precision == CPU_BITS)
+      traffic->destination = (lq_cplx *)(c.args->field[HOP_OUT] + record_offset(out, slot, slice));
+    else
+      lq_store(sum, 12, c, HOP_OUT, slot, slice);
   }
 }
 
-static void other_vector(hop_legs *legs, const hop_step step[8], lq_call c, int vector, double *sums) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  for (int slice = 0; slice < in->slices; slice++) {
-    lq_cplx sum[4 * LQ_MAX_COLOURS];
-    legs_at_slice(legs, c, legs->stencil->faces, slice);
-    if (in->spins == 1)
-      staggered_slice(sum, legs);
+static void other_vector(hop_run *run, lq_call c, int slot, double *sums) {
+  const lq_format *out = &c.fixed->field[HOP_OUT];
+  lq_cplx *sum = run->sum[0];
+  for (int slice = 0; slice < out->slices; slice++) {
+    legs_at_slice(&run->legs, c, run->legs.stencil->faces, slice);
+    if (out->spins == 1)
+      staggered_slice(sum, &run->legs);
     else
-      coloured_slice(sum, legs, step, in->colours);
-    finish_slice(sum, c, vector * LANES, slice, sums);
+      coloured_slice(sum, &run->legs, run->step, out->colours);
+    if (!c.fixed->option[HOP_PLAIN]) apply_epilogue(sum, c, slot, slice, sums);
+    lq_store(sum, out->pairs, c, HOP_OUT, slot, slice);
   }
 }
 
 static void run_hop(const lq_launch *launch, const void *data, int first, int end, double *sums) {
   const cpu_walk *walk = data;
   const lq_call c = { &launch->fixed, &launch->args };
-  hop_step step[8];
-  hop_legs legs;
-  legs.stencil = walk->stencil;
-  legs.zero = lq_splat(0);
-  list_steps(step, c.fixed->field[HOP_IN].colours, c.fixed->option[HOP_DAGGER]);
+  hop_run run;
+  run.legs.stencil = walk->stencil;
+  run.traffic.destination = NULL;
+  run.turn = 0;
+  list_steps(run.step, c.fixed->field[HOP_IN].colours, c.fixed->option[HOP_DAGGER]);
   for (int i = first; i < end; i++) {
-    legs_at_vector(&legs, c, walk->order[i]);
+    legs_at_vector(&run.legs, c, walk->order[i]);
     if (c.fixed->field[HOP_IN].pairs == 12)
-      wilson_vector(&legs, step, c, walk, i, sums);
+      wilson_vector(&run, c, walk, i, sums);
     else
-      other_vector(&legs, step, c, walk->order[i], sums);
+      other_vector(&run, c, walk->order[i] * LANES, sums);
   }
+  for (int part = 0; part < 6 && run.traffic.destination; part++) stream_part(&run.traffic, part);
 }
 
 #endif

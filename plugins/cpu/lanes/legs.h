@@ -26,7 +26,6 @@ typedef struct hop_legs {
   hop_link stored_link[8];
   hop_link link[16]; /* this and the next are for the current slice */
   const lq_cplx *spinor[16];
-  lq_real zero;                             /* a constant 0 would be stored by a slow call of memset */
   lq_cplx link_copies[2][8 * LQ_MAX_PAIRS]; /* unpacked, and conjugated */
   lq_cplx spinor_copies[8 * 4 * LQ_MAX_COLOURS];
 } hop_legs;
@@ -50,21 +49,16 @@ static inline void gather_lane(lq_cplx *v, int lane, const lq_format *format, co
   }
 }
 
-static void permute_neighbours(lq_cplx *v, const lq_format *in, const lq_cplx *from, const int *order) {
-  if (in->precision != CPU_BITS) {
-    load_narrow(v, in->pairs, in, from, 0);
-    from = v;
-  }
-  if (!order) return;
+LQ_SITE void permute_neighbours(lq_cplx *v, int pairs, const lq_cplx *from, const int *order, lq_real sign) {
   const lane_mask lanes = __builtin_convertvector(*(const lane_order *)order, lane_mask);
 #pragma GCC unroll 3
-  for (int i = 0; i < in->pairs; i++)
-    v[i] = lq_complex(lane_permute(from[i].re, lanes), lane_permute(from[i].im, lanes));
+  for (int i = 0; i < pairs; i++)
+    v[i] = lq_scale(sign, lq_complex(lane_permute(from[i].re, lanes), lane_permute(from[i].im, lanes)));
 }
 
 /* A ghost is already projected, so it comes with zeros as its lower spins. */
-static void gather_neighbours(lq_cplx *v, const hop_legs *legs, lq_call c, int face, int slice, const int *order,
-                              unsigned swapped) {
+static __attribute__((noinline)) void gather_neighbours(lq_cplx *v, const hop_legs *legs, lq_call c, int face,
+                                                        int slice, const int *order, unsigned swapped) {
   const cpu_neighbour entry = legs->neighbours[face];
   const lq_format *in = &c.fixed->field[HOP_IN];
   const int other_flavour = !swapped ? slice : slice + (slice / in->ls % 2 ? -in->ls : in->ls);
@@ -80,18 +74,22 @@ static void gather_neighbours(lq_cplx *v, const hop_legs *legs, lq_call c, int f
   }
 }
 
-/* The phase multiplies the projected spinor, because that is all that there is of a ghost. */
-static void apply_phase(lq_cplx *v, lq_call c, int face, int slice, unsigned crossing) {
+/* 1 in the lanes that do not cross the lattice's boundary. */
+LQ_SITE lq_cplx phase_of(lq_call c, int face, int slice, unsigned crossing) {
   const lq_format *in = &c.fixed->field[HOP_IN];
   const lane_mask lanes = lane_mask_of(crossing);
   const lq_cplx across = lq_leg_phase(c, face, in->flavours == 2 ? slice / in->ls % 2 : 0);
-  const lq_cplx phase =
-    lq_complex(lane_select(lanes, across.re, lq_splat(1)), lane_select(lanes, across.im, lq_splat(0)));
-  const bool real = c.fixed->option[HOP_PHASE + face / 2] == 1; /* then it is a sign, which changes no rounding */
+  return lq_complex(lane_select(lanes, across.re, lq_splat(1)), lane_select(lanes, across.im, lq_splat(0)));
+}
+
+/* The phase multiplies the projected spinor, because that is all that there is of a ghost. A sign may come before. */
+static __attribute__((noinline)) void apply_phase(lq_cplx *v, lq_call c, int face, int slice, unsigned crossing) {
+  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_cplx phase = phase_of(c, face, slice, crossing);
   const int minus = lq_leg_minus(face, c.fixed->option[HOP_DAGGER]);
   for (int i = 0; i < in->pairs; i++) {
-    if (real || in->spins == 1)
-      v[i] = real ? lq_scale(phase.re, v[i]) : lq_mul(phase, v[i]);
+    if (in->spins == 1)
+      v[i] = lq_mul(phase, v[i]);
     else
       v[i] = 2 * i < in->pairs
                ? lq_mul(phase, lq_spin_project(v, in->colours, i / in->colours, i % in->colours, face / 2, minus))
@@ -104,17 +102,23 @@ static __attribute__((noinline)) void collect(hop_legs *legs, lq_call c, int fac
   const lq_format *in = &c.fixed->field[HOP_IN];
   const int mu = face % 8 / 2;
   const unsigned swapped = c.fixed->option[HOP_GPARITY] >> mu & 1 ? entry.crossing : 0;
-  const bool phased = entry.crossing && c.fixed->option[HOP_PHASE + mu];
+  const int phase = entry.crossing ? c.fixed->option[HOP_PHASE + mu] : 0;
+  const bool listed = entry.permutation == CPU_LISTED;
   const int *order =
-    (const int *)legs->stencil->permutations->data + (long)CPU_MAX_LANES * (entry.permutation % CPU_LISTED);
+    (const int *)legs->stencil->permutations->data + (long)CPU_MAX_LANES * (listed ? CPU_IN_ORDER : entry.permutation);
+  const lq_real sign = phase == 1 ? phase_of(c, face % 8, slice, entry.crossing).re : lq_splat(1);
+  const lq_cplx *from = legs->spinor[face];
   lq_cplx *v = legs->spinor_copies + (long)face * in->pairs;
-  if (entry.permutation == CPU_LISTED || swapped)
-    gather_neighbours(v, legs, c, face, slice, order, swapped);
-  else
-    permute_neighbours(v, in, legs->spinor[face],
-                       entry.permutation == CPU_IN_ORDER && in->precision != CPU_BITS ? NULL : order);
-  if (phased) apply_phase(v, c, face % 8, slice, entry.crossing);
   legs->spinor[face] = v;
+  if (listed || swapped) {
+    gather_neighbours(v, legs, c, face, slice, order, swapped);
+    for (int i = 0; i < in->pairs && phase == 1; i++) v[i] = lq_scale(sign, v[i]);
+  } else {
+    if (in->precision != CPU_BITS) load_narrow(v, in->pairs, in, from, 0);
+    if (entry.permutation != CPU_IN_ORDER || phase)
+      permute_neighbours(v, in->pairs, in->precision == CPU_BITS ? from : v, order, sign);
+  }
+  if (phase == 2) apply_phase(v, c, face % 8, slice, entry.crossing);
 }
 
 /* Flavour 1 sees conjugate links, and a backward leg across a G-parity boundary the other flavour's. */

@@ -76,12 +76,6 @@ LQ_SITE void lq_record_store(const lq_cplx *v, int n, const lq_format *format, c
   lq_cplx *to = record;
   if (format->precision != CPU_BITS) {
     store_narrow(v, n, format, record, slot % NARROW_LANES);
-  } else if (format->streaming) {
-    LQ_UNROLL
-    for (int i = 0; i < n; i++) {
-      lane_stream(&to[i].re, v[i].re);
-      lane_stream(&to[i].im, v[i].im);
-    }
   } else {
     LQ_UNROLL
     for (int i = 0; i < n; i++) {

@@ -107,7 +107,8 @@ LQ_SITE void hop_slice(lq_call c, lq_site site, bool active, int slot, int stage
       add_leg(sum, c, site, slot, staged_slot, slice, face, 1);
       if (lq_hop_depth(c) == 3) add_leg(sum, c, site, slot, staged_slot, slice, face, 3);
     }
-    lq_hop_finish(sum, spins * colours, c, slot, slice, &norm, &dot);
+    if (!c.fixed->option[HOP_PLAIN]) lq_hop_epilogue(sum, spins * colours, c, slot, slice, &norm, &dot);
+    lq_store(sum, spins * colours, c, HOP_OUT, slot, slice);
   }
   if (c.fixed->option[HOP_NORM]) leave_sum(c, norm, 0, slot / 32, slice);
   if (c.fixed->field[HOP_Y].pairs) {

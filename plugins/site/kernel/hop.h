@@ -70,28 +70,25 @@ LQ_SITE void lq_column_add(lq_cplx *w, const lq_cplx *u, int b, lq_cplx v, int c
   }
 }
 
-/* Apply the epilogue to the n complex numbers of the hop and store them. `norm` and `dot` get this site's share. */
-LQ_SITE void lq_hop_finish(lq_cplx *sum, int n, lq_call c, int slot, int slice, lq_real *norm, lq_cplx *dot) {
-  if (!c.fixed->option[HOP_PLAIN]) {
-    const lq_real scale = lq_splat((lq_number)c.args->value[HOP_SCALE]);
-    lq_cplx v[4 * LQ_MAX_COLOURS];
-    lq_term_apply(sum, n, c, HOP_TERM, slot);
-    if (c.fixed->field[HOP_X].pairs) {
-      lq_load(v, n, c, HOP_X, slot, slice);
-      lq_term_apply(v, n, c, HOP_X_TERM, slot);
-      LQ_UNROLL
-      for (int i = 0; i < n; i++) sum[i] = lq_scale_add(scale, sum[i], v[i]);
-    } else {
-      LQ_UNROLL
-      for (int i = 0; i < n; i++) sum[i] = lq_scale(scale, sum[i]);
-    }
-    if (c.fixed->option[HOP_NORM]) *norm = lq_vector_norm2(sum, n);
-    if (c.fixed->field[HOP_Y].pairs) {
-      lq_load(v, n, c, HOP_Y, slot, slice);
-      *dot = lq_vector_dot(v, sum, n);
-    }
+/* Apply the epilogue to the n complex numbers of the hop. `norm` and `dot` get this site's share. */
+LQ_SITE void lq_hop_epilogue(lq_cplx *sum, int n, lq_call c, int slot, int slice, lq_real *norm, lq_cplx *dot) {
+  const lq_real scale = lq_splat((lq_number)c.args->value[HOP_SCALE]);
+  lq_cplx v[4 * LQ_MAX_COLOURS];
+  lq_term_apply(sum, n, c, HOP_TERM, slot);
+  if (c.fixed->field[HOP_X].pairs) {
+    lq_load(v, n, c, HOP_X, slot, slice);
+    lq_term_apply(v, n, c, HOP_X_TERM, slot);
+    LQ_UNROLL
+    for (int i = 0; i < n; i++) sum[i] = lq_scale_add(scale, sum[i], v[i]);
+  } else {
+    LQ_UNROLL
+    for (int i = 0; i < n; i++) sum[i] = lq_scale(scale, sum[i]);
   }
-  lq_store(sum, n, c, HOP_OUT, slot, slice);
+  if (c.fixed->option[HOP_NORM]) *norm = lq_vector_norm2(sum, n);
+  if (c.fixed->field[HOP_Y].pairs) {
+    lq_load(v, n, c, HOP_Y, slot, slice);
+    *dot = lq_vector_dot(v, sum, n);
+  }
 }
 
 #endif
