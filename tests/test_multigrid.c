@@ -174,6 +174,8 @@ TEST(multigrid, estimates_its_memory) {
   lq_memory_usage after = LQ_INIT(lq_memory_usage);
   lq_solve_options options = { sizeof options, .method = LQ_METHOD_MULTIGRID };
   size_t bytes = 0;
+  /* The estimate pads a CPU's colours for the widest SIMD vector, which 16 fill. */
+  g_auto(fixture_variable) chosen = fixture_setenv("LATTIQ_MULTIGRID", "block=2x2x2x2 vectors=16 relaxation_steps=10");
   MUST(start(&r, CLOVER, 0));
   MUST(lq_solve_bytes(r.op, &options, 2, &bytes));
   MUST(lq_context_memory(r.context, &before));

@@ -1,6 +1,7 @@
 /* The restrictor and the prolongator against plain Gram-Schmidt, and coarse operators against R M P. */
 #include "core/multigrid/coarse.h"
 #include "tests/problem.h"
+#include "tests/scratch.h"
 
 #include <math.h>
 
@@ -255,7 +256,7 @@ TEST(transfer_shapes, odd_blocks_and_odd_coarse_extents) {
 }
 
 TEST(transfer_shapes, long_links) {
-  check_levels(ASQTAD, (const int[]){ 6, 4, 4, 6 }, (const step[]){ { { 3, 4, 4, 3 }, 6 } }, 1, 64, 8,
+  check_levels(ASQTAD, (const int[]){ 6, 4, 4, 12 }, (const step[]){ { { 3, 4, 4, 3 }, 6 } }, 1, 64, 8,
                TRANSFER | GALERKIN);
 }
 
@@ -266,7 +267,7 @@ TEST(transfer_shapes, another_representation) {
 TEST(transfer_counts, up_to_96_vectors_and_colours) {
   static const int counts[] = { 24, 32, 64, 96 };
   for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-    const step steps[] = { { { 4, 2, 2, 2 }, counts[i] }, { { 2, 1, 1, 1 }, counts[(i + 1) % 4] / (i == 3 ? 1 : 2) } };
+    const step steps[] = { { { 4, 2, 2, 2 }, counts[i] }, { { 2, 1, 1, 1 }, i == 0 ? 32 : 6 } };
     check_levels(WILSON, (const int[]){ 8, 2, 2, 4 }, steps, 2, i == 0 ? 16 : 32, 0, i < 2 ? ALL : TRANSFER | GALERKIN);
   }
 }
@@ -288,6 +289,10 @@ TEST(transfer, refusals) {
   MUST(new_coarse(&l, LQ_SITES_ALL, &coarse));
   REFUSED(lq_transfer_restrict(l.transfer, coarse, l.vectors), LQ_ERR_ARGUMENT, "batch");
   REFUSED(lq_transfer_prolong(l.transfer, coarse, coarse), LQ_ERR_ARGUMENT, "fine field");
+  g_auto(scratch) place = scratch_new();
+  const lq_layout layout = LQ_INIT(lq_layout);
+  REFUSED(lq_field_write(coarse, place.path, NULL), LQ_ERR_UNSUPPORTED, "coarse");
+  REFUSED(lq_field_export_as(coarse, &layout, place.path), LQ_ERR_UNSUPPORTED, "coarse");
   g_clear_pointer(&l.transfer, lq_transfer_free);
   MUST(lq_field_copy_vectors(l.vectors, 5, l.vectors, 2, 1));
   REFUSED(lq_transfer_new(l.vectors, NULL, &l.transfer), LQ_ERR_ARGUMENT, "lost rank");

@@ -95,6 +95,7 @@ static lq_status run_propagator(bench_run *run) {
   lq_memory_usage usage = LQ_INIT(lq_memory_usage);
   lq_solve_result result;
   lq_gauge *gauge = NULL;
+  g_clear_pointer(&run->kept[false], lq_gauge_free); /* the random links would count toward the peak */
   CLI_TRY(bench_gauge(run, true, &gauge));
   /* A first run compiles and tunes an accelerator's kernels. */
   for (int runs = 1 + lq_context_is_accelerated(run->cli->context); runs > 0; runs--)

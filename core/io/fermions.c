@@ -17,6 +17,8 @@ lq_field_file_info lq_fermions_describe(const lq_field *field) {
 
 lq_status lq_fermions_match(const char *path, const lq_field_file_info *info, const lq_field *field, lq_status status) {
   const lq_field_file_info ours = lq_fermions_describe(field);
+  if (ours.spins == 2)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "%s: files hold no coarse fields; prolong the field first", path);
   if (!lq_sizes_equal(info->size, ours.size))
     return lq_fail(status,
                    "%s holds vectors of the size " LQ_SIZE_FORMAT ", and the field's is " LQ_SIZE_FORMAT

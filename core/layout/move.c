@@ -163,6 +163,8 @@ lq_status lq_gauge_export_as(const lq_gauge *gauge, const lq_layout *layout, voi
 }
 
 static lq_status move_field(const lq_field *field, const lq_layout *layout, void *data, bool to_buffer) {
+  if (field->shape.spins == 2)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "a coarse field has no host layouts; use lq_field_import or lq_field_export");
   const lq_sites sites = field->shape.sites;
   return lq_layout_move(&field->part[sites == LQ_SITES_ODD], sites == LQ_SITES_ALL ? 2 : 1, layout, data, to_buffer);
 }

@@ -17,7 +17,7 @@ static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options 
   const int padding = op->backend->info.accelerator ? 1 : 16;
   lq_geometry geometry = op->lattice->geometry;
   double vector = fine_bytes(op, plan->precision);
-  const double face_links = 2.0 * op->shape.colours * vector;
+  const double face_links = 2.0 * op->shape.colours * vector /* 8 colour matrices a site */;
   estimate sum = { 0 };
   for (int index = 0; index < plan->levels - 1; index++) {
     const int n = plan->vectors[index];
@@ -26,12 +26,15 @@ static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options 
     const double coarse = (double)lq_local_volume(&geometry) * slots * precision / 2;
     const double matrix = 2 * n * coarse;
     const double system = lq_geometry_has_parities(&geometry) ? coarse / 2 : coarse;
-    sum.kept += n * (vector + coarse) + matrix * (10 + 8.0 * plan->precision / precision);
-    sum.building = MAX(sum.building, MAX(3 * n * vector + 2 * matrix + (index ? 0 : 2 * face_links), 8 * matrix));
+    const double scaled = matrix * (1 + 8.0 * plan->precision / precision); /* made last, 16 bits through 32 */
+    const double galerkin = 3 * n * vector + 2 * matrix + (index ? 0 : face_links);
+    sum.kept += n * (vector + coarse) + 9 * matrix + scaled;
+    sum.building = MAX(sum.building, MAX(galerkin - scaled, plan->precision == 16 ? 8 * matrix : 0));
     sum.cycling += coarse + system * (2 + (index + 2 == plan->levels ? 2 * LQ_GCR_LONG : 2 * LQ_GCR_SHORT + 2));
     vector = coarse;
   }
-  sum.building = MAX(sum.building, plan->vectors[0] * (3 * fine_bytes(op, plan->precision) + sum.cycling));
+  if (plan->rounds > 0)
+    sum.building = MAX(sum.building, plan->vectors[0] * (3 * fine_bytes(op, plan->precision) + sum.cycling));
   return sum;
 }
 

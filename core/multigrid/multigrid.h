@@ -31,9 +31,9 @@ typedef struct lq_multigrid {
 /* Refuse an operator that multigrid cannot solve for, and bad options, which may be NULL. Make all the choices. */
 lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *options, lq_multigrid_options *plan);
 
-/* Whether the automatic choice should think of multigrid; and from how many iterations of a Krylov method on. */
+/* Whether the automatic choice should think of multigrid; and how many iterations of a Krylov method it costs. */
 bool lq_multigrid_may_pay(const lq_operator *op);
-static inline double lq_multigrid_break_even(int batch) { return 100 + 2400.0 / MAX(batch, 4); }
+static inline int lq_multigrid_break_even(int batch) { return 100 + 1800 / MAX(batch, 4); }
 
 /* The plan in words. The caller frees it. */
 char *lq_multigrid_describe(const lq_operator *op, const lq_multigrid_options *plan);

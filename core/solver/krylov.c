@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { MOST_STRIKES = 3, PATIENCE = 400 };
+enum { MOST_STRIKES = 3, PATIENCE = 400, FIRST_LOOK = 40 };
+
+const char lq_too_slow[] = "was too slow";
 
 /* What the host knows about one vector. All are squared norms. */
 typedef struct history {
@@ -22,6 +24,8 @@ typedef struct run {
   lq_field *between; /* 64 bits */
   history *vector;
   int strikes;
+  int steps, steps_at_look; /* see seems_slow() */
+  double done_at_look;
   const char *trouble;
   lq_replay replay;
 } run;
@@ -166,14 +170,31 @@ static int steps_left(const run *s) {
   return most < 0 ? 0 : MAX(0, p->max_iterations - most);
 }
 
-static lq_status report_progress(const run *s) {
+static double share_done(const run *s) {
   const lq_problem *p = s->k.problem;
   double done = 1;
   for (int v = 0; v < s->k.registers->batch; v++) {
     const history *h = &s->vector[v];
     if (h->best > p->goal[v]) done = fmin(done, log(h->first / h->best) / log(h->first / p->goal[v]));
   }
-  return lq_progress(p->c->lattice->context, "solving", p->done_before + done * (p->done_after - p->done_before));
+  return done;
+}
+
+static lq_status report_progress(const run *s) {
+  const lq_problem *p = s->k.problem;
+  return lq_progress(p->c->lattice->context, "solving",
+                     p->done_before + share_done(s) * (p->done_after - p->done_before));
+}
+
+/* Each time that the steps have doubled, extrapolate from their second half: the first ones flatter a method. */
+static bool seems_slow(run *s) {
+  if (!s->k.problem->patience || s->steps < MAX(FIRST_LOOK, 2 * s->steps_at_look)) return false;
+  const double done = share_done(s);
+  const double rate = (done - s->done_at_look) / (s->steps - s->steps_at_look);
+  const bool slow = s->steps_at_look > 0 && 1 - done > rate * s->k.problem->patience;
+  s->steps_at_look = s->steps;
+  s->done_at_look = done;
+  return slow;
 }
 
 static lq_status step(void *data) {
@@ -204,8 +225,11 @@ lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *proble
   while (!s.trouble && steps_left(&s) > 0) {
     LQ_TRY(lq_replay_run(&s.replay, MIN(s.replay.stride, steps_left(&s))));
     LQ_TRY(lq_registers_fetch(s.k.registers, LQ_RR, LQ_STEPS));
+    s.steps += s.replay.stride;
     const bool wanted = wants_update(&s);
-    if (!s.trouble && (wanted || steps_left(&s) == 0)) LQ_TRY(update(&s));
+    const bool slow = seems_slow(&s);
+    if (!s.trouble && (wanted || slow || steps_left(&s) == 0)) LQ_TRY(update(&s));
+    if (!s.trouble && slow) s.trouble = lq_too_slow;
     LQ_TRY(report_progress(&s));
   }
   *trouble = s.trouble;

@@ -17,6 +17,7 @@ typedef struct lq_problem {
   const double *goal; /* each vector's |c - A y|^2 to reach */
   int *iterations;    /* each vector's count, which goes up */
   int max_iterations;
+  int patience; /* unless 0, give up with lq_too_slow once more iterations than this seem to be left */
   double done_before, done_after; /* for the progress callback */
 } lq_problem;
 
@@ -60,6 +61,8 @@ typedef struct lq_krylov_method {
   /* One iteration. Nothing in it waits for the host on one rank, so it can be recorded and replayed. */
   lq_status (*step)(lq_krylov *k);
 } lq_krylov_method;
+
+extern const char lq_too_slow[]; /* a `trouble` */
 
 extern const lq_krylov_method lq_cg, lq_bicgstab;
 

@@ -6,7 +6,6 @@
 
 enum { SCALE = 1, NORM, UNSCALE, REGISTERS };
 enum { MOST_ROUNDS = 40 };
-enum { PROBE_ITERATIONS = 100 }; /* from which the automatic choice guesses how many a Krylov method will need */
 
 typedef struct state {
   const lq_task *task;
@@ -18,7 +17,7 @@ typedef struct state {
   int *iterations;
   lq_method method;
   int precision;
-  bool probing; /* multigrid may take over after this round */
+  bool probing; /* multigrid takes over if the Krylov method is slow */
   double setup_seconds;
 } state;
 
@@ -171,7 +170,8 @@ static lq_status correct(state *s, const char **trouble) {
                                .c = &c,
                                .goal = s->goal,
                                .iterations = s->iterations,
-                               .max_iterations = s->probing ? PROBE_ITERATIONS : task->options.max_iterations,
+                               .max_iterations = task->options.max_iterations,
+                               .patience = s->probing ? lq_multigrid_break_even(s->batch) : 0,
                                .done_before = share_done(s),
                                .done_after = 1 };
   LQ_TRY(run_method(s, &problem, trouble));
@@ -217,13 +217,10 @@ static lq_status take_multigrid(state *s) {
   return LQ_OK;
 }
 
-/* Convergence only slows down, so the rate so far gives the least that the Krylov method will need. */
 static lq_status end_probe(state *s) {
-  const double expected = most_iterations(s) / MAX(share_done(s), 1e-3);
   s->probing = false;
-  if (expected < lq_multigrid_break_even(s->batch)) return LQ_OK;
-  lq_log(s->context, LQ_LOG_INFO, "%s would need more than %.0f iterations; changing to multigrid",
-         lq_method_name(s->method), expected);
+  lq_log(s->context, LQ_LOG_INFO, "%s is slow, at a residual of %.1e after %d iterations; changing to multigrid",
+         lq_method_name(s->method), worst_residual(s), most_iterations(s));
   return take_multigrid(s);
 }
 
@@ -271,7 +268,7 @@ static lq_status iterate(state *s) {
     const char *trouble = NULL;
     LQ_TRY(correct(s, &trouble));
     LQ_TRY(measure(s));
-    if (s->probing && most_iterations(s) >= PROBE_ITERATIONS && worst_residual(s) > options->tolerance) {
+    if (trouble == lq_too_slow && worst_residual(s) > options->tolerance) {
       LQ_TRY(end_probe(s));
       continue;
     }
@@ -295,7 +292,7 @@ lq_status lq_refine(const lq_task *task, lq_solve_result *result) {
   lq_first_choice(task->system.op, &task->options, &s.method, &s.precision);
   if (task->squared) s.method = LQ_METHOD_CG;
   s.probing = task->options.method == LQ_METHOD_AUTO && !task->squared && s.method != LQ_METHOD_MULTIGRID &&
-              task->options.max_iterations > 2 * PROBE_ITERATIONS && lq_multigrid_may_pay(task->system.op);
+              lq_multigrid_may_pay(task->system.op);
   LQ_TRY(begin(&s));
   if (s.method == LQ_METHOD_MULTIGRID) LQ_TRY(take_multigrid(&s));
   const lq_status status = iterate(&s);
