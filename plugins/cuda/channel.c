@@ -118,55 +118,53 @@ static lq_status negotiate(const cuda_device *gpu, cuda_channel *channel) {
   return LQ_OK;
 }
 
-lq_status lq_backend_channel_connect(lq_device *device, lq_channel *base, lq_face_message message[8]) {
+lq_status lq_backend_channel_connect(lq_device *device, lq_channel *channel, lq_face_message message[8]) {
   const cuda_device *gpu = cuda_enter(device);
-  cuda_channel *channel = (cuda_channel *)base;
-  const size_t zone = channel->offset[8];
-  LQ_TRY(negotiate(gpu, channel));
-  if (uses(channel, STAGED)) CUDA_TRY(gpu, cuMemHostAlloc, (void **)&channel->pinned, 2 * zone, 0);
+  cuda_channel *self = (cuda_channel *)channel;
+  const size_t zone = self->offset[8];
+  LQ_TRY(negotiate(gpu, self));
+  if (uses(self, STAGED)) CUDA_TRY(gpu, cuMemHostAlloc, (void **)&self->pinned, 2 * zone, 0);
   for (int face = 0; face < 8; face++) {
-    const size_t offset = channel->offset[face];
-    const size_t bytes = channel->desc.bytes[face];
-    if (channel->path[face] == IPC)
-      message[face] = (lq_face_message){ &channel->token[0][face], &channel->token[1][face], 1 };
-    if (channel->path[face] == STAGED)
-      message[face] = (lq_face_message){ channel->pinned + offset, channel->pinned + zone + offset, bytes };
-    if (channel->path[face] == DIRECT)
-      message[face] =
-        (lq_face_message){ channel->memory.data + 2 * zone + offset, channel->memory.data + offset, bytes };
+    const size_t offset = self->offset[face];
+    const size_t bytes = self->desc.bytes[face];
+    if (self->path[face] == IPC) message[face] = (lq_face_message){ &self->token[0][face], &self->token[1][face], 1 };
+    if (self->path[face] == STAGED)
+      message[face] = (lq_face_message){ self->pinned + offset, self->pinned + zone + offset, bytes };
+    if (self->path[face] == DIRECT)
+      message[face] = (lq_face_message){ self->memory.data + 2 * zone + offset, self->memory.data + offset, bytes };
   }
   device->host->log(device->host, LQ_LOG_VERBOSE, "a halo of %zu bytes goes by:%s%s%s%s", zone,
-                    uses(channel, SELF) ? " self" : "", uses(channel, IPC) ? " ipc" : "",
-                    uses(channel, STAGED) ? " staged" : "", uses(channel, DIRECT) ? " direct" : "");
+                    uses(self, SELF) ? " self" : "", uses(self, IPC) ? " ipc" : "", uses(self, STAGED) ? " staged" : "",
+                    uses(self, DIRECT) ? " direct" : "");
   return LQ_OK;
 }
 
-void lq_backend_channel_destroy(lq_device *device, lq_channel *base) {
+void lq_backend_channel_destroy(lq_device *device, lq_channel *channel) {
   const cuda_device *gpu = cuda_enter(device);
-  cuda_channel *channel = (cuda_channel *)base;
+  cuda_channel *self = (cuda_channel *)channel;
   if (gpu->stream) gpu->api.cuStreamSynchronize(gpu->stream);
   for (int face = 0; face < 8; face++)
-    if (channel->opened[face]) gpu->api.cuIpcCloseMemHandle(cuda_address(channel->peer[face]));
-  if (channel->packed) gpu->api.cuEventDestroy(channel->packed);
+    if (self->opened[face]) gpu->api.cuIpcCloseMemHandle(cuda_address(self->peer[face]));
+  if (self->packed) gpu->api.cuEventDestroy(self->packed);
   for (int i = 0; i < 2; i++)
-    if (channel->arrived[i]) gpu->api.cuEventDestroy(channel->arrived[i]);
-  if (channel->pinned) gpu->api.cuMemFreeHost(channel->pinned);
-  lq_memory_free(device, &channel->memory);
-  g_free(channel);
+    if (self->arrived[i]) gpu->api.cuEventDestroy(self->arrived[i]);
+  if (self->pinned) gpu->api.cuMemFreeHost(self->pinned);
+  lq_memory_free(device, &self->memory);
+  g_free(self);
 }
 
-void lq_backend_pack_begin(G_GNUC_UNUSED lq_device *device, lq_channel *base) {
-  cuda_channel *channel = (cuda_channel *)base;
-  const size_t zone = channel->offset[8];
-  char *own = channel->memory.data;
-  channel->turn ^= 1;
+void lq_backend_pack_begin(G_GNUC_UNUSED lq_device *device, lq_channel *channel) {
+  cuda_channel *self = (cuda_channel *)channel;
+  const size_t zone = self->offset[8];
+  char *own = self->memory.data;
+  self->turn ^= 1;
   for (int face = 0; face < 8; face++) {
-    const path way = channel->path[face];
-    const size_t turn = way == IPC ? channel->turn * zone : 0;
-    base->receive[face] = own + turn + channel->offset[face];
-    base->send[face] = way == IPC    ? channel->peer[face] + turn + channel->offset[face ^ 1]
-                       : way == SELF ? own + channel->offset[face ^ 1]
-                                     : own + 2 * zone + channel->offset[face];
+    const path way = self->path[face];
+    const size_t turn = way == IPC ? self->turn * zone : 0;
+    channel->receive[face] = own + turn + self->offset[face];
+    channel->send[face] = way == IPC    ? self->peer[face] + turn + self->offset[face ^ 1]
+                          : way == SELF ? own + self->offset[face ^ 1]
+                                        : own + 2 * zone + self->offset[face];
   }
 }
 
@@ -174,38 +172,37 @@ static bool travels(const cuda_channel *channel) {
   return uses(channel, IPC) || uses(channel, STAGED) || uses(channel, DIRECT);
 }
 
-lq_status lq_backend_pack_end(lq_device *device, lq_channel *base) {
+lq_status lq_backend_pack_end(lq_device *device, lq_channel *channel) {
   const cuda_device *gpu = cuda_enter(device);
-  const cuda_channel *channel = (const cuda_channel *)base;
-  if (travels(channel)) CUDA_TRY(gpu, cuEventRecord, channel->packed, gpu->stream);
+  const cuda_channel *self = (const cuda_channel *)channel;
+  if (travels(self)) CUDA_TRY(gpu, cuEventRecord, self->packed, gpu->stream);
   for (int face = 0; face < 8; face++) {
-    if (channel->path[face] != STAGED) continue;
-    CUDA_TRY(gpu, cuStreamWaitEvent, gpu->copy_stream[face & 1], channel->packed, 0);
-    CUDA_TRY(gpu, cuMemcpyDtoHAsync, channel->pinned + channel->offset[face], cuda_address(base->send[face]),
-             channel->desc.bytes[face], gpu->copy_stream[face & 1]);
+    if (self->path[face] != STAGED) continue;
+    CUDA_TRY(gpu, cuStreamWaitEvent, gpu->copy_stream[face & 1], self->packed, 0);
+    CUDA_TRY(gpu, cuMemcpyDtoHAsync, self->pinned + self->offset[face], cuda_address(channel->send[face]),
+             self->desc.bytes[face], gpu->copy_stream[face & 1]);
   }
   return LQ_OK;
 }
 
-lq_status lq_backend_channel_send(lq_device *device, lq_channel *base) {
+lq_status lq_backend_channel_send(lq_device *device, lq_channel *channel) {
   const cuda_device *gpu = cuda_enter(device);
-  const cuda_channel *channel = (const cuda_channel *)base;
-  if (travels(channel)) CUDA_TRY(gpu, cuEventSynchronize, channel->packed);
-  for (int i = 0; i < 2 && uses(channel, STAGED); i++) CUDA_TRY(gpu, cuStreamSynchronize, gpu->copy_stream[i]);
+  const cuda_channel *self = (const cuda_channel *)channel;
+  if (travels(self)) CUDA_TRY(gpu, cuEventSynchronize, self->packed);
+  for (int i = 0; i < 2 && uses(self, STAGED); i++) CUDA_TRY(gpu, cuStreamSynchronize, gpu->copy_stream[i]);
   return LQ_OK;
 }
 
-lq_status lq_backend_channel_receive(lq_device *device, lq_channel *base) {
+lq_status lq_backend_channel_receive(lq_device *device, lq_channel *channel) {
   const cuda_device *gpu = cuda_enter(device);
-  const cuda_channel *channel = (const cuda_channel *)base;
+  const cuda_channel *self = (const cuda_channel *)channel;
   for (int face = 0; face < 8; face++)
-    if (channel->path[face] == STAGED)
-      CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(base->receive[face]),
-               channel->pinned + channel->offset[8] + channel->offset[face], channel->desc.bytes[face],
-               gpu->copy_stream[face & 1]);
-  for (int i = 0; i < 2 && uses(channel, STAGED); i++) {
-    CUDA_TRY(gpu, cuEventRecord, channel->arrived[i], gpu->copy_stream[i]);
-    CUDA_TRY(gpu, cuStreamWaitEvent, gpu->stream, channel->arrived[i], 0);
+    if (self->path[face] == STAGED)
+      CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(channel->receive[face]),
+               self->pinned + self->offset[8] + self->offset[face], self->desc.bytes[face], gpu->copy_stream[face & 1]);
+  for (int i = 0; i < 2 && uses(self, STAGED); i++) {
+    CUDA_TRY(gpu, cuEventRecord, self->arrived[i], gpu->copy_stream[i]);
+    CUDA_TRY(gpu, cuStreamWaitEvent, gpu->stream, self->arrived[i], 0);
   }
   return LQ_OK;
 }
