@@ -15,7 +15,7 @@ typedef struct cpu_lane_kernel {
 /* The SIMD code for one instruction set and one precision of arithmetic. */
 typedef struct cpu_lanes {
   const cpu_lane_kernel *kernels; /* up to a NULL name */
-  cpu_range hop;                  /* over the `order` of a cpu_walk */
+  cpu_range hop, pack;            /* over the `order` of a cpu_walk */
   double (*spin)(long turns);     /* does independent multiply-adds, and returns how many flops */
 } cpu_lanes;
 

@@ -48,7 +48,7 @@ typedef struct cpu_cells {
   int slots;  /* for each site of the tile that it has */
 } cpu_cells;
 
-cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes); /* NULL if there is no memory */
+cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes, int parity); /* NULL if there is no memory */
 void cpu_stencil_free(cpu_stencil *stencil);
 
 #endif

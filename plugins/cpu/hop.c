@@ -35,8 +35,7 @@ static GArray *order_in_columns(const cpu_stencil *stencil, const int tile[4], l
   return order;
 }
 
-static const GArray *find_order(const lq_launch *launch, cpu_stencil *stencil) {
-  const lq_region region = (lq_region)launch->fixed.option[HOP_REGION];
+static const GArray *find_order(const lq_launch *launch, cpu_stencil *stencil, lq_region region) {
   const int *tile = ((const cpu_grid *)launch->grid->backend)->tile;
   const bool tiled = launch->grid->slot_of_site != NULL;
   const size_t row_bytes = lq_format_bytes(&launch->fixed.field[HOP_IN]) / (size_t)(tile[1] * tile[2] * tile[3]);
@@ -54,21 +53,39 @@ static const GArray *find_order(const lq_launch *launch, cpu_stencil *stencil) {
   return order;
 }
 
+/* The vectors of one region, for the parity and format of one of the launch's fields. The grid keeps the tables. */
+static lq_status walk_for(const lq_device *device, const lq_launch *launch, int field, lq_region region,
+                          cpu_walk *out) {
+  const lq_format *format = &launch->fixed.field[field];
+  const int parity = launch->args.parity[field];
+  const bool deep = lq_hop_depth((lq_call){ &launch->fixed, &launch->args }) == 3;
+  cpu_stencil **stencil = &((cpu_grid *)launch->grid->backend)->stencil[format->precision == 64][deep][parity];
+  if (!*stencil) *stencil = cpu_stencil_new(launch, format->lanes, parity);
+  if (!*stencil)
+    return device->host->fail(LQ_ERR_MEMORY, "out of memory: the table of neighbours needs %zu bytes",
+                              (size_t)(format->half / format->lanes) * (deep ? 16 : 8) * sizeof(cpu_neighbour));
+  const GArray *order = find_order(launch, *stencil, region);
+  *out = (cpu_walk){ *stencil, (const int *)order->data, (int)order->len };
+  return LQ_OK;
+}
+
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
   const lq_format *out = &launch->fixed.field[HOP_OUT];
-  const bool deep = lq_hop_depth((lq_call){ &launch->fixed, &launch->args }) == 3;
-  cpu_stencil **stencil =
-    &((cpu_grid *)launch->grid->backend)->stencil[out->precision == 64][deep][launch->args.parity[HOP_OUT]];
-  if (!*stencil) *stencil = cpu_stencil_new(launch, out->lanes);
-  if (!*stencil)
-    return device->host->fail(LQ_ERR_MEMORY, "out of memory: the table of neighbours needs %zu bytes",
-                              (size_t)(out->half / out->lanes) * (deep ? 16 : 8) * sizeof(cpu_neighbour));
-  const GArray *order = find_order(launch, *stencil);
-  const cpu_walk walk = { *stencil, (const int *)order->data, (int)order->len };
-
+  cpu_walk walk = { NULL, NULL, 0 };
+  LQ_TRY(walk_for(device, launch, HOP_OUT, (lq_region)launch->fixed.option[HOP_REGION], &walk));
   lq_launch own = *launch;
   own.fixed.field[HOP_OUT].streaming =
     lq_format_bytes(out) > STREAMING_BYTES && launch->args.field[HOP_X] != launch->args.field[HOP_OUT];
   return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->hop, &walk, walk.count, MAX(1, 16 / out->slices));
+}
+
+lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
+  cpu_device *cpu = (cpu_device *)device;
+  static const lq_kernel in_lanes = { .name = "spinor_pack" }; /* which rounds as the hop does */
+  lq_launch own = *launch;
+  own.kernel = &in_lanes;
+  cpu_walk walk = { NULL, NULL, 0 };
+  LQ_TRY(walk_for(device, launch, HOP_IN, LQ_REGION_BOUNDARY, &walk));
+  return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->pack, &walk, walk.count, MAX(1, 64 / launch->args.bins));
 }

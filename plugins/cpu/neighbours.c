@@ -27,11 +27,10 @@ static uint16_t find_permutation(GArray *permutations, const int *slot, int lane
   return (uint16_t)(permutations->len - 1);
 }
 
-static void describe_vector(cpu_stencil *stencil, lq_call c, int lanes, int vector) {
+static void describe_vector(cpu_stencil *stencil, lq_call c, int lanes, int parity, int vector) {
   const int sites = MIN(lanes, lq_half_volume(c) - vector * lanes);
   lq_site site[CPU_MAX_LANES];
-  for (int lane = 0; lane < sites; lane++)
-    site[lane] = lq_site_of_slot(c, c.args->parity[HOP_OUT], vector * lanes + lane);
+  for (int lane = 0; lane < sites; lane++) site[lane] = lq_site_of_slot(c, parity, vector * lanes + lane);
   for (int face = 0; face < stencil->faces; face++) {
     cpu_neighbour *entry = &stencil->neighbours[(size_t)vector * (size_t)stencil->faces + (size_t)face];
     int slot[CPU_MAX_LANES] = { 0 };
@@ -47,7 +46,7 @@ static void describe_vector(cpu_stencil *stencil, lq_call c, int lanes, int vect
   }
 }
 
-cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes) {
+cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes, int parity) {
   const lq_call c = { &launch->fixed, &launch->args };
   cpu_stencil *stencil = g_new0(cpu_stencil, 1);
   stencil->vectors = (lq_half_volume(c) + lanes - 1) / lanes;
@@ -64,7 +63,7 @@ cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes) {
   int in_order[CPU_MAX_LANES];
   for (int lane = 0; lane < CPU_MAX_LANES; lane++) in_order[lane] = lane;
   g_array_append_vals(stencil->permutations, in_order, 1);
-  for (int vector = 0; vector < stencil->vectors; vector++) describe_vector(stencil, c, lanes, vector);
+  for (int vector = 0; vector < stencil->vectors; vector++) describe_vector(stencil, c, lanes, parity, vector);
   return stencil;
 }
 

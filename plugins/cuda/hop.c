@@ -162,3 +162,7 @@ lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
   LQ_TRY(enqueue(gpu, &plan, candidate));
   return launch->fixed.sums ? add_warp_sums(gpu, launch, warps_of_vector) : LQ_OK;
 }
+
+lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
+  return lq_backend_launch(device, launch);
+}

@@ -3,6 +3,7 @@
 #define LQ_CPU_LANES_KERNELS_H
 
 #include "cpu/lanes/hop.h"
+#include "cpu/lanes/pack.h"
 
 #include "cpu/lanes/aggregate.h"
 #include "cpu/lanes/coarse_hop.h"
@@ -52,6 +53,6 @@ static const cpu_lane_kernel lane_kernels[] = {
   { NULL, NULL },
 };
 
-const cpu_lanes CPU_JOIN(CPU_JOIN(cpu_lanes_, CPU_ISA, _), CPU_BITS, ) = { lane_kernels, run_hop, spin };
+const cpu_lanes CPU_JOIN(CPU_JOIN(cpu_lanes_, CPU_ISA, _), CPU_BITS, ) = { lane_kernels, run_hop, run_pack, spin };
 
 #endif

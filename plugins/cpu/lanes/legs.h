@@ -38,7 +38,10 @@ static inline void gather_lane(lq_cplx *v, int lane, const lq_format *format, co
   const void *record = base + (block * (size_t)format->slices + (size_t)slice) * (size_t)format->record;
   const long from = slot & (lanes - 1);
   lq_real *to = &v[0].re;
-  if (format->precision == 64) {
+  if (format->precision == CPU_BITS && lanes == 1 && reals == 12) { /* the usual ghost */
+    LQ_UNROLL
+    for (long i = 0; i < 12; i++) ((lq_number *)to)[i * LANES + lane] = ((const lq_number *)record)[i];
+  } else if (format->precision == 64) {
     for (long i = 0; i < reals; i++) to[i][lane] = (lq_number)((const double *)record)[i * lanes + from];
   } else if (format->precision == 32) {
     for (long i = 0; i < reals; i++) to[i][lane] = ((const float *)record)[i * lanes + from];

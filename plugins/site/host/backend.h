@@ -76,6 +76,8 @@ void lq_backend_grid_clear(lq_device *device, lq_grid *grid);
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch);
 /* The hop, described as in kernel/hop.h. Each backend has its own way to walk the lattice. */
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch);
+/* The kernel spinor_pack, or what it does in an order that suits the backend. */
+lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch);
 
 /* The slots of the halo table, and two calls that enclose the kernels that fill a channel. */
 lq_status lq_backend_channel_create(lq_device *device, const lq_channel_desc *desc, lq_channel **out);

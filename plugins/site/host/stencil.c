@@ -140,7 +140,7 @@ static lq_status pack_faces(lq_device *device, const lq_hop *hop) {
     launch.args.pointer[face] = hop->ghosts->send[face];
   }
   launch.bytes = 1.5 * launch.args.items * launch.args.bins * hop->in->format.record / hop->in->format.lanes;
-  LQ_TRY(lq_launch_run(device, &launch));
+  LQ_TRY(lq_launch_through(device, &launch, lq_backend_spinor_pack));
   return lq_backend_pack_end(device, hop->ghosts);
 }
 
