@@ -45,8 +45,8 @@ static lq_status measure_powers(lq_operator *op, int precision, int count, doubl
  * enough for 16 bits where the powers are nearly dependent. */
 lq_status lq_polynomial_fit(lq_multigrid *multigrid) {
   const int n = multigrid->plan.smoothing_steps;
-  double g[POWERS][POWERS];
-  double m[POWERS][POWERS];
+  double g[POWERS][POWERS] = { { 0 } };
+  double m[POWERS][POWERS] = { { 0 } };
   double *a = multigrid->polynomial;
   LQ_TRY(measure_powers(multigrid->level[0].system.op, multigrid->plan.precision, n + 1, g));
   for (int i = 0; i < n; i++) {

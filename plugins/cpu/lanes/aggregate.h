@@ -33,7 +33,7 @@ static inline void meet_entry(block_sweep *s, int lane, int vector, int colour) 
     lq_number *ours = entry + (i ^ swapped) * LANES;
     double *wide = (double *)record + i * LANES + slot % LANES;
     float *narrow = (float *)record + i * NARROW_LANES + slot % NARROW_LANES;
-    const bool is_wide = CPU_BITS == 64 && format->precision == 64;
+    const bool is_wide = format->precision == 64;
     if (!s->restricts)
       *ours = is_wide ? *wide : *narrow;
     else if (is_wide)
