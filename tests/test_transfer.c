@@ -267,8 +267,8 @@ TEST(transfer_shapes, another_representation) {
 TEST(transfer_counts, up_to_96_vectors_and_colours) {
   static const int counts[] = { 24, 32, 64, 96 };
   for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-    const step steps[] = { { { 4, 2, 2, 2 }, counts[i] }, { { 2, 1, 1, 1 }, i == 0 ? 32 : 6 } };
-    check_levels(WILSON, (const int[]){ 8, 2, 2, 4 }, steps, 2, i == 0 ? 16 : 32, 0, i < 2 ? ALL : TRANSFER | GALERKIN);
+    const step steps[] = { { { 4, 2, 2, 2 }, counts[i] }, { { 1, 1, 1, 2 }, i == 0 ? 32 : 6 } };
+    check_levels(WILSON, (const int[]){ 4, 2, 2, 8 }, steps, 2, i == 0 ? 16 : 32, 0, i < 2 ? ALL : TRANSFER | GALERKIN);
   }
 }
 

@@ -12,6 +12,13 @@ static double fine_bytes(const lq_operator *op, int precision) {
   return (double)lq_local_volume(&op->lattice->geometry) * (op->shape.colours * precision + (precision == 16 ? 4 : 0));
 }
 
+/* The sites on the faces that halos carry, over all sites. A channel holds them twice, to send and to receive. */
+static double surface(const lq_geometry *geometry) {
+  double share = 0;
+  for (int mu = 0; mu < 4; mu++) share += 2.0 * geometry->split[mu] / geometry->local[mu];
+  return share;
+}
+
 static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options *plan) {
   const int precision = lq_coarse_precision(plan->precision);
   const int padding = op->backend->info.accelerator ? 1 : 16;
@@ -22,6 +29,7 @@ static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options 
   for (int index = 0; index < plan->levels - 1; index++) {
     const int n = plan->vectors[index];
     const int slots = (n + padding - 1) / padding * padding;
+    sum.kept += n * vector * surface(&geometry);
     geometry = lq_block_coarsen(&geometry, plan->block[index]);
     const double coarse = (double)lq_local_volume(&geometry) * slots * precision / 2;
     const double matrix = 2 * n * coarse;
@@ -31,6 +39,7 @@ static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options 
     sum.kept += n * (vector + coarse) + 9 * matrix + scaled;
     sum.building = MAX(sum.building, MAX(galerkin - scaled, plan->precision == 16 ? 8 * matrix : 0));
     sum.cycling += coarse + system * (2 + (index + 2 == plan->levels ? 2 * LQ_GCR_LONG : 2 * LQ_GCR_SHORT + 2));
+    sum.cycling += 2 * system * surface(&geometry);
     vector = coarse;
   }
   if (plan->rounds > 0)
@@ -56,8 +65,11 @@ lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precisi
   const estimate sum = estimate_plan(op, &plan);
   /* On one parity: the correction; the directions, the residual, the smoother's two and the operator's one. */
   const double halves = fine_bytes(op, MAX(precision, 32)) + (2 * LQ_GCR_SHORT + 4) * fine_bytes(op, precision);
-  const double solving = batch * (halves / 2 + sum.cycling);
-  *bytes = (op->multigrid ? 0 : sum.kept) + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building);
+  const double halos = surface(&op->lattice->geometry) * (fine_bytes(op, 64) + fine_bytes(op, precision));
+  const double solving = batch * (halves / 2 + halos / 2 + sum.cycling);
+  /* The links get a border, with its own channel, when the operator first derives its copies of them. */
+  const double border = op->exact.near[0].buffer ? 0 : 3 * surface(&op->lattice->geometry) * 3 * fine_bytes(op, 64);
+  *bytes = border + (op->multigrid ? 0 : sum.kept) + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building);
   return LQ_OK;
 }
 
