@@ -20,8 +20,8 @@ static lq_write_options read_write_options(cli_run *cli) {
   options.precision = cli_choice_number(cli, "precision", 0, CLI_WORDS("32", "64"));
   options.label = cli_text(cli, "label", NULL);
   options.sequence = cli_integer(cli, "sequence", 0, 0, G_MAXINT);
-  g_autofree char *with = g_strconcat("with --to ", lq_format_name(options.format), NULL);
-  if (options.precision && !lq_format_has_precision(options.format, options.precision))
+  g_autofree char *with = g_strconcat("with --to ", lq_file_format_name(options.format), NULL);
+  if (options.precision && !lq_file_format_has_precision(options.format, options.precision))
     cli_fail(cli, LQ_ERR_ARGUMENT, "--precision %d cannot be had %s; leave it out, or choose ildg", options.precision,
              with);
   if (options.format != LQ_FORMAT_NERSC && options.format != LQ_FORMAT_ILDG && options.format != LQ_FORMAT_SCIDAC) {
@@ -35,11 +35,11 @@ static lq_status rewrite(cli_run *cli, const lq_read_options *input, lq_write_op
   lq_file_info info = LQ_INIT(lq_file_info);
   g_autoptr(lq_gauge) gauge = NULL;
   CLI_TRY(cli_gauge_read(cli, cli->operands[0], input, &gauge, &info));
-  if (!output->precision && lq_format_has_precision(output->format, info.precision))
+  if (!output->precision && lq_file_format_has_precision(output->format, info.precision))
     output->precision = info.precision;
   else if (!output->precision && info.precision == 64)
     cli_log(cli, LQ_LOG_WARNING, "the %s format has only 32 bits, so the links are rounded",
-            lq_format_name(output->format));
+            lq_file_format_name(output->format));
   return lq_gauge_write(gauge, cli->operands[1], output);
 }
 

@@ -12,10 +12,10 @@ static const cli_option file_options[] = {
 const cli_group cli_gauge_file_group = { "Reading a gauge file", file_options };
 const cli_group cli_gauge_file_group_without_size = { "Reading a gauge file", file_options + 1 };
 
-lq_format cli_format(cli_run *cli, const char *name, lq_format fallback) {
+lq_file_format cli_format(cli_run *cli, const char *name, lq_file_format fallback) {
   const char *text = cli_text(cli, name, NULL);
-  lq_format format = fallback;
-  if (text && lq_format_parse(text, &format) != LQ_OK)
+  lq_file_format format = fallback;
+  if (text && lq_file_format_parse(text, &format) != LQ_OK)
     cli_fail(cli, LQ_ERR_ARGUMENT, "--%s: %s", name, lq_last_error());
   return format;
 }

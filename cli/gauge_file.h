@@ -11,7 +11,7 @@ extern const cli_group cli_gauge_file_group, cli_gauge_file_group_without_size;
 lq_read_options cli_gauge_file_options(cli_run *cli);
 
 /* The value of an option that names a format, such as --to. */
-lq_format cli_format(cli_run *cli, const char *name, lq_format fallback);
+lq_file_format cli_format(cli_run *cli, const char *name, lq_file_format fallback);
 
 /* lq_gauge_read(), and cli_set_geometry(). @p info may be NULL. */
 lq_status cli_gauge_read(cli_run *cli, const char *path, const lq_read_options *options, lq_gauge **out,

@@ -16,7 +16,7 @@ static void state_file(cli_run *cli, const char *path, const lq_file_info *info,
   const char *checksum = info->checksum == LQ_CHECKSUM_OK ? "ok" : info->checksum == LQ_CHECKSUM_BAD ? "bad" : "absent";
   g_autofree char *fingerprint = g_strdup_printf("%016jx", (uintmax_t)info->fingerprint);
   cli_json_text(cli->json, "file", path);
-  cli_json_text(cli->json, "format", lq_format_name(info->format));
+  cli_json_text(cli->json, "format", lq_file_format_name(info->format));
   cli_json_integers(cli->json, "size", info->size, 4);
   cli_json_integer(cli->json, "precision", info->precision);
   cli_json_text(cli->json, "checksum", checksum);
@@ -25,7 +25,7 @@ static void state_file(cli_run *cli, const char *path, const lq_file_info *info,
   cli_json_integer(cli->json, "zero_links", (int64_t)info->zero_links);
 
   cli_fact(cli, "file", "%s", path);
-  cli_fact(cli, "format", "%s, %d bits", lq_format_name(info->format), info->precision);
+  cli_fact(cli, "format", "%s, %d bits", lq_file_format_name(info->format), info->precision);
   cli_fact(cli, "size", "%dx%dx%dx%d", info->size[0], info->size[1], info->size[2], info->size[3]);
   cli_fact(cli, "checksum", "%s", checksum);
   cli_fact(cli, "fingerprint", "%s", fingerprint);

@@ -27,9 +27,9 @@ void cli_folder_clear(cli_folder *folder) {
 }
 
 char *cli_folder_file(const cli_folder *folder, int number) {
-  const lq_format format = folder->writing.format;
+  const lq_file_format format = folder->writing.format;
   const bool lime = format == LQ_FORMAT_ILDG || format == LQ_FORMAT_SCIDAC;
-  g_autofree char *name = g_strdup_printf("config-%06d.%s", number, lime ? "lime" : lq_format_name(format));
+  g_autofree char *name = g_strdup_printf("config-%06d.%s", number, lime ? "lime" : lq_file_format_name(format));
   return g_build_filename(folder->path, name, NULL);
 }
 
@@ -48,7 +48,7 @@ static GKeyFile *parameters(const cli_folder *folder) {
     g_key_file_set_integer(note, GROUP, "save-every", folder->save_every);
   else
     g_key_file_set_string(note, GROUP, "save-every", "none");
-  g_key_file_set_string(note, GROUP, "to", lq_format_name(folder->writing.format));
+  g_key_file_set_string(note, GROUP, "to", lq_file_format_name(folder->writing.format));
   return note;
 }
 

@@ -6,7 +6,7 @@
 #include "tests/scratch.h"
 
 typedef struct naive_style {
-  lq_format format;
+  lq_file_format format;
   int precision;
   bool big_endian;
   bool two_rows;

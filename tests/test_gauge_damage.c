@@ -57,7 +57,7 @@ TEST(gauge_damage, header_values_that_do_not_match) {
     MUST(naive_read(&place, file, READ_OPTIONS(.ignore_checksum = true), NULL, NULL));
   }
   for (int i = NAIVE_STYLES - 2; i < NAIVE_STYLES; i++) {
-    const lq_format format = naive_styles[i].format;
+    const lq_file_format format = naive_styles[i].format;
     g_autoptr(GString) file = sound_file(naive_styles[i]);
     file->str[16 + 4] ^= 0x40; /* 1e-4 in the plaquette */
     REFUSES(file, "plaquette");
@@ -183,7 +183,7 @@ TEST(gauge_damage, wrong_files_and_options) {
 
   g_autoptr(GString) file = sound_file(naive_styles[0]);
   REFUSED(naive_read(&place, file, READ_OPTIONS(.format = LQ_FORMAT_NERSC), NULL, NULL), LQ_ERR_INPUT, "NERSC");
-  REFUSED(naive_read(&place, file, READ_OPTIONS(.format = (lq_format)9), NULL, NULL), LQ_ERR_ARGUMENT, "format");
+  REFUSED(naive_read(&place, file, READ_OPTIONS(.format = (lq_file_format)9), NULL, NULL), LQ_ERR_ARGUMENT, "format");
   REFUSED(naive_read(&place, file, READ_OPTIONS(.size = { 4, 2, 2, 12 }), NULL, NULL), LQ_ERR_INPUT, "2x4x2x12");
   REFUSED(naive_read(&place, file, READ_OPTIONS(.size = { 2, 4 }), NULL, NULL), LQ_ERR_GEOMETRY, "size");
   g_autofree naive_gauge *odd = naive_gauge_new((const int[]){ 2, 3, 2, 12 }, NAIVE_UNIT, 0);

@@ -21,7 +21,7 @@ static void check_style(const scratch *place, naive_style style, uint64_t *finge
   lq_file_info info = LQ_INIT(lq_file_info);
   MUST(naive_read(place, file, READ_OPTIONS(), &gauge, &info));
   const double rebuilt = style.precision == 32 ? 3e-7 : 1e-14;
-  AT_MOST(fixture_gauge_error(gauge, links), style.two_rows ? rebuilt : 0, "%s", lq_format_name(style.format));
+  AT_MOST(fixture_gauge_error(gauge, links), style.two_rows ? rebuilt : 0, "%s", lq_file_format_name(style.format));
   const bool summed = style.format < LQ_FORMAT_OPENQCD;
   CU_ASSERT(info.format == style.format && info.precision == style.precision &&
             memcmp(info.size, size, sizeof size) == 0);
@@ -56,12 +56,12 @@ TEST(gauge_read, every_format_and_variant) {
 }
 
 TEST(gauge_read, format_names) {
-  lq_format format = LQ_FORMAT_DEFAULT;
-  MUST(lq_format_parse("openQCD", &format));
-  CU_ASSERT_STRING_EQUAL(lq_format_name(format), "openqcd");
-  REFUSED(lq_format_parse("lime", &format), LQ_ERR_ARGUMENT, "ildg");
-  CU_ASSERT(!lq_format_name(LQ_FORMAT_DEFAULT) && !lq_format_name((lq_format)7));
-  CU_ASSERT(lq_format_has_precision(LQ_FORMAT_NERSC, 32) && !lq_format_has_precision(LQ_FORMAT_MILC, 64));
+  lq_file_format format = LQ_FORMAT_DEFAULT;
+  MUST(lq_file_format_parse("openQCD", &format));
+  CU_ASSERT_STRING_EQUAL(lq_file_format_name(format), "openqcd");
+  REFUSED(lq_file_format_parse("lime", &format), LQ_ERR_ARGUMENT, "ildg");
+  CU_ASSERT(!lq_file_format_name(LQ_FORMAT_DEFAULT) && !lq_file_format_name((lq_file_format)7));
+  CU_ASSERT(lq_file_format_has_precision(LQ_FORMAT_NERSC, 32) && !lq_file_format_has_precision(LQ_FORMAT_MILC, 64));
 }
 
 TEST(gauge_read, nersc_headers_as_people_save_them) {

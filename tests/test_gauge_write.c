@@ -125,7 +125,7 @@ static void write_and_read(GRand *random, const int extents[4], naive_style styl
   MUST(lq_gauge_read(reader, path, NULL, &again, &info));
   naive_round(links, style.precision);
   CU_ASSERT(info.format == style.format && info.precision == style.precision);
-  AT_MOST(fixture_gauge_error(again, links), 0, "%s on %dx%dx%dx%d", lq_format_name(style.format), extents[0],
+  AT_MOST(fixture_gauge_error(again, links), 0, "%s on %dx%dx%dx%d", lq_file_format_name(style.format), extents[0],
           extents[1], extents[2], extents[3]);
 }
 
@@ -159,12 +159,12 @@ static void convert_to_all(const char *from, const char *path) {
   g_autofree naive_gauge *links = fixture_gauge_gather(gauge);
   g_autofree naive_gauge *narrow = naive_gauge_copy(links);
   naive_round(narrow, 32);
-  for (lq_format format = LQ_FORMAT_MILC; lq_format_name(format); format++) {
+  for (lq_file_format format = LQ_FORMAT_MILC; lq_file_format_name(format); format++) {
     g_autoptr(lq_gauge) again = NULL;
     MUST(lq_gauge_write(gauge, path, WRITE_OPTIONS(.format = format)));
     MUST(lq_gauge_read(test_context(), path, &READ_OPTIONS(.keep_time_sign = true), &again, NULL));
     AT_MOST(fixture_gauge_error(again, format == LQ_FORMAT_MILC ? narrow : links), 0, "%s as %s", from,
-            lq_format_name(format));
+            lq_file_format_name(format));
   }
 }
 
@@ -271,9 +271,9 @@ TEST(gauge_write, refusals) {
           "give 32");
   REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = LQ_FORMAT_OPENQCD, .precision = 32)),
           LQ_ERR_ARGUMENT, "give 64");
-  REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = (lq_format)-1)), LQ_ERR_ARGUMENT, "format");
+  REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = (lq_file_format)-1)), LQ_ERR_ARGUMENT, "format");
   REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.label = label)), LQ_ERR_ARGUMENT, "255");
-  for (lq_format format = LQ_FORMAT_MILC; lq_format_name(format); format++)
+  for (lq_file_format format = LQ_FORMAT_MILC; lq_file_format_name(format); format++)
     REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = format)), LQ_ERR_ARGUMENT,
             "t link at 3,1,5,11 is not finite");
   CU_ASSERT_EQUAL(scratch_count(&place), 0);

@@ -35,7 +35,7 @@ static bool holds(const char *path, const char *text) {
   return found->len == strlen(text) && strcmp(found->str, text) == 0;
 }
 
-static lq_status write_something(lq_context *context, const char *path, lq_format format) {
+static lq_status write_something(lq_context *context, const char *path, lq_file_format format) {
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_field) field = NULL;
   if (format == LQ_FORMAT_DEFAULT) {
@@ -57,7 +57,7 @@ TEST(output, the_older_file_stands_until_the_new_one_is_whole) {
   watched.file_write = watched_write;
   watched.file_close = watched_close;
   context->comm_ops = &watched;
-  for (lq_format format = LQ_FORMAT_DEFAULT; format <= LQ_FORMAT_DDALPHAAMG; format++) {
+  for (lq_file_format format = LQ_FORMAT_DEFAULT; format <= LQ_FORMAT_DDALPHAAMG; format++) {
     MUST(lq_file_replace(context, place.path, "older", 5));
     for (int fault = 0; fault < 3; fault++) {
       disk.fail_write = fault == 0;

@@ -10,24 +10,26 @@ static const lq_gauge_format *const formats[] = {
 
 #define FORMAT_NAMES "milc, nersc, ildg, scidac, openqcd or ddalphaamg"
 
-const lq_gauge_format *lq_format_get(lq_format format) {
+const lq_gauge_format *lq_format_get(lq_file_format format) {
   return (size_t)format < G_N_ELEMENTS(formats) ? formats[format] : NULL;
 }
 
-const char *lq_format_name(lq_format format) { return lq_format_get(format) ? lq_format_get(format)->name : NULL; }
+const char *lq_file_format_name(lq_file_format format) {
+  return lq_format_get(format) ? lq_format_get(format)->name : NULL;
+}
 
-lq_status lq_format_parse(const char *name, lq_format *out) {
+lq_status lq_file_format_parse(const char *name, lq_file_format *out) {
   LQ_REQUIRE(name);
   LQ_REQUIRE(out);
   for (size_t i = LQ_FORMAT_MILC; i < G_N_ELEMENTS(formats); i++)
     if (g_ascii_strcasecmp(name, formats[i]->name) == 0) {
-      *out = (lq_format)i;
+      *out = (lq_file_format)i;
       return LQ_OK;
     }
   return lq_fail(LQ_ERR_ARGUMENT, "there is no format '%s'; give " FORMAT_NAMES, name);
 }
 
-bool lq_format_has_precision(lq_format format, int precision) {
+bool lq_file_format_has_precision(lq_file_format format, int precision) {
   const lq_gauge_format *known = lq_format_get(format);
   if (!known) return false;
   return known->only_precision ? precision == known->only_precision : precision == 32 || precision == 64;
@@ -44,7 +46,7 @@ lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *h
                          LQ_SIZE_VALUES(header->size), lq_format_get(header->format)->title, (uintmax_t)needed);
 }
 
-static lq_status parse_as(const lq_input *input, lq_format format, const int size[4], lq_gauge_header *header) {
+static lq_status parse_as(const lq_input *input, lq_file_format format, const int size[4], lq_gauge_header *header) {
   *header = (lq_gauge_header){ .format = format, .rows = 3, .length = input->length };
   memcpy(header->size, size, sizeof header->size);
   LQ_TRY(formats[format]->parse(input, header));
@@ -54,9 +56,9 @@ static lq_status parse_as(const lq_input *input, lq_format format, const int siz
                          LQ_SIZE_VALUES(header->size), LQ_SIZE_VALUES(size));
 }
 
-static lq_format recognise(const uint8_t *start, size_t bytes) {
+static lq_file_format recognise(const uint8_t *start, size_t bytes) {
   for (size_t i = LQ_FORMAT_MILC; i < G_N_ELEMENTS(formats); i++)
-    if (formats[i]->recognise(start, bytes)) return (lq_format)i;
+    if (formats[i]->recognise(start, bytes)) return (lq_file_format)i;
   return LQ_FORMAT_DEFAULT;
 }
 
@@ -67,8 +69,8 @@ static lq_status find_readings(const char *path, const lq_read_options *options,
   const size_t bytes = MIN(input.length, LQ_MOST_HEADER_BYTES);
   g_autofree uint8_t *start = g_malloc(bytes);
   LQ_TRY(lq_input_get(&input, 0, start, bytes));
-  const lq_format found = recognise(start, bytes);
-  const lq_format named = options->format;
+  const lq_file_format found = recognise(start, bytes);
+  const lq_file_format named = options->format;
   if (!found && !named)
     return lq_input_refuse(&input, "the file's format is unknown%s; give a gauge file of " FORMAT_NAMES,
                            bytes < 24 ? ", or it is truncated" : "");
@@ -93,7 +95,7 @@ static lq_status find_readings(const char *path, const lq_read_options *options,
 lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_options *options, lq_readings *out) {
   memset(out, 0, sizeof *out);
   if (options->format && !lq_format_get(options->format))
-    return lq_fail(LQ_ERR_ARGUMENT, "the format is %d; give an lq_format", options->format);
+    return lq_fail(LQ_ERR_ARGUMENT, "the format is %d; give an lq_file_format", options->format);
   for (int mu = 0; mu < 4 && lq_size_is_given(options->size); mu++)
     if (options->size[mu] < 1 || options->size[mu] > LQ_MAX_EXTENT)
       return lq_fail(LQ_ERR_GEOMETRY, "the size " LQ_SIZE_FORMAT " cannot be used; give even extents from 2 to %d",

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct lq_gauge_header {
-  lq_format format;
+  lq_file_format format;
   int size[4];
   int precision;
   int rows; /* 3, or 2 where the last is left out */
@@ -54,7 +54,7 @@ extern const lq_gauge_format lq_milc_format, lq_nersc_format, lq_ildg_format, lq
   lq_ddalphaamg_format;
 
 /* NULL for a value that is no format. */
-const lq_gauge_format *lq_format_get(lq_format format);
+const lq_gauge_format *lq_format_get(lq_file_format format);
 
 /* Collective. Formats without a magic number are not told apart, so that there may be two readings of a file. */
 typedef struct lq_readings {

@@ -31,10 +31,10 @@ static lq_status give_chunk(const lq_stream *stream, const lq_chunk *chunk) {
 static lq_status complete_options(const lq_gauge *gauge, lq_write_options *options) {
   if (options->format == LQ_FORMAT_DEFAULT) options->format = LQ_FORMAT_ILDG;
   const lq_gauge_format *format = lq_format_get(options->format);
-  if (!format) return lq_fail(LQ_ERR_ARGUMENT, "the format is %d; give an lq_format", options->format);
+  if (!format) return lq_fail(LQ_ERR_ARGUMENT, "the format is %d; give an lq_file_format", options->format);
   if (options->precision == 0)
     options->precision = format->only_precision ? format->only_precision : gauge->links.desc.precision;
-  if (!lq_format_has_precision(options->format, options->precision))
+  if (!lq_file_format_has_precision(options->format, options->precision))
     return lq_fail(LQ_ERR_ARGUMENT, "the %s format does not have a precision of %d bits; give %s", format->title,
                    options->precision,
                    !format->only_precision        ? "64 or 32"

@@ -11,7 +11,7 @@ LQ_BEGIN_DECLS
 
 /* ---- Gauge fields ---- */
 
-typedef enum lq_format {
+typedef enum lq_file_format {
   LQ_FORMAT_DEFAULT = 0, /**< In options only. Reading tells the format from the contents, and writing takes ILDG. */
   LQ_FORMAT_MILC = 1,
   LQ_FORMAT_NERSC = 2,
@@ -19,14 +19,14 @@ typedef enum lq_format {
   LQ_FORMAT_SCIDAC = 4,
   LQ_FORMAT_OPENQCD = 5,
   LQ_FORMAT_DDALPHAAMG = 6
-} lq_format;
+} lq_file_format;
 
 /** "milc", "nersc", "ildg", "scidac", "openqcd" or "ddalphaamg"; NULL for any other value. */
-LQ_API const char *lq_format_name(lq_format format);
+LQ_API const char *lq_file_format_name(lq_file_format format);
 /** The reverse, in any letter case. */
-LQ_API lq_status lq_format_parse(const char *name, lq_format *out);
+LQ_API lq_status lq_file_format_parse(const char *name, lq_file_format *out);
 /** Whether the format can store links in this many bits. */
-LQ_API bool lq_format_has_precision(lq_format format, int precision);
+LQ_API bool lq_file_format_has_precision(lq_file_format format, int precision);
 
 typedef enum lq_checksum_state {
   LQ_CHECKSUM_ABSENT = 0,
@@ -37,7 +37,7 @@ typedef enum lq_checksum_state {
 
 typedef struct lq_read_options {
   size_t struct_size;
-  lq_format format;
+  lq_file_format format;
   int size[4];          /**< For a file that does not state it. A conflict with one that does is an error. */
   bool ignore_checksum; /**< Only warn of a wrong checksum, and of a wrong plaquette or link trace in the header. */
   bool reunitarize;     /**< Project the links on SU(3). Zero links stay zero, and a stored time sign never stays. */
@@ -46,7 +46,7 @@ typedef struct lq_read_options {
 
 typedef struct lq_file_info {
   size_t struct_size;
-  lq_format format;
+  lq_file_format format;
   int size[4];
   int precision;
   lq_checksum_state checksum;
@@ -66,7 +66,7 @@ LQ_API lq_status lq_gauge_probe(lq_context *context, const char *path, const lq_
 
 typedef struct lq_write_options {
   size_t struct_size;
-  lq_format format;
+  lq_file_format format;
   int precision;     /**< 64 or 32. By default the field's, or the only one that the format has. */
   const char *label; /**< Free text that names the ensemble, kept by NERSC, ILDG and SciDAC files. */
   int64_t sequence;  /**< The configuration's number, kept by the same. */

@@ -31,13 +31,12 @@ lq_status lq_backend_zero(lq_device *device, void *data, size_t bytes) {
   return CUDA_CALL(gpu, cuMemsetD8Async, cuda_address(data), 0, bytes, gpu->stream);
 }
 
-/* The driver has copied pageable memory when it returns, but a caller's large array may be pinned. */
+/* The driver has copied pageable memory when it returns, but the caller's may be pinned. A little is copied to memory
+ * that is known to be pageable, and for more the host waits. */
 lq_status lq_backend_upload(lq_device *device, void *data, const void *host, size_t bytes) {
   const cuda_device *gpu = cuda_enter(device);
-  unsigned type = 0;
-  CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(data), host, bytes, gpu->stream);
-  const bool pageable = gpu->rehearsal || gpu->api.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                                                         cuda_address(host)) != CUDA_SUCCESS;
+  g_autofree void *pageable = bytes <= CUDA_BOUNCE_BYTES ? memcpy(g_malloc(bytes + 1), host, bytes) : NULL;
+  CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(data), pageable ? pageable : host, bytes, gpu->stream);
   return pageable ? LQ_OK : lq_backend_synchronize(device);
 }
 

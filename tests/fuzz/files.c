@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-static lq_format target_format(void) {
-  lq_format format = LQ_FORMAT_DEFAULT;
-  FUZZ_MUST(lq_format_parse(fuzz_name(), &format));
+static lq_file_format target_format(void) {
+  lq_file_format format = LQ_FORMAT_DEFAULT;
+  FUZZ_MUST(lq_file_format_parse(fuzz_name(), &format));
   return format;
 }
 
@@ -15,7 +15,7 @@ static void gauge_seeds(void) {
   g_autoptr(lq_gauge) gauge = fuzz_gauge();
   for (int precision = 32; precision <= 64; precision *= 2) {
     const lq_write_options options = { sizeof options, target_format(), precision, .label = "a <b> & c" };
-    if (lq_format_has_precision(options.format, precision))
+    if (lq_file_format_has_precision(options.format, precision))
       FUZZ_MUST(lq_gauge_write(gauge, fuzz_seed_path(), &options));
   }
 }
