@@ -45,6 +45,7 @@ lq_status cuda_reserve(cuda_device *gpu, lq_memory *memory, size_t bytes);
 
 /* jit.c */
 typedef struct cuda_kernel {
+  const char *name;
   CUmodule module;
   CUfunction function;
   char *key;           /* a digest of all that went into it */

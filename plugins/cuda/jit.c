@@ -132,6 +132,7 @@ static lq_status load(cuda_device *gpu, GBytes *cubin, cuda_kernel *kernel) {
 
 static lq_status build(cuda_device *gpu, const variant *v, cuda_kernel *kernel) {
   g_autofree char *source = write_source(gpu, v);
+  kernel->name = v->kernel->name;
   kernel->key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
   g_autoptr(GBytes) cached = cuda_cache_read(gpu, kernel->key, "cubin");
   if (cached) return load(gpu, cached, kernel);

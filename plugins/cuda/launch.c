@@ -15,8 +15,11 @@ lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, lq_varying *args, 
     kernel->shared_bytes = shared_bytes;
   }
   void *parameters[] = { args };
-  return CUDA_CALL(gpu, cuLaunchKernel, kernel->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1,
-                   (unsigned)shared_bytes, gpu->stream, parameters, NULL);
+  const CUresult result = gpu->rehearsal
+                            ? CUDA_SUCCESS
+                            : gpu->api.cuLaunchKernel(kernel->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1,
+                                                      (unsigned)shared_bytes, gpu->stream, parameters, NULL);
+  return cuda_check(gpu, result, kernel->name);
 }
 
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {

@@ -47,7 +47,7 @@ lq_status lq_backend_restrict(lq_device *device, const lq_launch *launch) {
 lq_status lq_backend_prolong(lq_device *device, const lq_launch *launch) {
   lq_launch own = *launch;
   shape_transfer(&own, own.args.bins == 1 ? 4 : 2);
-  own.fixed.field[AGGREGATE_COARSE].streaming = LQ_READ_ONLY;
+  own.fixed.field[AGGREGATE_BASIS].streaming = own.fixed.field[AGGREGATE_COARSE].streaming = LQ_READ_ONLY;
   own.threads = 4 * WARP;
   if (own.fixed.option[AGGREGATE_VECTORS] == 4) own.blocks = TRANSFER_RESIDENTS / own.threads;
   return lq_backend_launch(device, &own);

@@ -121,27 +121,6 @@ CUresult cuMemFree(CUdeviceptr address) { return free_block(DEVICE, (void *)addr
 
 CUresult cuMemFreeHost(void *address) { return free_block(PINNED, address, __func__); }
 
-CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
-  const block *b = find_block((void *)address);
-  if (!b) return CUDA_ERROR_INVALID_VALUE;
-  switch (attribute) {
-  case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-    *(unsigned *)value = b->kind == PINNED ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
-    return CUDA_SUCCESS;
-  case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-    *(int *)value = 0;
-    return CUDA_SUCCESS;
-  case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
-    *(void **)value = b->data;
-    return CUDA_SUCCESS;
-  case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
-    *(size_t *)value = b->bytes;
-    return CUDA_SUCCESS;
-  default:
-    return emulator_refuse(CUDA_ERROR_NOT_SUPPORTED, "the pointer attribute %d is not emulated", attribute);
-  }
-}
-
 /* Copies and fills. They are checked when they run, so a graph that outlives its memory is caught. */
 
 typedef struct transfer {

@@ -8,6 +8,7 @@
 #define LQ_SITE static __device__ __forceinline__
 #define LQ_INSTRUCTION_FUNCTION LQ_SITE
 #define LQ_UNROLL _Pragma("unroll")
+#define LQ_ROLLED _Pragma("unroll 1")
 #define LQ_UNROLL_FIXED _Pragma("unroll")
 
 #if LQ_BITS == 64

@@ -54,6 +54,7 @@ LQ_KERNEL(clover_copy) {
 
 /* Gauss-Jordan elimination with row exchanges, on [matrix, unit matrix]: a rough field's blocks can be indefinite. */
 LQ_SITE void clover_eliminate(lq_cplx m[6][12]) {
+  LQ_ROLLED
   for (int k = 0; k < 6; k++) {
     int pivot = k;
     for (int i = k + 1; i < 6; i++)
@@ -64,6 +65,7 @@ LQ_SITE void clover_eliminate(lq_cplx m[6][12]) {
       m[pivot][j] = m[k][j];
       m[k][j] = entry;
     }
+    LQ_ROLLED
     for (int i = 0; i < 6; i++) {
       const lq_cplx factor = lq_neg(m[i][k]);
       for (int j = k; j < 12 && i != k; j++) m[i][j] = lq_mul_add(factor, m[k][j], m[i][j]);
@@ -78,13 +80,15 @@ LQ_KERNEL(clover_invert) {
   lq_cplx block[LQ_CLOVER_PAIRS];
   lq_cplx m[6][12];
   clover_load_shifted(block, c, item, bin);
-  for (int i = 0; i < 6; i++)
-    for (int j = 0; j < 6; j++) {
-      m[i][j] = twist == 0 ? lq_clover_entry(block, i, j) : lq_constant(i == j ? twist * twist : 0, 0);
-      for (int k = 0; k < 6 && twist != 0; k++)
-        m[i][j] = lq_mul_add(lq_clover_entry(block, i, k), lq_clover_entry(block, k, j), m[i][j]);
-      m[i][6 + j] = lq_constant(i == j, 0);
-    }
+  LQ_ROLLED
+  for (int entry = 0; entry < 36; entry++) {
+    const int i = entry / 6;
+    const int j = entry % 6;
+    m[i][j] = twist == 0 ? lq_clover_entry(block, i, j) : lq_constant(i == j ? twist * twist : 0, 0);
+    for (int k = 0; k < 6 && twist != 0; k++)
+      m[i][j] = lq_mul_add(lq_clover_entry(block, i, k), lq_clover_entry(block, k, j), m[i][j]);
+    m[i][6 + j] = lq_constant(i == j, 0);
+  }
   clover_eliminate(m);
   for (int i = 0; i < 6; i++)
     for (int j = 0; j <= i; j++) {

@@ -16,6 +16,7 @@ typedef double lq_sum;    /* what a kernel adds its sums to */
 #define LQ_SITE static inline
 #define LQ_UNROLL       /* before a short loop whose length is a constant */
 #define LQ_UNROLL_FIXED /* before one whose length is in lq_fixed, and so a constant on a GPU only */
+#define LQ_ROLLED       /* before one that is not worth the compile time of unrolling */
 
 LQ_SITE lq_real lq_splat(lq_number a) { return a; }
 LQ_SITE lq_real lq_fma(lq_real a, lq_real b, lq_real c) { return a * b + c; }
