@@ -2,6 +2,7 @@
 #ifndef LQ_CORE_CONTEXT_H
 #define LQ_CORE_CONTEXT_H
 
+#include "core/memory.h"
 #include "core/plugin/backend.h"
 
 struct lq_context {
@@ -49,6 +50,12 @@ lq_status lq_defer(lq_context *context, lq_status status);
 
 /* After a step that one rank can fail alone: every rank gets the first failing rank's status and message. */
 lq_status lq_agree(lq_context *context, lq_status status);
+
+/* The same, in a form that lets the static analyser see that this rank's own failure is never lost. */
+static inline lq_status lq_agree_failure(lq_context *context, lq_status status) {
+  const lq_status agreed = lq_agree(context, status);
+  return agreed == LQ_OK ? status : agreed;
+}
 
 /* Combine @p values over the ranks, in place. */
 lq_status lq_reduce(lq_context *context, double *values, size_t count, lq_reduction reduction);
