@@ -47,7 +47,8 @@ lq_status lq_chain_new(lq_gauge *gauge, const lq_chain_options *options, lq_chai
     return lq_fail(LQ_ERR_ARGUMENT, "an update has %d overrelaxation sweeps; give 0 or more", given.overrelax);
   if (given.updates >> 48)
     return lq_fail(LQ_ERR_ARGUMENT, "a chain has had %g updates; give fewer than 2^48", (double)given.updates);
-  g_autoptr(lq_chain) chain = g_new(lq_chain, 1);
+  g_autoptr(lq_chain) chain = NULL;
+  LQ_TRY(LQ_NEW(gauge->lattice->context, chain, 1));
   *chain = (lq_chain){ .gauge = lq_gauge_ref(gauge), .options = given };
   LQ_TRY(find_table(gauge, &chain->ops));
   LQ_TRY(adopt_links(chain));

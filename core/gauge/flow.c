@@ -15,7 +15,8 @@ struct lq_flow {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
 
 static lq_status flow_create(lq_gauge *gauge, lq_flow_action action, lq_flow **out) {
-  g_autoptr(lq_flow) flow = g_new(lq_flow, 1);
+  g_autoptr(lq_flow) flow = NULL;
+  LQ_TRY(LQ_NEW(gauge->lattice->context, flow, 1));
   *flow = (lq_flow){ .gauge = lq_gauge_ref(gauge), .action = action };
   LQ_TRY(lq_backend_need_table(gauge->links.backend, LQ_TABLE_SMEAR, "smoothing links", (const void **)&flow->ops));
   *out = g_steal_pointer(&flow);

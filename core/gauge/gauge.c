@@ -5,7 +5,8 @@ lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq
   LQ_TRY(
     lq_context_worker(lattice->context, LQ_TABLE_GAUGE, "holding gauge fields and building the clover term", &backend));
   LQ_TRY(lq_backend_need(backend, lq_precision_capability(precision) | lq_link_capability(link_reals)));
-  g_autoptr(lq_gauge) gauge = g_new(lq_gauge, 1);
+  g_autoptr(lq_gauge) gauge = NULL;
+  LQ_TRY(LQ_NEW(lattice->context, gauge, 1));
   *gauge = (lq_gauge){
     .references = 1, .lattice = lq_lattice_ref(lattice), .ops = lq_backend_table(backend, LQ_TABLE_GAUGE), .version = 1
   };

@@ -56,11 +56,8 @@ static lq_status relay_lines(const lq_gauge *gauge, const lq_measure_ops *ops, l
   const lq_geometry *geometry = &lattice->geometry;
   const size_t length = 18 * lq_local_volume(geometry) / (size_t)geometry->local[3];
   const size_t bytes = length * sizeof(double);
-  g_autofree double *lines = g_try_malloc0(2 * bytes);
-  if (!lines)
-    return lq_agree(lattice->context,
-                    lq_fail(LQ_ERR_MEMORY, "out of memory: the Polyakov loop needs %zu bytes", 2 * bytes));
-  LQ_TRY(lq_agree(lattice->context, LQ_OK));
+  g_autofree double *lines = NULL;
+  LQ_TRY(LQ_NEW(lattice->context, lines, 2 * length));
   for (size_t i = 0; i < length; i++) lines[i] = i % 18 % 8 == 0;
   const int mine = geometry->origin[3] / geometry->local[3];
   for (int turn = 0; turn < geometry->ranks[3]; turn++) {
