@@ -15,7 +15,8 @@ static void G_GNUC_PRINTF(3, 4) host_log(const lq_host *host, lq_log_level level
 
 lq_context *lq_context_new_bare(const lq_context_options *options) {
   lq_context *context = g_new0(lq_context, 1);
-  context->host = (lq_host){ LQ_TABLE_HEAD(lq_host), .fail = lq_fail, .log = host_log, .swap = lq_swap };
+  context->host =
+    (lq_host){ LQ_TABLE_HEAD(lq_host), .fail = lq_fail, .log = host_log, .swap = lq_swap, .allocate = lq_allocate };
   context->references = 1;
   context->options = *options;
   context->options.backend = context->options.comm = NULL;

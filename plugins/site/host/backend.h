@@ -12,6 +12,11 @@
     if (lq_tried != LQ_OK) return lq_tried;                                                                            \
   } while (0)
 
+/* Point @p pointer at @p count zeroed elements of host memory, or at NULL, and give the status. GLib's allocators would
+ * abort instead. g_free() frees them. */
+#define LQ_HOST_NEW(device, pointer, count)                                                                            \
+  (((pointer) = (__typeof__(pointer))(device)->host->allocate(count, sizeof *(pointer))) ? LQ_OK : LQ_ERR_MEMORY)
+
 /* All that the shared code can do. */
 #define LQ_SITE_CAPABILITIES                                                                                           \
   (LQ_CAN_32_BITS | LQ_CAN_16_BITS | LQ_CAN_12_REALS | LQ_CAN_8_REALS | LQ_CAN_COMPLEX_PHASES | LQ_CAN_TWIST |         \
