@@ -1,6 +1,7 @@
 /* GKeyFile does not read this file: it refuses a byte-order mark, minds letter case and gives no line numbers. */
 #include "core/config.h"
 
+#include "core/memory.h"
 #include "core/plugin/loader.h"
 
 #include <errno.h>
@@ -31,13 +32,15 @@ static char *trim(char *text) {
   return text;
 }
 
-/* A plugin's name in the letter case of its file. */
-static char *plugin_name(char *value) {
+static char *unquote(char *value) {
   const size_t length = strlen(value);
-  if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0]) {
-    value[length - 1] = '\0';
-    value++;
-  }
+  if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0]) return value;
+  value[length - 1] = '\0';
+  return trim(value + 1);
+}
+
+/* A plugin's name in the letter case of its file. */
+static char *plugin_name(const char *value) {
   g_autoptr(GPtrArray) files = lq_plugin_files();
   const char *found = NULL;
   for (guint i = 0; i < files->len; i++) {
@@ -57,8 +60,10 @@ static lq_status take_setting(lq_config *config, const char *where, char *line) 
                                                            : NULL;
   if (!setting)
     return lq_fail(LQ_ERR_INPUT, "%s: the key '%.80s' is unknown; the keys are backend and comm", where, key);
+  char *value = unquote(trim(equals + 1));
+  if (!*value) return lq_fail(LQ_ERR_INPUT, "%s: %s has no value; give one, or remove the line", where, key);
   g_free(*setting);
-  *setting = plugin_name(trim(equals + 1));
+  *setting = plugin_name(value);
   return LQ_OK;
 }
 
@@ -120,6 +125,7 @@ static int read_start(const char *path, char *bytes, size_t room, size_t *count)
 }
 
 lq_status lq_config_read(lq_config *config) {
+  LQ_TRY(lq_headroom(LQ_TEXT_HEADROOM));
   g_autofree char *path = find_file();
   if (!path) return LQ_OK;
   g_autofree char *bytes = g_malloc(MOST_BYTES + 1);

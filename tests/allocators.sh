@@ -12,6 +12,7 @@ with_headroom=(
 # What allocates nothing, or else may fail.
 harmless='^g_(free|try_malloc|try_malloc0_n|ascii_(formatd|strn?casecmp|strto(d|ll|ull)|table)|v?snprintf|strlc(py|at)'
 harmless+='|str(cmp0|chomp|chug|delimit|rstr|_has_prefix|_has_suffix|v_contains)|getenv|get_monotonic_time|usleep'
+harmless+='|mkstemp_full|utf8_validate'
 harmless+='|mutex_(un)?lock|unlink|file_test|path_is_absolute|utf8_(skip|get_char|find_prev_char)|unichar_isspace)$'
 
 checked=0 failed=0

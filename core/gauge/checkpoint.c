@@ -38,9 +38,10 @@ typedef struct checkpoint {
   word head[WORDS];
   char *note;
   lq_checksum links;
+  double not_finite; /* how many of their reals are */
 } checkpoint;
 
-static void checkpoint_clear(checkpoint *file) { free(file->note); }
+static void checkpoint_clear(checkpoint *file) { g_free(file->note); }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(checkpoint, checkpoint_clear)
 
 static void describe(const lq_chain *chain, word head[WORDS]) {
@@ -55,24 +56,24 @@ static void describe(const lq_chain *chain, word head[WORDS]) {
   head[UPDATES].integer = chain->options.updates;
 }
 
-/* The first @p words of the header, after the magic text. */
-static GString *encode(const word *head, int words) {
-  GString *bytes = g_string_new_len(magic, sizeof magic);
-  for (int i = 0; i < words; i++) lq_append_integer(bytes, head[i].integer, 8, true);
-  return bytes;
+static void encode(const word head[WORDS], uint8_t bytes[HEAD_BYTES]) {
+  memcpy(bytes, magic, sizeof magic);
+  for (size_t i = 0; i < WORDS; i++) lq_store_integer(bytes + sizeof magic + 8 * i, head[i].integer, 8, true);
 }
 
-static uint64_t head_sum(const word *head, const char *note) {
-  g_autoptr(GString) bytes = encode(head, HEAD_SUM);
-  return crc32(crc32(0, (const Bytef *)bytes->str, (uInt)bytes->len), (const Bytef *)note,
-               (uInt)head[NOTE_BYTES].integer);
+static uint64_t head_sum(const word head[WORDS], const char *note) {
+  uint8_t bytes[HEAD_BYTES];
+  encode(head, bytes);
+  return crc32_z(crc32_z(0, bytes, HEAD_BYTES - 8), (const Bytef *)note, head[NOTE_BYTES].integer);
 }
 
-static void sum_chunk(const lq_stream *stream, const lq_chunk *chunk) {
+/* The chunk has both its bytes and its values. */
+static void inspect_links(const lq_stream *stream, const lq_chunk *chunk) {
   checkpoint *file = stream->user;
   for (size_t i = 0; i < chunk->count; i++)
     lq_checksum_add(&file->links, chunk->site[i].number, chunk->bytes + i * stream->site_bytes, stream->site_bytes,
                     true);
+  for (size_t i = 0; i < chunk->count * stream->site_length; i++) file->not_finite += !isfinite(chunk->values[i]);
 }
 
 static lq_status supply_links(const lq_stream *stream, const lq_chunk *chunk) {
@@ -81,15 +82,21 @@ static lq_status supply_links(const lq_stream *stream, const lq_chunk *chunk) {
   LQ_TRY(
     chain->ops->read_stored(links->backend->device, links->buffer, chunk->site[0].local, chunk->count, chunk->values));
   lq_store_reals(chunk->bytes, chunk->values, chunk->count * stream->site_length, links->desc.precision, true);
-  sum_chunk(stream, chunk);
+  inspect_links(stream, chunk);
+  return LQ_OK;
+}
+
+static lq_status check_links(const lq_stream *stream, const lq_chunk *chunk) {
+  const lq_array *links = &((const checkpoint *)stream->user)->chain->gauge->links;
+  lq_load_reals(chunk->values, chunk->bytes, chunk->count * stream->site_length, links->desc.precision, true);
+  inspect_links(stream, chunk);
   return LQ_OK;
 }
 
 static lq_status take_links(const lq_stream *stream, const lq_chunk *chunk) {
   const lq_chain *chain = ((const checkpoint *)stream->user)->chain;
   const lq_array *links = &chain->gauge->links;
-  sum_chunk(stream, chunk);
-  lq_load_reals(chunk->values, chunk->bytes, chunk->count * stream->site_length, links->desc.precision, true);
+  LQ_TRY(check_links(stream, chunk));
   return chain->ops->write_stored(links->backend->device, links->buffer, chunk->site[0].local, chunk->count,
                                   chunk->values);
 }
@@ -97,7 +104,7 @@ static lq_status take_links(const lq_stream *stream, const lq_chunk *chunk) {
 static lq_stream link_stream(checkpoint *file, lq_status (*visit)(const lq_stream *, const lq_chunk *)) {
   const lq_gauge *gauge = file->chain->gauge;
   const size_t reals = 4 * (size_t)gauge->links.desc.link_reals;
-  file->links.kind = LQ_SUM_SCIDAC;
+  file->links = (lq_checksum){ .kind = LQ_SUM_SCIDAC };
   return (lq_stream){ .lattice = gauge->lattice,
                       .offset = HEAD_BYTES + file->head[NOTE_BYTES].integer,
                       .site_bytes = reals * (size_t)gauge->links.desc.precision / 8,
@@ -111,7 +118,9 @@ static uint64_t stream_end(const lq_stream *stream) {
 }
 
 static lq_status finish_sum(checkpoint *file, uint64_t *sum) {
-  LQ_TRY(lq_checksum_finish(file->chain->gauge->lattice->context, &file->links));
+  lq_context *context = file->chain->gauge->lattice->context;
+  LQ_TRY(lq_reduce(context, &file->not_finite, 1, LQ_REDUCE_SUM));
+  LQ_TRY(lq_checksum_finish(context, &file->links));
   *sum = (uint64_t)file->links.word[0] << 32 | file->links.word[1];
   return LQ_OK;
 }
@@ -136,17 +145,19 @@ lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *not
   LQ_TRY(lq_output_reserve(&output, stream_end(&stream)));
   LQ_TRY(lq_stream_write(&stream, &output));
   LQ_TRY(finish_sum(&file, &head[LINKS_SUM].integer));
+  if (file.not_finite > 0)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s is not written: the chain has links that are not finite (NaN or infinite)",
+                   path);
   if (context->ranks.rank == 0) head[HEAD_SUM].integer = head_sum(head, note);
-  g_autoptr(GString) bytes = encode(head, WORDS);
-  if (context->ranks.rank == 0) g_string_append(bytes, note);
-  LQ_TRY(lq_output_put(&output, 0, bytes->str, bytes->len));
+  uint8_t bytes[HEAD_BYTES];
+  encode(head, bytes);
+  LQ_TRY(lq_output_put(&output, HEAD_BYTES, note, head[NOTE_BYTES].integer));
+  LQ_TRY(lq_output_put(&output, 0, bytes, sizeof bytes));
   return lq_output_commit(&output);
 }
 
 static lq_status allocate_note(checkpoint *file) {
-  const size_t bytes = file->head[NOTE_BYTES].integer + 1;
-  if (!file->note) file->note = calloc(bytes, 1);
-  return file->note ? LQ_OK : lq_fail(LQ_ERR_MEMORY, "out of host memory: a checkpoint's note needs %zu bytes", bytes);
+  return file->note ? LQ_OK : LQ_NEW_LOCAL(file->note, file->head[NOTE_BYTES].integer + 1);
 }
 
 static lq_status refuse_other_chain(const lq_input *input, const checkpoint *file) {
@@ -163,9 +174,12 @@ static lq_status refuse_other_chain(const lq_input *input, const checkpoint *fil
   describe(file->chain, ours);
   for (int i = SIZE; i <= OVERRELAX; i++) {
     if (file->head[i].integer == ours[i].integer) continue;
-    g_autofree char *change = i == BETA ? g_strdup_printf("%.15g, and this one %.15g", file->head[i].real, ours[i].real)
-                                        : g_strdup_printf("%ju, and this one %ju", (uintmax_t)file->head[i].integer,
-                                                          (uintmax_t)ours[i].integer);
+    char change[128];
+    if (i == BETA)
+      g_snprintf(change, sizeof change, "%.15g, and this one %.15g", file->head[i].real, ours[i].real);
+    else
+      g_snprintf(change, sizeof change, "%ju, and this one %ju", (uintmax_t)file->head[i].integer,
+                 (uintmax_t)ours[i].integer);
     return lq_input_refuse(input, "%s: the saved chain has %s; continue with the same parameters", names[i], change);
   }
   return LQ_OK;
@@ -181,21 +195,33 @@ static lq_status read_head(checkpoint *file, const char *path) {
   word *head = file->head;
   for (size_t i = 0; i < WORDS; i++) head[i].integer = lq_load_integer(bytes + sizeof magic + 8 * i, 8, true);
   if (head[FILE_VERSION].integer != CURRENT_VERSION)
-    return lq_input_refuse(&input,
-                           "the checkpoint has version %ju, and this lattiq reads %d; use the one that wrote it",
-                           (uintmax_t)head[FILE_VERSION].integer, CURRENT_VERSION);
-  const bool fits = head[NOTE_BYTES].integer <= MIN(MOST_NOTE_BYTES, input.length - HEAD_BYTES);
-  if (fits) {
-    LQ_TRY(allocate_note(file));
-    LQ_TRY(lq_input_get(&input, HEAD_BYTES, file->note, head[NOTE_BYTES].integer));
-  }
-  if (!fits || head_sum(head, file->note) != head[HEAD_SUM].integer || head[UPDATES].integer >> 48)
-    return lq_input_refuse(&input, "the checkpoint's header is damaged; restore the file from a copy");
+    return lq_input_refuse(&input, "the checkpoint has version %ju, and lattiq %s reads version %d; use a newer lattiq",
+                           (uintmax_t)head[FILE_VERSION].integer, lq_version(), CURRENT_VERSION);
+  const uint64_t note_bytes = head[NOTE_BYTES].integer;
+  if (note_bytes > MIN(MOST_NOTE_BYTES, input.length - HEAD_BYTES))
+    return lq_input_refuse(&input, "the checkpoint is truncated, or its header damaged; restore the file from a copy");
+  LQ_TRY(allocate_note(file));
+  LQ_TRY(lq_input_get(&input, HEAD_BYTES, file->note, note_bytes));
+  if (head_sum(head, file->note) != head[HEAD_SUM].integer || head[UPDATES].integer >> 48)
+    return lq_input_refuse(&input, "the checkpoint's header is damaged (wrong checksum); restore the file from a copy");
   LQ_TRY(refuse_other_chain(&input, file));
   const lq_stream stream = link_stream(file, take_links);
   if (input.length == stream_end(&stream)) return LQ_OK;
-  return lq_input_refuse(&input, "the checkpoint has %ju bytes and not %ju; restore the file from a copy",
-                         (uintmax_t)input.length, (uintmax_t)stream_end(&stream));
+  return lq_input_refuse(&input, "the checkpoint is %s: it has %ju bytes and not %ju; restore the file from a copy",
+                         input.length < stream_end(&stream) ? "truncated" : "too long", (uintmax_t)input.length,
+                         (uintmax_t)stream_end(&stream));
+}
+
+static lq_status read_links(checkpoint *file, const char *path,
+                            lq_status (*visit)(const lq_stream *, const lq_chunk *)) {
+  const lq_stream stream = link_stream(file, visit);
+  uint64_t sum = 0;
+  LQ_TRY(lq_stream_read(&stream, path, stream_end(&stream)));
+  LQ_TRY(finish_sum(file, &sum));
+  const bool summed = sum == file->head[LINKS_SUM].integer;
+  if (summed && file->not_finite == 0) return LQ_OK;
+  return lq_fail(LQ_ERR_INPUT, "%s: the checkpoint's links are %s; restore it from a copy", path,
+                 summed ? "not finite (NaN or infinite)" : "damaged (wrong checksum)");
 }
 
 lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
@@ -209,14 +235,9 @@ lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
   LQ_TRY(lq_agree(context, allocate_note(&file)));
   LQ_TRY(lq_broadcast(context, file.note, file.head[NOTE_BYTES].integer + 1, 0));
 
-  const lq_stream stream = link_stream(&file, take_links);
+  LQ_TRY(read_links(&file, path, check_links)); /* so that a damaged file leaves the field as it is */
   lq_gauge_changed(chain->gauge);
-  LQ_TRY(lq_stream_read(&stream, path, stream_end(&stream)));
-  uint64_t sum = 0;
-  LQ_TRY(finish_sum(&file, &sum));
-  if (sum != file.head[LINKS_SUM].integer)
-    return lq_fail(LQ_ERR_INPUT, "%s: the checkpoint's links are damaged (wrong checksum); restore it from a copy",
-                   path);
+  LQ_TRY(read_links(&file, path, take_links));
   double plaquette = 0;
   LQ_TRY(lq_gauge_plaquette(chain->gauge, &plaquette, NULL, NULL));
   if (!(fabs(plaquette - file.head[PLAQUETTE].real) < 1e-6))

@@ -33,9 +33,8 @@ static lq_status take_shape(const lq_input *input, const char *xml, lq_field_fil
   LQ_TRY(take_count(input, xml, "colours", 8, &info->colours));
   LQ_TRY(take_count(input, xml, "flavours", 2, &info->flavours));
   LQ_TRY(take_count(input, xml, "ls", LQ_MAX_LS, &info->ls));
-  g_autofree char *description = lq_xml_text(xml, "description");
-  g_strlcpy(info->description, description ? description : "", sizeof info->description);
-  g_autofree char *sites = lq_xml_text(xml, "sites");
+  lq_xml_text(xml, "description", info->description, sizeof info->description);
+  const char *sites = LQ_XML_WORD(xml, "sites");
   for (int i = LQ_SITES_EVEN; i <= LQ_SITES_ALL && info->precision % 32 == 0; i++)
     if (g_strcmp0(sites, lq_sites_word((lq_sites)i)) == 0) {
       info->sites = (lq_sites)i;
@@ -44,50 +43,51 @@ static lq_status take_shape(const lq_input *input, const char *xml, lq_field_fil
   return lq_input_refuse(input, "its <sites> or <precision> is unknown; the file is damaged");
 }
 
-static lq_status find_vectors(const lq_input *input, const GArray *records, contents *file) {
+static lq_status find_vectors(const lq_lime *lime, contents *file) {
   const lq_field_file_info *info = &file->info;
   const uint64_t volume = lq_size_volume(info->size);
-  guint data = lq_lime_find(records, 0, "scidac-binary-data");
+  size_t data = lq_lime_find(lime, 0, "scidac-binary-data");
   for (int i = 0; i < info->vectors; i++) {
-    if (lq_lime_find(records, data, "scidac-checksum") != data + 1 || data + 1 >= records->len)
-      return lq_input_refuse(input,
+    if (lq_lime_find(lime, data, "scidac-checksum") != data + 1 || data + 1 >= lime->count)
+      return lq_input_refuse(lime->input,
                              "the file is truncated or damaged: it has %d of its %d vectors with their checksums; "
                              "copy it again",
                              i, info->vectors);
-    const lq_lime_record *record = lq_lime_at(records, data);
+    const lq_lime_record *record = &lime->record[data];
     if (record->bytes % volume != 0 || record->bytes / volume != lq_vector_bytes(info))
-      return lq_input_refuse(input,
+      return lq_input_refuse(lime->input,
                              "its vector %d has %ju bytes, which do not fit its size and shape; the file is damaged", i,
                              (uintmax_t)record->bytes);
     file->place[i].offset = record->offset;
-    LQ_TRY(lq_scidac_checksum(input, records, data + 1, file->place[i].checksum));
-    data = lq_lime_find(records, data + 2, "scidac-binary-data");
+    LQ_TRY(lq_scidac_checksum(lime, data + 1, file->place[i].checksum));
+    data = lq_lime_find(lime, data + 2, "scidac-binary-data");
   }
-  if (data == records->len) return LQ_OK;
-  return lq_input_refuse(input, "it has more than the %d vectors that it states; the file is damaged", info->vectors);
+  if (data == lime->count) return LQ_OK;
+  return lq_input_refuse(lime->input, "it has more than the %d vectors that it states; the file is damaged",
+                         info->vectors);
 }
 
 static lq_status survey(const char *path, contents *file) {
   g_auto(lq_input) input = { 0 };
-  g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(lq_lime_record));
+  g_auto(lq_lime) lime = { 0 };
   g_autofree char *xml = NULL;
   uint8_t start[4] = { 0 };
   LQ_TRY(lq_input_open(&input, path));
   LQ_TRY(lq_input_get(&input, 0, start, sizeof start));
   file->length = input.length;
-  if (lq_lime_recognise(start, sizeof start)) LQ_TRY(lq_lime_list(&input, records));
-  LQ_TRY(lq_lime_text(&input, records, lq_lime_find(records, 0, "scidac-file-xml"), &xml));
+  if (lq_lime_recognise(start, sizeof start)) LQ_TRY(lq_lime_list(&input, &lime));
+  LQ_TRY(lq_lime_text(&lime, lq_lime_find(&lime, 0, "scidac-file-xml"), &xml));
   if (!xml || !strstr(xml, "<" LQ_FERMIONS_ROOT ">"))
     return lq_input_refuse(&input, "it does not have the format of a propagator; give a file that lattiq saved");
   LQ_TRY(take_shape(&input, xml, &file->info));
-  LQ_TRY(lq_scidac_size(&input, records, file->info.size));
+  LQ_TRY(lq_scidac_size(&lime, file->info.size));
   LQ_TRY(lq_input_check_size(&input, file->info.size));
-  return find_vectors(&input, records, file);
+  return find_vectors(&lime, file);
 }
 
 static lq_status open_contents(lq_context *context, const char *path, contents *file) {
   file->info.struct_size = sizeof file->info;
-  file->place = g_new0(vector_place, LQ_MOST_VECTORS);
+  LQ_TRY(LQ_NEW(context, file->place, LQ_MOST_VECTORS));
   LQ_TRY(lq_agree(context, context->ranks.rank == 0 ? survey(path, file) : LQ_OK));
   LQ_TRY(lq_broadcast(context, &file->info, sizeof file->info, 0));
   LQ_TRY(lq_broadcast(context, &file->length, sizeof file->length, 0));

@@ -35,6 +35,10 @@ bool lq_file_format_has_precision(lq_file_format format, int precision) {
   return known->only_precision ? precision == known->only_precision : precision == 32 || precision == 64;
 }
 
+bool lq_header_agrees(const lq_gauge_header *header, double stated, double found) {
+  return fabs(stated - found) <= lq_format_get(header->format)->tolerance * MAX(1, fabs(found));
+}
+
 lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header) {
   LQ_TRY(lq_input_check_size(input, header->size));
   const uint64_t needed = header->offset + lq_links_bytes(header);
@@ -67,7 +71,8 @@ static lq_status find_readings(const char *path, const lq_read_options *options,
   LQ_TRY(lq_input_open(&input, path));
   if (input.length == 0) return lq_input_refuse(&input, "the file is empty, and so of no format; it may be truncated");
   const size_t bytes = MIN(input.length, LQ_MOST_HEADER_BYTES);
-  g_autofree uint8_t *start = g_malloc(bytes);
+  g_autofree uint8_t *start = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(start, bytes));
   LQ_TRY(lq_input_get(&input, 0, start, bytes));
   const lq_file_format found = recognise(start, bytes);
   const lq_file_format named = options->format;
@@ -87,7 +92,8 @@ static lq_status find_readings(const char *path, const lq_read_options *options,
   }
   status = parse_as(&input, LQ_FORMAT_OPENQCD, options->size, &out->header[0]);
   out->count = status == LQ_OK;
-  g_autofree char *message = g_strdup(lq_last_error());
+  char message[LQ_MESSAGE_BYTES];
+  g_strlcpy(message, lq_last_error(), sizeof message);
   out->count += parse_as(&input, LQ_FORMAT_DDALPHAAMG, options->size, &out->header[out->count]) == LQ_OK;
   return out->count > 0 ? LQ_OK : lq_fail(status, "%s", message);
 }

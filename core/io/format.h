@@ -47,7 +47,7 @@ typedef struct lq_gauge_format {
    * that. What succeeds has checked the size, and that the file is as long as it says. */
   lq_status (*parse)(const lq_input *input, lq_gauge_header *header);
   /* Append what comes before the links, and what after. The length of the first does not depend on the checksum. */
-  void (*compose)(const lq_gauge_header *header, const lq_write_options *options, GString *head, GString *tail);
+  void (*compose)(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head, lq_draft *tail);
 } lq_gauge_format;
 
 extern const lq_gauge_format lq_milc_format, lq_nersc_format, lq_ildg_format, lq_scidac_format, lq_openqcd_format,
@@ -70,6 +70,9 @@ static inline size_t lq_link_bytes(const lq_gauge_header *header) {
 static inline uint64_t lq_links_bytes(const lq_gauge_header *header) {
   return lq_size_volume(header->size) * 4 * lq_link_bytes(header);
 }
+
+/* Whether a header's plaquette or link trace is that of the links. Those of smeared links can be far above 1. */
+bool lq_header_agrees(const lq_gauge_header *header, double stated, double found);
 
 /* For a file that has nothing after its links: check the size, and the file's length. */
 lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header);

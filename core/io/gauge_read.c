@@ -36,31 +36,32 @@ static lq_status load(reading *file, const lq_gauge_header *header) {
 static const double rounding = 1e-13;
 
 /* How far a layout is from the header's plaquette: infinite where it is not within the format's tolerance. */
-static lq_status try_layout(reading *file, const lq_gauge_header *header, double *miss, char **geometry_error) {
+static lq_status try_layout(reading *file, const lq_gauge_header *header, double *miss,
+                            char geometry_error[LQ_MESSAGE_BYTES]) {
   const lq_status status = load(file, header);
   *miss = INFINITY;
   if (status == LQ_ERR_GEOMETRY) { /* the other layout's extents may suit the rank grid */
-    if (!*geometry_error) *geometry_error = g_strdup(lq_last_error());
+    if (!*geometry_error) g_strlcpy(geometry_error, lq_last_error(), LQ_MESSAGE_BYTES);
     return LQ_OK;
   }
-  const double difference = fabs(file->plaquette - header->plaquette);
-  if (difference <= lq_format_get(header->format)->tolerance) *miss = MAX(difference, rounding);
+  if (lq_header_agrees(header, header->plaquette, file->plaquette))
+    *miss = MAX(fabs(file->plaquette - header->plaquette), rounding);
   return status;
 }
 
 /* openQCD or DDalphaAMG: keep the layout that reproduces the header's plaquette. */
 static lq_status load_fitting(reading *file, const lq_gauge_header header[2]) {
-  g_autofree char *geometry_error = NULL;
+  char geometry_error[LQ_MESSAGE_BYTES] = "";
   double miss[2];
-  LQ_TRY(try_layout(file, &header[0], &miss[0], &geometry_error));
+  LQ_TRY(try_layout(file, &header[0], &miss[0], geometry_error));
   /* Only links that are all much alike can have the same plaquette in the wrong layout. */
   if (miss[0] == rounding && file->plaquette < 0.99) return LQ_OK;
   const uint64_t fingerprint = file->loaded.fingerprint;
-  LQ_TRY(try_layout(file, &header[1], &miss[1], &geometry_error));
+  LQ_TRY(try_layout(file, &header[1], &miss[1], geometry_error));
   if (miss[1] < miss[0]) return LQ_OK;
   if (miss[0] < miss[1] || (isfinite(miss[0]) && fingerprint == file->loaded.fingerprint))
     return load(file, &header[0]);
-  if (geometry_error) return lq_fail(LQ_ERR_GEOMETRY, "%s", geometry_error);
+  if (*geometry_error) return lq_fail(LQ_ERR_GEOMETRY, "%s", geometry_error);
   if (isfinite(miss[0]))
     return lq_fail(LQ_ERR_INPUT, "%s: its links fit both openQCD's format and DDalphaAMG's; name one with --format",
                    file->path);
@@ -72,9 +73,10 @@ static lq_status load_fitting(reading *file, const lq_gauge_header header[2]) {
 }
 
 static lq_status G_GNUC_PRINTF(2, 3) object(const reading *file, const char *format, ...) {
+  char text[LQ_MESSAGE_BYTES];
   va_list arguments;
   va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  g_vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   if (!file->options.ignore_checksum) return lq_fail(LQ_ERR_INPUT, "%s: %s; " OVERRIDE, file->path, text);
   lq_log(file->context, LQ_LOG_WARNING, "%s: %s", file->path, text);
@@ -82,7 +84,7 @@ static lq_status G_GNUC_PRINTF(2, 3) object(const reading *file, const char *for
 }
 
 static lq_status compare(const reading *file, const char *what, double stated, double found) {
-  if (fabs(stated - found) <= lq_format_get(file->header.format)->tolerance) return LQ_OK;
+  if (lq_header_agrees(&file->header, stated, found)) return LQ_OK;
   return object(file, "the header's %s is %.12g, which does not match the links' %.12g", what, stated, found);
 }
 
@@ -108,8 +110,8 @@ static lq_status negate_last_time_links(lq_gauge *gauge) {
   const size_t sites = lq_local_volume(geometry);
   const size_t slice = sites / (size_t)geometry->local[3];
   const size_t step = MIN(slice, lq_staging_sites(72));
-  g_autofree double *links = g_try_new(double, 72 * step);
-  if (!links) return lq_fail(LQ_ERR_MEMORY, "out of host memory: a buffer needs %zu bytes", 72 * step * sizeof *links);
+  g_autofree double *links = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(links, 72 * step));
   for (size_t first = sites - slice; first < sites; first += step) {
     const size_t count = MIN(step, sites - first);
     LQ_TRY(lq_array_read(&gauge->links, first, count, links));

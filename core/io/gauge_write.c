@@ -40,7 +40,8 @@ static lq_status complete_options(const lq_gauge *gauge, lq_write_options *optio
                    !format->only_precision        ? "64 or 32"
                    : format->only_precision == 64 ? "64"
                                                   : "32");
-  if (options->label && strlen(options->label) > LQ_MOST_LABEL_BYTES)
+  if (!options->label) options->label = "";
+  if (strlen(options->label) > LQ_MOST_LABEL_BYTES)
     return lq_fail(LQ_ERR_ARGUMENT, "a label has %zu bytes; give at most %d", strlen(options->label),
                    LQ_MOST_LABEL_BYTES);
   return LQ_OK;
@@ -59,10 +60,10 @@ static lq_status write_file(writer *file, const lq_write_options *options) {
   lq_context *context = file->gauge->lattice->context;
   lq_gauge_header *header = &file->header;
   const lq_gauge_format *format = lq_format_get(header->format);
-  g_autoptr(GString) head = g_string_new(NULL);
-  g_autoptr(GString) tail = g_string_new(NULL);
-  format->compose(header, options, head, tail);
-  header->offset = head->len;
+  lq_draft head = { 0 };
+  lq_draft tail = { 0 };
+  format->compose(header, options, &head, &tail);
+  header->offset = head.length;
   LQ_TRY(lq_broadcast(context, &header->offset, sizeof header->offset, 0));
   const uint64_t end = header->offset + lq_links_bytes(header);
 
@@ -76,9 +77,10 @@ static lq_status write_file(writer *file, const lq_write_options *options) {
 
   LQ_TRY(lq_checksum_finish(context, &file->sum));
   memcpy(header->checksum, file->sum.word, sizeof header->checksum);
-  format->compose(header, options, g_string_truncate(head, 0), g_string_truncate(tail, 0));
-  LQ_TRY(lq_output_put(&output, end, tail->str, tail->len));
-  LQ_TRY(lq_output_put(&output, 0, head->str, head->len));
+  head.length = tail.length = 0;
+  format->compose(header, options, &head, &tail);
+  LQ_TRY(lq_output_put(&output, end, tail.data, tail.length));
+  LQ_TRY(lq_output_put(&output, 0, head.data, head.length));
   return lq_output_commit(&output);
 }
 
@@ -87,7 +89,7 @@ lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write
   LQ_REQUIRE(path);
   lq_write_options given;
   LQ_TRY(LQ_READ_STRUCT(&given, options));
-  LQ_TRY(complete_options(gauge, &given));
+  LQ_TRY(lq_agree_failure(gauge->lattice->context, complete_options(gauge, &given))); /* labels may differ by rank */
   const lq_gauge_format *format = lq_format_get(given.format);
   const double start = lq_now();
   writer file = { gauge, path, .sum.kind = format->sum,

@@ -3,6 +3,7 @@
 #define LQ_CORE_IO_INPUT_H
 
 #include "core/context.h"
+#include "core/io/text.h"
 
 typedef struct lq_input {
   const char *path;
@@ -32,13 +33,5 @@ static inline bool lq_sizes_equal(const int a[4], const int b[4]) { return memcm
 
 #define LQ_SIZE_FORMAT "%dx%dx%dx%d"
 #define LQ_SIZE_VALUES(size) (size)[0], (size)[1], (size)[2], (size)[3]
-
-/* Whole words of header text, in any locale. Each says whether @p text, which may be NULL, is one. */
-bool lq_text_integer(const char *text, int *out);
-bool lq_text_hex(const char *text, uint32_t *out);
-bool lq_text_real(const char *text, double *out);
-
-/* A copy of a user's text as valid UTF-8, with blanks for the control characters that are not in @p kept. */
-char *lq_text_printable(const char *text, const char *kept);
 
 #endif

@@ -19,41 +19,39 @@ typedef struct lq_lime_record {
 
 bool lq_lime_recognise(const uint8_t *start, size_t bytes);
 
-/* Fill an empty array with the file's lq_lime_record's, each of which is whole. */
-lq_status lq_lime_list(const lq_input *input, GArray *records);
+/* The records of a file, each of which is whole. */
+typedef struct lq_lime {
+  const lq_input *input;
+  size_t count;
+  lq_lime_record *record;
+} lq_lime;
 
-static inline const lq_lime_record *lq_lime_at(const GArray *records, guint i) {
-  return &g_array_index(records, lq_lime_record, i);
-}
+lq_status lq_lime_list(const lq_input *input, lq_lime *lime);
+static inline void lq_lime_clear(lq_lime *lime) { g_free(lime->record); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_lime, lq_lime_clear)
 
-/* The number of the first record of @p type from @p first on, or records->len. */
-guint lq_lime_find(const GArray *records, guint first, const char *type);
+/* The number of the first record of @p type from @p first on, or lime->count. */
+size_t lq_lime_find(const lq_lime *lime, size_t first, const char *type);
 
 /* The text of record @p i, or NULL if there is no such record. */
-lq_status lq_lime_text(const lq_input *input, const GArray *records, guint i, char **out);
+lq_status lq_lime_text(const lq_lime *lime, size_t i, char **out);
 
-/* What stands in the first element of this name, unescaped and without outer blanks, or NULL. It is a plain search,
- * because real files hold XML that is not well formed. @p xml may be NULL. */
-char *lq_xml_text(const char *xml, const char *tag);
 /* Leaves @p out alone where there is no such element, and refuses one that is no integer. */
 lq_status lq_xml_integer(const lq_input *input, const char *xml, const char *tag, int *out);
 
 /* The size in the record scidac-private-file-xml, or zeros if the file has none. */
-lq_status lq_scidac_size(const lq_input *input, const GArray *records, int size[4]);
+lq_status lq_scidac_size(const lq_lime *lime, int size[4]);
 /* The sums in the scidac-checksum record @p i. */
-lq_status lq_scidac_checksum(const lq_input *input, const GArray *records, guint i, uint32_t word[2]);
+lq_status lq_scidac_checksum(const lq_lime *lime, size_t i, uint32_t word[2]);
 
 /* ---- Writing: each appends to the bytes of a file ---- */
 
 enum { LQ_LIME_BEGINS = 0x8000, LQ_LIME_ENDS = 0x4000 };
 
 /* Only the header of a record. The caller's payload of @p bytes, a multiple of 8, follows. */
-void lq_lime_append_header(GString *out, const char *type, unsigned flags, uint64_t bytes);
+void lq_lime_append_header(lq_draft *out, const char *type, unsigned flags, uint64_t bytes);
 /* A whole record. It counts a final NUL, as QIO does. */
-void lq_lime_append_text(GString *out, const char *type, unsigned flags, const char *format, ...) G_GNUC_PRINTF(4, 5);
-
-/* A user's text, made safe to stand in an XML element. */
-char *lq_xml_escape(const char *text);
+void lq_lime_append_text(lq_draft *out, const char *type, unsigned flags, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 typedef struct lq_scidac_datum {
   const char *datatype;
@@ -62,8 +60,8 @@ typedef struct lq_scidac_datum {
 } lq_scidac_datum;
 
 /* The two records that open a file, the two that come before a field's data, and the one that comes after. */
-void lq_scidac_append_file(GString *out, const int size[4], const char *xml);
-void lq_scidac_append_field(GString *out, const lq_scidac_datum *datum, const char *xml);
-void lq_scidac_append_checksum(GString *out, const uint32_t word[2]);
+void lq_scidac_append_file(lq_draft *out, const int size[4], const char *xml);
+void lq_scidac_append_field(lq_draft *out, const lq_scidac_datum *datum, const char *xml);
+void lq_scidac_append_checksum(lq_draft *out, const uint32_t word[2]);
 
 #endif

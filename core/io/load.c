@@ -117,15 +117,13 @@ static lq_status read_site_list(const lq_lattice *lattice, const char *path, con
                                 uint32_t **position) {
   lq_context *context = lattice->context;
   const bool root = context->ranks.rank == 0;
-  const size_t needed = lq_local_volume(&lattice->geometry) * sizeof **position;
-  *position = g_try_malloc(needed);
-  if (!*position)
-    return lq_agree(context,
-                    lq_fail(LQ_ERR_MEMORY, "out of host memory: the site list of %s needs %zu bytes", path, needed));
-  memset(*position, 0xFF, needed);
+  const size_t sites = lq_local_volume(&lattice->geometry);
+  g_autofree uint8_t *bytes = NULL;
+  LQ_TRY(LQ_NEW(context, bytes, 4L * LIST_STEP));
+  LQ_TRY(LQ_NEW(context, *position, sites));
+  memset(*position, 0xFF, sites * sizeof **position);
   g_auto(lq_input) input = { .path = path };
   LQ_TRY(lq_agree(context, root ? lq_input_open(&input, path) : LQ_OK));
-  g_autofree uint8_t *bytes = g_malloc0_n(LIST_STEP, 4);
   const uint64_t volume = lq_size_volume(header->size);
   bool good = true;
   for (uint64_t first = 0; first < volume; first += LIST_STEP) {

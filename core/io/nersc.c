@@ -5,6 +5,7 @@
 
 #define BEGIN "BEGIN_HEADER"
 #define END "END_HEADER"
+#define NO_BREAK_SPACE "\xC2\xA0" /* it comes with text copied from a web page */
 
 enum { DATATYPE = 4, FLOATING_POINT, CHECKSUM, PLAQUETTE, LINK_TRACE, KEYS };
 static const char *const keys[KEYS] = { "DIMENSION_1",    "DIMENSION_2", "DIMENSION_3", "DIMENSION_4", "DATATYPE",
@@ -36,6 +37,7 @@ static lq_status take_line(const lq_input *input, char *line, const char *value[
 /* Cut @p text into the keys' values. @p end gets the offset after the first byte that ends the header's last line. */
 static lq_status split(const lq_input *input, char *text, size_t bytes, const char *value[KEYS], uint64_t *end) {
   for (size_t at = 0, start = 0; at < bytes; at++) {
+    if (at > 0 && memcmp(text + at - 1, NO_BREAK_SPACE, 2) == 0) memset(text + at - 1, ' ', 2);
     if (text[at] != '\n' && text[at] != '\r') continue;
     text[at] = '\0';
     char *line = g_strstrip(text + start);
@@ -126,9 +128,10 @@ static lq_status guess_byte_order(const lq_input *input, lq_gauge_header *header
 
 static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   const size_t bytes = MIN(input->length, LQ_MOST_HEADER_BYTES);
-  g_autofree char *text = g_malloc(bytes);
+  g_autofree char *text = NULL;
   const char *value[KEYS] = { NULL };
   bool order_known = false;
+  LQ_TRY(LQ_NEW_LOCAL(text, bytes));
   LQ_TRY(lq_input_get(input, 0, text, bytes));
   LQ_TRY(split(input, text, bytes, value, &header->offset));
   LQ_TRY(take_storage(input, value, header, &order_known));
@@ -139,29 +142,29 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
 
 /* One line, not empty and with no outer blanks, as MILC demands. Grid ends the header at any line that has END in it.
  */
-static char *label_line(const char *label) {
-  g_autofree char *line = g_strstrip(lq_text_printable(label ? label : "", ""));
-  g_auto(GStrv) parts = g_strsplit(*line ? line : "unnamed", END, -1);
-  return g_strjoinv("END HEADER", parts);
+static void label_line(const char *label, char line[LQ_MOST_LABEL_BYTES + 1]) {
+  g_strlcpy(line, label, LQ_MOST_LABEL_BYTES + 1);
+  if (!*g_strstrip(lq_text_printable(line, ""))) g_strlcpy(line, "unnamed", LQ_MOST_LABEL_BYTES + 1);
+  for (char *found = strstr(line, END); found; found = strstr(found, END)) *strchr(found, '_') = ' ';
 }
 
-static void compose(const lq_gauge_header *header, const lq_write_options *options, GString *head,
-                    G_GNUC_UNUSED GString *tail) {
+static void compose(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head,
+                    G_GNUC_UNUSED lq_draft *tail) {
   char stamp[LQ_STAMP_BYTES];
   char number[G_ASCII_DTOSTR_BUF_SIZE];
-  g_autofree char *label = label_line(options->label);
+  char label[LQ_MOST_LABEL_BYTES + 1];
+  label_line(options->label, label);
   lq_time_stamp(stamp);
-  g_string_append(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");
-  for (int mu = 0; mu < 4; mu++) g_string_append_printf(head, "%s = %d\n", keys[mu], header->size[mu]);
-  g_string_append_printf(head, "LINK_TRACE = %s\n",
-                         g_ascii_formatd(number, sizeof number, "%.12g", header->link_trace));
-  g_string_append_printf(head, "PLAQUETTE = %s\n", g_ascii_formatd(number, sizeof number, "%.12g", header->plaquette));
-  for (int mu = 0; mu < 4; mu++) g_string_append_printf(head, "BOUNDARY_%d = PERIODIC\n", mu + 1);
-  g_string_append_printf(
-    head,
-    "CHECKSUM = %08x\nENSEMBLE_ID = lattiq\nENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n"
-    "CREATOR = lattiq %s\nCREATION_DATE = %s\nARCHIVE_DATE = %s\nFLOATING_POINT = IEEE%dBIG\n" END "\n",
-    header->checksum[0], label, (intmax_t)options->sequence, lq_version(), stamp, stamp, header->precision);
+  lq_append_text(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");
+  for (int mu = 0; mu < 4; mu++) lq_append_text(head, "%s = %d\n", keys[mu], header->size[mu]);
+  lq_append_text(head, "LINK_TRACE = %s\n", g_ascii_formatd(number, sizeof number, "%.12g", header->link_trace));
+  lq_append_text(head, "PLAQUETTE = %s\n", g_ascii_formatd(number, sizeof number, "%.12g", header->plaquette));
+  for (int mu = 0; mu < 4; mu++) lq_append_text(head, "BOUNDARY_%d = PERIODIC\n", mu + 1);
+  lq_append_text(head,
+                 "CHECKSUM = %08x\nENSEMBLE_ID = lattiq\nENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n"
+                 "CREATOR = lattiq %s\nCREATION_DATE = %s\nARCHIVE_DATE = %s\nFLOATING_POINT = IEEE%dBIG\n" END "\n",
+                 header->checksum[0], label, (intmax_t)options->sequence, lq_version(), stamp, stamp,
+                 header->precision);
 }
 
 const lq_gauge_format lq_nersc_format = {

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
-#include <limits.h>
+#include <stdio.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -18,56 +18,59 @@ static lq_status refuse(const lq_output *output, const char *reason) {
 
 static lq_status refuse_errno(const lq_output *output, int error) {
   const bool full = error == ENOSPC || error == EDQUOT || error == EFBIG;
-  return lq_fail(LQ_ERR_OUTPUT, "cannot write %s: %s; %s", output->path, g_strerror(error),
+  return lq_fail(LQ_ERR_OUTPUT, "cannot write %s: %s; %s", output->path, strerror(error),
                  full              ? "make room, or choose another path"
                  : error == ENOENT ? "make its folder first"
                                    : "choose another path");
 }
 
-/* Renaming onto a symbolic link would replace the link, and leave its file as it was. */
-static char *follow_links(const char *path) {
-  char *target = g_strdup(path);
-  for (int i = 0; i < MOST_LINKS; i++) {
-    g_autofree char *next = g_file_read_link(target, NULL);
-    if (!next) break;
-    g_autofree char *folder = g_path_get_dirname(target);
-    g_free(target);
-    target = g_path_is_absolute(next) ? g_strdup(next) : g_build_filename(folder, next, NULL);
-  }
-  return target;
+/* Where the name starts, after the folder and its slash. */
+static int name_offset(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (int)(slash + 1 - path) : 0;
 }
 
-static lq_status create_temporary(lq_output *output, char name[PATH_MAX]) {
-  if (!*output->path || g_str_has_suffix(output->path, "/"))
-    return lq_fail(LQ_ERR_OUTPUT, "cannot write '%s': it lacks a file name", output->path);
-  output->target = follow_links(output->path);
+/* Renaming onto a symbolic link would replace the link, and leave its file as it was. Says whether the result fits. */
+static bool follow_links(const char *path, char target[PATH_MAX]) {
+  if (g_strlcpy(target, path, PATH_MAX) >= PATH_MAX) return false;
+  for (int i = 0; i < MOST_LINKS; i++) {
+    char next[PATH_MAX + 1] = "";
+    if (readlink(target, next, PATH_MAX) < 0) break;
+    const size_t kept = *next == '/' ? 0 : (size_t)name_offset(target);
+    if (g_strlcpy(target + kept, next, PATH_MAX - kept) >= PATH_MAX - kept) return false;
+  }
+  return true;
+}
+
+static lq_status create_temporary(lq_output *output, const char *path) {
+  if (!path[name_offset(path)]) return lq_fail(LQ_ERR_OUTPUT, "cannot write '%s': it lacks a file name", path);
+  if (!follow_links(path, output->target))
+    return lq_fail(LQ_ERR_OUTPUT, "cannot write %.100s: the path is too long; choose a shorter one", path);
   struct stat old;
-  const bool exists = stat(output->path, &old) == 0;
+  const bool exists = stat(path, &old) == 0;
   if (!exists && errno != ENOENT) return refuse_errno(output, errno);
   if (exists && !S_ISREG(old.st_mode)) return refuse(output, "it is not a regular file; choose another path");
   if (exists && access(output->target, W_OK) != 0) return refuse_errno(output, errno);
 
-  g_autofree char *folder = g_path_get_dirname(output->target);
-  g_autofree char *base = g_path_get_basename(output->target);
-  /* The name must fit NAME_MAX, and MPI-IO takes what comes before a colon for the kind of file system. */
-  const char *stem = strlen(base) > NAME_MAX / 2 ? "lattiq" : g_strdelimit(base, ":", '_');
-  if (g_snprintf(name, PATH_MAX, "%s/.%s.XXXXXX.part", folder, stem) >= PATH_MAX)
+  const int folder = name_offset(output->target);
+  const char *stem = strlen(output->target + folder) > NAME_MAX / 2 ? "lattiq" : output->target + folder;
+  char name[PATH_MAX];
+  if (g_snprintf(name, sizeof name, "%.*s.%s.XXXXXX.part", folder, output->target, stem) >= PATH_MAX)
     return refuse_errno(output, ENAMETOOLONG);
+  g_strdelimit(name + folder, ":", '_'); /* MPI-IO takes what comes before a colon for the kind of file system */
   const int descriptor = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0666);
   if (descriptor < 0) return refuse_errno(output, errno);
-  output->temporary = g_strdup(name);
+  g_strlcpy(output->temporary, name, sizeof output->temporary);
   if (exists) (void)fchmod(descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR); /* not every file system has modes */
   close(descriptor);
   return LQ_OK;
 }
 
 lq_status lq_output_open(lq_output *output, lq_context *context, const char *path) {
-  *output = (lq_output){ .context = context, .path = g_strdup(path) };
-  char name[PATH_MAX] = "";
-  LQ_TRY(lq_agree(context, leads(output) ? create_temporary(output, name) : LQ_OK));
-  LQ_TRY(lq_broadcast(context, name, sizeof name, 0));
-  if (!output->temporary) output->temporary = g_strdup(name);
-  return LQ_OK;
+  *output = (lq_output){ .context = context };
+  g_strlcpy(output->path, path, sizeof output->path);
+  LQ_TRY(lq_agree(context, leads(output) ? create_temporary(output, path) : LQ_OK));
+  return lq_broadcast(context, output->temporary, sizeof output->temporary, 0);
 }
 
 /* A write beyond this limit would end the process with SIGXFSZ. */
@@ -98,7 +101,7 @@ static lq_status reserve(const lq_output *output, uint64_t bytes) {
   close(descriptor);
   if (!error) return LQ_OK;
   return lq_fail(LQ_ERR_OUTPUT, "cannot write %s, which needs %ju bytes: %s; make room, or choose another path",
-                 output->path, (uintmax_t)bytes, g_strerror(error));
+                 output->path, (uintmax_t)bytes, strerror(error));
 }
 
 lq_status lq_output_reserve(const lq_output *output, uint64_t bytes) {
@@ -126,10 +129,10 @@ lq_status lq_output_put(const lq_output *output, uint64_t offset, const void *da
 
 /* The communicator knows only the temporary name, which would mean nothing to the user. */
 static lq_status under_final_name(const lq_output *output, lq_status status) {
-  if (status == LQ_OK) return LQ_OK;
-  g_auto(GStrv) parts = g_strsplit(lq_last_error(), output->temporary, -1);
-  g_autofree char *message = g_strjoinv(output->path, parts);
-  return lq_fail(status, "%s", message);
+  const char *message = lq_last_error();
+  const char *name = status == LQ_OK ? NULL : strstr(message, output->temporary);
+  if (!name) return status;
+  return lq_fail(status, "%.*s%s%s", (int)(name - message), message, output->path, name + strlen(output->temporary));
 }
 
 lq_status lq_output_begin(lq_output *output) {
@@ -141,7 +144,8 @@ lq_status lq_output_begin(lq_output *output) {
 
 lq_status lq_output_end(lq_output *output, lq_status status) {
   lq_context *context = output->context;
-  g_autofree char *message = g_strdup(lq_last_error());
+  char message[LQ_MESSAGE_BYTES];
+  g_strlcpy(message, lq_last_error(), sizeof message);
   const lq_status closed = lq_agree(context, context->comm_ops->file_close(context->comm, output->file));
   output->file = NULL;
   return under_final_name(output, status == LQ_OK ? closed : lq_fail(status, "%s", message));
@@ -158,23 +162,22 @@ static int sync_path(const char *path, int flags) {
 static lq_status commit(const lq_output *output) {
   const int error = sync_path(output->temporary, O_WRONLY);
   if (error) return refuse_errno(output, error);
-  if (g_rename(output->temporary, output->target) != 0) return refuse_errno(output, errno);
-  g_autofree char *folder = g_path_get_dirname(output->target);
+  if (rename(output->temporary, output->target) != 0) return refuse_errno(output, errno);
+  char folder[PATH_MAX];
+  g_snprintf(folder, sizeof folder, "%.*s.", name_offset(output->target), output->target);
   (void)sync_path(folder, O_RDONLY | O_DIRECTORY); /* some file systems cannot, and the file is whole either way */
   return LQ_OK;
 }
 
 lq_status lq_output_commit(lq_output *output) {
   LQ_TRY(lq_agree(output->context, leads(output) ? commit(output) : LQ_OK));
-  g_clear_pointer(&output->temporary, g_free);
+  *output->temporary = '\0';
   return LQ_OK;
 }
 
 void lq_output_clear(lq_output *output) {
-  if (output->temporary && leads(output)) (void)g_unlink(output->temporary);
-  g_clear_pointer(&output->temporary, g_free);
-  g_clear_pointer(&output->target, g_free);
-  g_clear_pointer(&output->path, g_free);
+  if (*output->temporary && leads(output)) (void)unlink(output->temporary);
+  *output->temporary = '\0';
 }
 
 lq_status lq_file_check_writable(lq_context *context, const char *path, uint64_t bytes) {

@@ -5,12 +5,14 @@
 
 #include "core/context.h"
 
+#include <limits.h>
+
 typedef struct lq_output {
   lq_context *context;
-  char *path;      /* as the caller gave it */
-  char *target;    /* rank 0: the same, with a symbolic link followed */
-  char *temporary; /* NULL once committed */
-  lq_file *file;   /* open between lq_output_begin() and lq_output_end() */
+  char path[PATH_MAX];      /* as the caller gave it */
+  char target[PATH_MAX];    /* rank 0: the same, with a symbolic link followed */
+  char temporary[PATH_MAX]; /* empty once committed */
+  lq_file *file;            /* open between lq_output_begin() and lq_output_end() */
 } lq_output;
 
 /* Make the empty temporary file. */

@@ -28,8 +28,8 @@ static lq_status workspace_init(workspace *work, const lq_stream *stream) {
   const size_t bytes = step * (sizeof(lq_site) + pieces * (sizeof(piece) + sizeof(lq_span)) +
                                stream->site_length * sizeof(double) + (stream->place ? 2 : 1) * stream->site_bytes);
   *work =
-    (workspace){ g_try_malloc(bytes), .step = step, .pieces = pieces, .piece_bytes = stream->site_bytes / pieces };
-  if (!work->memory) return lq_fail(LQ_ERR_MEMORY, "out of host memory: a file's buffers need %zu bytes", bytes);
+    (workspace){ lq_allocate(bytes, 1), .step = step, .pieces = pieces, .piece_bytes = stream->site_bytes / pieces };
+  if (!work->memory) return LQ_ERR_MEMORY;
   work->site = work->memory;
   work->piece = (piece *)(work->site + step);
   work->span = (lq_span *)(work->piece + step * pieces);
@@ -89,8 +89,8 @@ static lq_status run(const lq_stream *stream, lq_file *file, bool write) {
   const lq_comm_ops *ops = context->comm_ops;
   const size_t sites = lq_local_volume(&stream->lattice->geometry);
   g_auto(workspace) work = { 0 };
-  LQ_TRY(lq_agree(context, workspace_init(&work, stream)));
-  for (size_t first = 0; work.memory && first < sites; first += work.step) {
+  LQ_TRY(lq_agree_failure(context, workspace_init(&work, stream)));
+  for (size_t first = 0; first < sites; first += work.step) {
     const lq_chunk chunk = { MIN(work.step, sites - first), work.site, work.bytes, work.values };
     const size_t spans = plan(stream, &work, first, chunk.count);
     if (!write) {

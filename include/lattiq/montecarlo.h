@@ -39,8 +39,8 @@ LQ_API uint64_t lq_chain_updates(const lq_chain *chain);
 LQ_API lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *note);
 
 /** Take the links and the number of updates from a checkpoint, which any rank grid may have written. One with another
- *  size, link format, beta, seed or number of overrelaxation sweeps is refused; damaged links are found only once they
- *  have replaced the field's. Unless @p note is NULL every rank gets the text, or "", and frees it with free(). */
+ *  size, link format, beta, seed or number of overrelaxation sweeps is refused, and so is a damaged one: the chain
+ *  then stays as it was. Unless @p note is NULL every rank gets the text, or "", and frees it with free(). */
 LQ_API lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note);
 
 typedef struct lq_series_summary {
