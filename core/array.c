@@ -43,8 +43,9 @@ static lq_status transfer(const lq_array *to, size_t to_offset, const lq_array *
   const size_t to_length = lq_buffer_site_length(&to->desc);
   const size_t from_length = lq_buffer_site_length(&from->desc);
   const size_t step = MIN(sites, lq_staging_sites(to_length + from_length));
-  g_autofree double *source = g_new(double, step *from_length);
-  g_autofree double *target = g_new(double, step *to_length);
+  g_autofree double *source = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(source, step * (from_length + to_length)));
+  double *target = source + step * from_length;
   for (size_t first = 0; first < sites; first += step) {
     const size_t count = MIN(step, sites - first);
     LQ_TRY(lq_array_read(from, first, count, source));

@@ -13,7 +13,8 @@ static uint64_t capabilities_of(const lq_field_shape *shape) {
 
 lq_status lq_field_create(lq_lattice *lattice, lq_backend *backend, const lq_field_shape *shape, lq_field **out) {
   LQ_TRY(lq_backend_need(backend, capabilities_of(shape)));
-  g_autoptr(lq_field) field = g_new0(lq_field, 1);
+  g_autoptr(lq_field) field = NULL;
+  LQ_TRY(LQ_NEW(lattice->context, field, 1));
   field->lattice = lq_lattice_ref(lattice);
   field->backend = backend;
   field->shape = *shape;

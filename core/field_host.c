@@ -25,7 +25,8 @@ static lq_status move_interleaved(const lq_array *part, double *values, bool wri
   const size_t sites = lq_buffer_site_count(&part->desc);
   const size_t length = lq_buffer_site_length(&part->desc);
   const size_t step = MIN(sites, lq_staging_sites(length));
-  g_autofree double *staging = g_new(double, step *length);
+  g_autofree double *staging = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(staging, step * length));
   for (size_t first = 0; first < sites; first += step) {
     const size_t count = MIN(step, sites - first);
     if (!write) LQ_TRY(lq_array_read(part, first, count, staging));

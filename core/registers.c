@@ -1,12 +1,16 @@
 #include "core/registers.h"
 
-lq_status lq_registers_new(lq_backend *backend, int count, int batch, lq_registers **out) {
+static lq_status create(lq_backend *backend, int count, int batch, lq_registers **out) {
   const size_t numbers = (size_t)count * (size_t)batch;
-  g_autoptr(lq_registers) registers = g_new(lq_registers, 1);
-  *registers =
-    (lq_registers){ .backend = backend, .count = count, .batch = batch, .host = g_new0(double complex, numbers) };
-  LQ_TRY(
-    lq_agree(backend->context, backend->plugin->field->scalars_create(backend->device, numbers, &registers->scalars)));
+  LQ_TRY(LQ_NEW_LOCAL(*out, 1));
+  **out = (lq_registers){ .backend = backend, .count = count, .batch = batch };
+  LQ_TRY(LQ_NEW_LOCAL((*out)->host, numbers + LQ_MAX_DOTS * (size_t)batch));
+  return backend->plugin->field->scalars_create(backend->device, numbers, &(*out)->scalars);
+}
+
+lq_status lq_registers_new(lq_backend *backend, int count, int batch, lq_registers **out) {
+  g_autoptr(lq_registers) registers = NULL;
+  LQ_TRY(lq_agree_failure(backend->context, create(backend, count, batch, &registers)));
   *out = g_steal_pointer(&registers);
   return LQ_OK;
 }
@@ -53,7 +57,7 @@ lq_status lq_registers_reduce(lq_registers *registers, const int *list, int coun
     last = MAX(last, list[i]);
   }
   const size_t batch = (size_t)registers->batch;
-  g_autofree double complex *sums = g_new(double complex, (size_t)count *batch);
+  double complex *sums = lq_register(registers, registers->count);
   LQ_TRY(lq_defer(context, move(registers, first, last, false)));
   for (int i = 0; i < count; i++)
     memcpy(sums + (size_t)i * batch, lq_register(registers, list[i]), batch * sizeof *sums);

@@ -10,7 +10,7 @@ typedef struct lq_registers {
   lq_backend *backend;
   lq_scalars *scalars;
   int count, batch;
-  double complex *host; /* [register][vector], as of the last fetch or set */
+  double complex *host; /* [register][vector], as of the last fetch or set; then room for lq_registers_reduce() */
 } lq_registers;
 
 /* Collective. Registers 1 to @p count - 1, all zero. */
@@ -30,7 +30,8 @@ lq_status lq_registers_send(lq_registers *registers, int first, int last);
 /* Give one register the same value for every vector. */
 lq_status lq_registers_set(lq_registers *registers, int reg, double complex value);
 
-/* Add up, over the ranks, the @p count registers that @p list names. With one rank nothing waits. */
+/* Add up, over the ranks, the @p count registers that @p list names, at most LQ_MAX_DOTS. With one rank nothing waits.
+ */
 lq_status lq_registers_reduce(lq_registers *registers, const int *list, int count);
 
 lq_status lq_registers_run(lq_registers *registers, const lq_instruction *program, int count);

@@ -7,6 +7,9 @@ set -euo pipefail
 with_headroom=(
   core/config
   core/check
+  plugins/cuda/cache
+  plugins/cuda/jit
+  plugins/cuda/tune
 )
 
 # What allocates nothing, or else may fail.

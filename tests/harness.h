@@ -36,6 +36,12 @@
     return;                                                                                                            \
   } while (0)
 
+/* For what is one process's own business. */
+#define SKIP_UNLESS_ALONE()                                                                                            \
+  do {                                                                                                                 \
+    if (lq_context_rank_count(test_context()) > 1) SKIP("it is for one rank");                                         \
+  } while (0)
+
 /* A context with default options that lasts for the whole program. Do not free it. */
 lq_context *test_context(void);
 

@@ -1,6 +1,5 @@
 #include "tests/starve.h"
 
-#undef LQ_TRY /* the plugins have their own */
 #include "site/host/backend.h"
 
 #include <math.h>

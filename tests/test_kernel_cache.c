@@ -39,7 +39,7 @@ static char *only_entry(const scratch *place) {
 
 #define FILL_OR_SKIP(place)                                                                                            \
   do {                                                                                                                 \
-    if (lq_context_rank_count(test_context()) > 1) SKIP("the cache is one process's business");                        \
+    SKIP_UNLESS_ALONE();                                                                                               \
     const outcome first = run_job((place).folder, "sm_90");                                                            \
     if (first.status == LQ_ERR_ARGUMENT && strstr(lq_last_error(), "no backend")) SKIP("there is no cuda plugin");     \
     MUST(first.status);                                                                                                \

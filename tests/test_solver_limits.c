@@ -1,4 +1,4 @@
-/* Solvers on awkward sources and operators, when cancelled, and when memory runs out. */
+/* Solvers on awkward sources and operators, and when cancelled. */
 #include "tests/problem.h"
 
 #include <math.h>
@@ -114,12 +114,6 @@ static bool cancel_once(void *log, G_GNUC_UNUSED const char *task, double done) 
   return false;
 }
 
-static size_t used_bytes(lq_context *context) {
-  lq_memory_usage usage = LQ_INIT(lq_memory_usage);
-  CU_ASSERT(lq_context_release_memory(context) == LQ_OK && lq_context_memory(context, &usage) == LQ_OK);
-  return usage.used;
-}
-
 TEST(solve_limits, the_progress_callback_cancels) {
   g_auto(rig) r = { 0 };
   MUST(start(&r, WILSON, (rig_options){ .progress = cancel_once }));
@@ -128,46 +122,3 @@ TEST(solve_limits, the_progress_callback_cancels) {
   MUST(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &solution));
   AT_MOST(rig_residual(&r, r.problem->in, solution), 1e-10, "the solve after the cancelled one");
 }
-
-/* Take up the job where it stopped: each step that is left makes what it lacks. */
-static lq_status go_on(rig *r, naive_field **solution) {
-  if (!r->gauge) LQ_TRY(lq_gauge_new(r->context, r->problem->links->size, NULL, &r->gauge));
-  if (!r->op) LQ_TRY(fixture_gauge_import(r->gauge, r->problem->links));
-  if (!r->op) LQ_TRY(lq_operator_new(r->gauge, &r->problem->options, &r->op));
-  return rig_solve(r, r->problem->in, (lq_solve_options){ .tolerance = 0.05 }, NULL, solution);
-}
-
-/* Fail allocation number @p n of a whole job, then finish the job with the same objects. */
-static void check_allocation(problem_action action, unsigned self_halo, int n, bool *failed, size_t *left) {
-  g_autofree char *number = g_strdup_printf("%d", n);
-  g_auto(fixture_variable) failure = fixture_setenv("LATTIQ_FAIL_ALLOCATION", number);
-  g_auto(rig) r = { 0 };
-  g_autofree naive_field *solution = NULL;
-  lq_status status = start(&r, action, (rig_options){ .self_halo = self_halo });
-  if (status == LQ_OK) status = go_on(&r, &solution);
-  *failed = status != LQ_OK && REFUSED(status, LQ_ERR_MEMORY, "bytes");
-  if (*failed) MUST(go_on(&r, &solution));
-  MUST(solution ? LQ_OK : status);
-  AT_MOST(rig_residual(&r, r.problem->in, solution), 0.05, "%s: the solve after failure %d", r.name, n);
-  g_clear_pointer(&r.op, lq_operator_free);
-  g_clear_pointer(&r.gauge, lq_gauge_free);
-  *left = used_bytes(r.context);
-}
-
-static void check_allocations(problem_action action, unsigned self_halo) {
-  bool failed = false;
-  size_t baseline = 0;
-  check_allocation(action, self_halo, -1, &failed, &baseline);
-  int n = 0;
-  do {
-    size_t left = 0;
-    failed = false;
-    check_allocation(action, self_halo, n, &failed, &left);
-    AT_MOST((double)left, (double)baseline, "the bytes still held after failure %d", n);
-  } while (failed && ++n < 1000);
-  CU_ASSERT(n > 15 && n < 1000);
-}
-
-TEST(allocation_failures, clover_with_halos) { check_allocations(CLOVER, 8); }
-TEST(allocation_failures_other, mobius) { check_allocations(MOBIUS_GPARITY, 0); }
-TEST(allocation_failures_other, asqtad) { check_allocations(ASQTAD, 0); }

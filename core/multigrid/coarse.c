@@ -88,6 +88,7 @@ lq_status lq_coarse_need_scaled(lq_coarse_operator *op) {
   if (op->scaled) return LQ_OK;
   lq_status status = invert_local(op);
   if (status == LQ_OK) status = scale_links(op);
+  if (status == LQ_OK) status = lq_agree(op->local->lattice->context, LQ_OK); /* since they are kept */
   if (status != LQ_OK) forget_scaled(op);
   return status;
 }

@@ -89,7 +89,8 @@ lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ cycle ? run_cycle : NULL
 
 static lq_status smoother_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision,
                               lq_cycle **out) {
-  lq_cycle *c = *out = g_new0(lq_cycle, 1);
+  LQ_TRY(LQ_NEW(model->lattice->context, *out, 1));
+  lq_cycle *c = *out;
   c->multigrid = multigrid;
   c->level = &multigrid->level[level];
   LQ_TRY(lq_registers_new(model->backend, REGISTERS, model->shape.batch, &c->registers));

@@ -31,7 +31,7 @@ static lq_status allocate(product *p) {
   const lq_field *basis = p->transfer->basis;
   const int n = basis->shape.batch;
   const int precision = lq_coarse_precision(basis->shape.precision);
-  p->out = g_new0(lq_coarse_operator, 1);
+  LQ_TRY(LQ_NEW(basis->lattice->context, p->out, 1));
   p->out->ops = p->transfer->ops;
   p->out->scaled_precision = basis->shape.precision;
   LQ_TRY(lq_transfer_create_field(p->transfer, LQ_SITES_ALL, precision, 2 * n, &p->out->local));

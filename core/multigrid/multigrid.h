@@ -35,8 +35,7 @@ lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *o
 bool lq_multigrid_may_pay(const lq_operator *op);
 static inline int lq_multigrid_break_even(int batch) { return 100 + 1800 / MAX(batch, 4); }
 
-/* The plan in words. The caller frees it. */
-char *lq_multigrid_describe(const lq_operator *op, const lq_multigrid_options *plan);
+void lq_multigrid_log_plan(const lq_operator *op, const lq_multigrid_options *plan);
 
 /* ---- memory.c ---- */
 

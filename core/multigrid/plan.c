@@ -41,33 +41,38 @@ static void knob_set(lq_multigrid_options *options, const knob *k, int index, do
     *(double *)member = value;
 }
 
-/* NAME=NUMBER, or for an array numbers between which stands x or a comma. */
-static bool read_setting(const char *setting, lq_multigrid_options *options) {
-  g_auto(GStrv) sides = g_strsplit(setting, "=", 2);
+/* The @p length characters NAME=NUMBER, or for an array numbers between which stands x or a comma. */
+static bool read_setting(const char *setting, size_t length, lq_multigrid_options *options) {
+  const size_t name = strcspn(setting, "= ");
   const knob *k = knobs;
-  while (k < knobs + G_N_ELEMENTS(knobs) && strcmp(k->name, sides[0]) != 0) k++;
-  if (k == knobs + G_N_ELEMENTS(knobs) || !sides[1]) return false;
-  g_auto(GStrv) numbers = g_strsplit_set(sides[1], "x,", -1);
-  for (int i = 0; numbers[i]; i++) {
+  while (k < knobs + G_N_ELEMENTS(knobs) && (strlen(k->name) != name || strncmp(k->name, setting, name) != 0)) k++;
+  if (k == knobs + G_N_ELEMENTS(knobs) || name == length) return false;
+  const char *separator = setting + name;
+  for (int i = 0; separator < setting + length; i++) {
+    char number[32]; /* a copy, in which 0x4 cannot be taken for one number */
+    const size_t digits = strcspn(separator + 1, "x, ");
+    if (i >= MAX(k->count, 1) || digits == 0 || digits >= sizeof number) return false;
+    g_strlcpy(number, separator + 1, digits + 1);
     char *end = NULL;
-    const double value = g_ascii_strtod(numbers[i], &end);
-    if (i >= MAX(k->count, 1) || end == numbers[i] || *end || !(fabs(value) < 1e9) ||
-        (k->count && value != floor(value)))
-      return false;
+    const double value = g_ascii_strtod(number, &end);
+    if (*end || !(fabs(value) < 1e9) || (k->count && value != floor(value))) return false;
     if (knob_get(options, k, i) == 0) knob_set(options, k, i, value);
+    separator += digits + 1;
   }
-  return numbers[0] != NULL;
+  return true;
 }
 
 static lq_status read_environment(lq_multigrid_options *options) {
   const char *text = g_getenv("LATTIQ_MULTIGRID");
-  g_auto(GStrv) settings = g_strsplit(text ? text : "", " ", -1);
-  for (char **setting = settings; *setting; setting++)
-    if (**setting && !read_setting(*setting, options))
+  while (text && *text) {
+    const size_t length = strcspn(text, " ");
+    if (length && !read_setting(text, length, options))
       return lq_fail(LQ_ERR_ARGUMENT,
-                     "LATTIQ_MULTIGRID has '%s'; give members of lq_multigrid_options, as in 'block=4x4x4x4,2x2x2x2 "
+                     "LATTIQ_MULTIGRID has '%.*s'; give members of lq_multigrid_options, as in 'block=4x4x4x4,2x2x2x2 "
                      "vectors=24,32 rounds=3'",
-                     *setting);
+                     (int)length, text);
+    text += MAX(length, 1);
+  }
   return LQ_OK;
 }
 
@@ -155,17 +160,17 @@ lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *o
   return choose_levels(op, plan);
 }
 
-char *lq_multigrid_describe(const lq_operator *op, const lq_multigrid_options *plan) {
+void lq_multigrid_log_plan(const lq_operator *op, const lq_multigrid_options *plan) {
   lq_geometry geometry = op->lattice->geometry;
-  GString *text = g_string_new(NULL);
-  g_string_append_printf(text, "%d levels", plan->levels);
+  char text[128 * LQ_MAX_LEVELS] = "";
   for (int index = 0; index < plan->levels - 1; index++) {
     const int *block = plan->block[index];
+    const size_t used = strlen(text);
     geometry = lq_block_coarsen(&geometry, block);
-    g_string_append_printf(text, "; blocks of %dx%dx%dx%d with %d vectors leave %dx%dx%dx%d%s", block[0], block[1],
-                           block[2], block[3], plan->vectors[index], geometry.global[0], geometry.global[1],
-                           geometry.global[2], geometry.global[3],
-                           lq_geometry_has_parities(&geometry) ? "" : ", which has no even-odd form");
+    g_snprintf(text + used, sizeof text - used, "; blocks of %dx%dx%dx%d with %d vectors leave %dx%dx%dx%d%s", block[0],
+               block[1], block[2], block[3], plan->vectors[index], geometry.global[0], geometry.global[1],
+               geometry.global[2], geometry.global[3],
+               lq_geometry_has_parities(&geometry) ? "" : ", which has no even-odd form");
   }
-  return g_string_free(text, FALSE);
+  lq_log_once(op->lattice->context, LQ_LOG_INFO, "multigrid: %d levels%s", plan->levels, text);
 }

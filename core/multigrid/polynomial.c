@@ -24,17 +24,24 @@ lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, const 
   return LQ_PASS(NULL, .update = { LQ_SET(z, LQ_PLUS(z), LQ_SCALED(a[0], sum)) });
 }
 
+typedef struct powers {
+  lq_field *of_noise[POWERS];
+} powers;
+
+static void powers_clear(powers *k) {
+  for (int i = 0; i < POWERS; i++) lq_field_free(k->of_noise[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(powers, powers_clear)
+
 /* gram[i][j] = Re (K^i noise, K^j noise) */
 static lq_status measure_powers(lq_operator *op, int precision, int count, double gram[POWERS][POWERS]) {
-  g_autoptr(GPtrArray) powers = g_ptr_array_new_with_free_func((GDestroyNotify)lq_field_free);
+  g_auto(powers) k = { 0 };
   for (int i = 0; i < count; i++) {
-    lq_field *power = NULL;
-    LQ_TRY(lq_operator_new_field(op, LQ_SITES_EVEN, precision, 1, &power));
-    g_ptr_array_add(powers, power);
-    LQ_TRY(i ? add_k(op, power, NULL, 1, g_ptr_array_index(powers, i - 1)) : lq_null_noise(power, 0));
+    LQ_TRY(lq_operator_new_field(op, LQ_SITES_EVEN, precision, 1, &k.of_noise[i]));
+    LQ_TRY(i ? add_k(op, k.of_noise[i], NULL, 1, k.of_noise[i - 1]) : lq_null_noise(k.of_noise[i], 0));
     for (int j = 0; j <= i; j++) {
       double dot[2];
-      LQ_TRY(lq_field_dot(power, g_ptr_array_index(powers, j), dot));
+      LQ_TRY(lq_field_dot(k.of_noise[i], k.of_noise[j], dot));
       gram[i][j] = gram[j][i] = dot[0];
     }
   }

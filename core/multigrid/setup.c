@@ -1,7 +1,7 @@
 /* The adaptive set-up, after Frommer, Kahl, Krieg, Leder and Rottmann, SIAM J. Sci. Comput. 36 (2014) A1581: relax
  * random vectors, build the levels, and improve the vectors by inverse iteration with the cycle so far. */
 #include "core/multigrid/multigrid.h"
-#include "core/solver/refine.h"
+#include "core/solver/normalise.h"
 
 static void drop_from(lq_multigrid *multigrid, int first) {
   for (int index = first; index < LQ_MAX_LEVELS - 1; index++) {
@@ -27,7 +27,7 @@ lq_status lq_null_noise(lq_field *field, int seed) {
 
 lq_status lq_null_normalise(lq_field *vectors) {
   g_autoptr(lq_registers) registers = NULL;
-  g_autofree double *norms = g_new(double, (size_t)vectors->shape.batch);
+  double norms[LQ_MAX_NULL_VECTORS];
   LQ_TRY(lq_registers_new(vectors->backend, 3, vectors->shape.batch, &registers));
   const lq_status status = lq_normalise(registers, 1, vectors, vectors, norms);
   if (status != LQ_ERR_ARGUMENT) return status;
@@ -114,17 +114,18 @@ static lq_status adapt(lq_operator *op, lq_field *given, int rounds) {
 }
 
 lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, lq_field *vectors, int rounds) {
-  lq_multigrid *multigrid = g_new0(lq_multigrid, 1);
+  g_autoptr(lq_field) given = vectors;
+  g_autofree lq_multigrid *multigrid = NULL;
+  LQ_TRY(LQ_NEW(op->lattice->context, multigrid, 1));
   multigrid->plan = *plan;
   multigrid->level[0].system = (lq_system){ .op = op, .form = LQ_FORM_SCALED };
   multigrid->version = op->gauge->version;
   multigrid->mass = op->options.mass;
   lq_multigrid_clear(op);
   lq_operator_follow_links(op);
-  op->multigrid = multigrid;
-  g_autofree char *words = lq_multigrid_describe(op, &multigrid->plan);
-  lq_log_once(op->lattice->context, LQ_LOG_INFO, "multigrid: %s", words);
-  const lq_status status = adapt(op, vectors, rounds);
+  op->multigrid = g_steal_pointer(&multigrid);
+  lq_multigrid_log_plan(op, &op->multigrid->plan);
+  const lq_status status = adapt(op, g_steal_pointer(&given), rounds);
   lq_operator_drop_scratch(op);
   if (status != LQ_OK) lq_multigrid_clear(op);
   return status;

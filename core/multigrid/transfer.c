@@ -117,7 +117,8 @@ lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int pr
   const lq_geometry coarse = lq_block_coarsen(&fine->geometry, block);
   const void *ops = NULL;
   LQ_TRY(lq_backend_need_table(vectors->backend, LQ_TABLE_MULTIGRID, "multigrid", &ops));
-  g_autoptr(lq_transfer) transfer = g_new0(lq_transfer, 1);
+  g_autoptr(lq_transfer) transfer = NULL;
+  LQ_TRY(LQ_NEW(fine->context, transfer, 1));
   transfer->ops = ops;
   transfer->coarse = lq_lattice_with(fine->context, &coarse, fine->neighbour);
   memcpy(transfer->block, block, sizeof transfer->block);

@@ -4,12 +4,13 @@
 
 #include <math.h>
 
-typedef struct kept_matrix {
+typedef struct lq_fifth_matrix {
+  struct lq_fifth_matrix *next;
   lq_fifth_kind kind;
   bool dagger, real;
   double scale;
   lq_registers *entries;
-} kept_matrix;
+} lq_fifth_matrix;
 
 static void coefficients(const lq_operator_options *o, long s, double complex *b, double complex *c) {
   *b = o->action == LQ_MOBIUS ? o->b : 1;
@@ -60,9 +61,12 @@ static void divide(double complex *m, double complex *a, long n) {
   }
 }
 
-/* Into zeroed memory. */
+/* Room for a matrix and for the work of making it. */
+static size_t work_length(const lq_operator *op) { return 2 * (size_t)op->options.ls * (size_t)op->options.ls; }
+
 static void fill(const lq_operator *op, lq_fifth_kind kind, int chirality, double complex *m) {
   const long ls = op->options.ls;
+  memset(m, 0, work_length(op) * sizeof *m);
   const long wall = chirality == 0 ? 0 : ls - 1;
   double complex b;
   double complex c;
@@ -74,29 +78,31 @@ static void fill(const lq_operator *op, lq_fifth_kind kind, int chirality, doubl
   if (kind == LQ_FIFTH_A || kind == LQ_FIFTH_B || kind == LQ_FIFTH_G) fill_a_or_b(op, kind, chirality, m);
   for (long s = 0; s < ls && kind == LQ_FIFTH_A_INVERSE; s++) m[s * ls + s] = 1;
   if (kind == LQ_FIFTH_A_INVERSE || kind == LQ_FIFTH_G) {
-    g_autofree double complex *a = g_new0(double complex, (size_t)(ls * ls));
+    double complex *a = m + ls * ls;
     fill_a_or_b(op, LQ_FIFTH_A, chirality, a);
     divide(m, a, ls);
   }
 }
 
-bool lq_fifth_invertible(const lq_operator *op) {
-  const long entries = (long)op->options.ls * op->options.ls;
-  g_autofree double complex *m = g_new0(double complex, 2 * (size_t)entries);
-  fill(op, LQ_FIFTH_A_INVERSE, 0, m);
-  fill(op, LQ_FIFTH_A_INVERSE, 1, m + entries);
-  for (long i = 0; i < 2 * entries; i++)
-    if (!(cabs(m[i]) < 1e8)) return false;
-  return true;
+lq_status lq_fifth_invertible(const lq_operator *op, bool *invertible) {
+  g_autofree double complex *m = NULL;
+  LQ_TRY(LQ_NEW(op->lattice->context, m, work_length(op)));
+  *invertible = true;
+  for (int chirality = 0; chirality < 2; chirality++) {
+    fill(op, LQ_FIFTH_A_INVERSE, chirality, m);
+    for (int i = 0; i < op->options.ls * op->options.ls; i++) *invertible &= cabs(m[i]) < LQ_LARGEST_INVERSE;
+  }
+  return LQ_OK;
 }
 
-static lq_status make_matrix(const lq_operator *op, kept_matrix *matrix, long rows, long columns) {
+static lq_status make_entries(const lq_operator *op, lq_fifth_matrix *matrix, long rows, long columns) {
   const long entries = rows * columns;
+  g_autofree double complex *m = NULL;
   g_autoptr(lq_registers) stored = NULL;
+  LQ_TRY(LQ_NEW(op->lattice->context, m, work_length(op)));
   LQ_TRY(lq_registers_new(op->backend, 2, (int)entries, &stored));
   matrix->real = true;
   for (int chirality = 0; chirality < 2; chirality++) {
-    g_autofree double complex *m = g_new0(double complex, (size_t)entries);
     fill(op, matrix->kind, chirality, m);
     for (long i = 0; i < entries; i++) {
       lq_register(stored, chirality)[i] =
@@ -104,36 +110,37 @@ static lq_status make_matrix(const lq_operator *op, kept_matrix *matrix, long ro
       matrix->real &= cimag(m[i]) == 0;
     }
   }
-  LQ_TRY(lq_registers_send(stored, 0, 1));
+  LQ_TRY(lq_agree(op->lattice->context, lq_registers_send(stored, 0, 1))); /* since the entries are kept */
   matrix->entries = g_steal_pointer(&stored);
   return LQ_OK;
 }
 
 lq_status lq_operator_fifth(lq_operator *op, lq_fifth_kind kind, bool dagger, double scale, lq_field *out,
                             const lq_field *in, const lq_field *x) {
-  if (!op->matrices) op->matrices = g_array_new(FALSE, FALSE, sizeof(kept_matrix));
-  kept_matrix matrix = { .kind = kind, .dagger = dagger, .scale = scale };
-  for (guint i = 0; i < op->matrices->len; i++) {
-    const kept_matrix *kept = &g_array_index(op->matrices, kept_matrix, i);
-    if (kept->kind == kind && kept->dagger == dagger && kept->scale == scale) matrix = *kept;
-  }
-  if (!matrix.entries) {
-    LQ_TRY(make_matrix(op, &matrix, out->shape.ls, in->shape.ls));
-    g_array_append_val(op->matrices, matrix);
+  const lq_fifth_matrix *matrix = op->matrices;
+  while (matrix && (matrix->kind != kind || matrix->dagger != dagger || matrix->scale != scale)) matrix = matrix->next;
+  if (!matrix) {
+    g_autofree lq_fifth_matrix *made = NULL;
+    LQ_TRY(LQ_NEW(op->lattice->context, made, 1));
+    *made = (lq_fifth_matrix){ .next = op->matrices, .kind = kind, .dagger = dagger, .scale = scale };
+    LQ_TRY(make_entries(op, made, out->shape.ls, in->shape.ls));
+    matrix = op->matrices = g_steal_pointer(&made);
   }
   const lq_sites parity = out->shape.sites;
   const lq_fifth fifth = { .struct_size = sizeof fifth,
                            .out = out->part[parity].buffer,
                            .in = in->part[parity].buffer,
                            .x = x ? x->part[parity].buffer : NULL,
-                           .matrix = matrix.entries->scalars,
+                           .matrix = matrix->entries->scalars,
                            .x_scale = 1,
-                           .real = matrix.real };
+                           .real = matrix->real };
   return lq_defer(op->lattice->context, op->backend->plugin->stencil->fifth(op->backend->device, &fifth));
 }
 
 void lq_fifth_forget(lq_operator *op) {
-  for (guint i = 0; op->matrices && i < op->matrices->len; i++)
-    lq_registers_free(g_array_index(op->matrices, kept_matrix, i).entries);
-  g_clear_pointer(&op->matrices, g_array_unref);
+  while (op->matrices) {
+    g_autofree lq_fifth_matrix *matrix = op->matrices;
+    op->matrices = matrix->next;
+    lq_registers_free(matrix->entries);
+  }
 }

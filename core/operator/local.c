@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* Beyond this an entry of A^-1 would cost the even-odd system half of its digits. */
-static const double largest_inverse = 1e8;
-
 static lq_status new_clover(const lq_operator *op, lq_array *array, lq_sites parity, int precision) {
   const lq_buffer_desc desc = lq_array_describe(op->lattice, LQ_BUFFER_CLOVER, parity, precision);
   return lq_array_init(array, op->gauge->links.backend, &desc);
@@ -34,7 +31,7 @@ static lq_status derive(lq_operator *op, lq_array *out, lq_local which, lq_sites
                                              : ops->clover_invert(device, out->buffer, source, op->diagonal,
                                                                   op->options.mu, &largest)));
   LQ_TRY(lq_reduce(context, &largest, 1, LQ_REDUCE_MAX));
-  if (largest > largest_inverse) op->invertible = -1;
+  if (largest > LQ_LARGEST_INVERSE) op->invertible = -1;
   return lq_array_move(out, op->backend);
 }
 
@@ -86,8 +83,10 @@ lq_status lq_operator_invertible(lq_operator *op, bool *invertible) {
     if (lq_operator_has_clover(op)) {
       LQ_TRY(clover_buffer(op, LQ_INVERSE, LQ_SITES_EVEN, 64, &inverse));
       LQ_TRY(clover_buffer(op, LQ_INVERSE, LQ_SITES_ODD, 64, &inverse));
+    } else if (op->options.ls) {
+      LQ_TRY(lq_fifth_invertible(op, &found));
     } else {
-      found = op->options.ls ? lq_fifth_invertible(op) : hypot(op->diagonal, op->options.mu) * largest_inverse > 1;
+      found = hypot(op->diagonal, op->options.mu) * LQ_LARGEST_INVERSE > 1;
     }
     if (op->invertible == 0) op->invertible = found ? 1 : -1;
   }

@@ -50,10 +50,10 @@ lq_status lq_operator_new(lq_gauge *gauge, const lq_operator_options *options, l
   lq_operator_options given;
   LQ_TRY(lq_operator_check(options));
   LQ_TRY(LQ_READ_STRUCT(&given, options));
-  g_autoptr(lq_operator) op = g_new0(lq_operator, 1);
+  g_autoptr(lq_operator) op = NULL;
+  LQ_TRY(LQ_NEW(gauge->lattice->context, op, 1));
   op->options = given;
-  if (given.omega)
-    op->options.omega = memcpy(g_new(double, 2 * (size_t)given.ls), given.omega, 2 * (size_t)given.ls * sizeof(double));
+  if (given.omega) op->options.omega = memcpy(op->omega, given.omega, 2 * (size_t)given.ls * sizeof(double));
   op->gauge = lq_gauge_ref(gauge);
   op->lattice = gauge->lattice;
   op->backend = &gauge->lattice->context->backend;
@@ -103,7 +103,6 @@ void lq_operator_free(lq_operator *op) {
   forget_links(op);
   lq_operator_drop_scratch(op);
   lq_gauge_free(op->gauge);
-  g_free((void *)op->options.omega);
   g_free(op);
 }
 

@@ -15,7 +15,8 @@ enum { LQ_PRECISIONS = 3, LQ_SCRATCH_FIELDS = 3 };
 static inline int lq_precision_index(int precision) { return precision == 64 ? 0 : precision == 32 ? 1 : 2; }
 
 struct lq_operator {
-  lq_operator_options options; /* with its own copy of omega */
+  lq_operator_options options;
+  double omega[2 * LQ_MAX_LS]; /* what options.omega points to, if it is set */
   lq_gauge *gauge;
   lq_lattice *lattice;
   lq_backend *backend;
@@ -33,7 +34,7 @@ struct lq_operator {
   lq_array clover[LQ_PRECISIONS][2];  /* without the diagonal; the 64-bit one may be clover_source itself */
   lq_array inverse[LQ_PRECISIONS][2]; /* see lq_gauge_ops.clover_invert */
   int invertible;                     /* whether A is: 1, -1, or 0 if not known yet */
-  GArray *matrices;                   /* see fifth.c */
+  struct lq_fifth_matrix *matrices;   /* see fifth.c */
   lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
   struct lq_multigrid *multigrid; /* follows the links and the mass on its own */
 };
@@ -89,6 +90,9 @@ lq_status lq_operator_term(lq_operator *op, lq_local which, bool dagger, lq_site
 /* On one parity. @p in may be @p out. */
 lq_status lq_operator_local(lq_operator *op, lq_local which, bool dagger, lq_field *out, const lq_field *in);
 
+/* Beyond this an entry of A^-1 would cost the even-odd system half of its digits. */
+#define LQ_LARGEST_INVERSE 1e8
+
 /* Whether A, in any action, is far enough from singular for the even-odd operator. */
 lq_status lq_operator_invertible(lq_operator *op, bool *invertible);
 lq_status lq_operator_need_inverse(lq_operator *op);
@@ -109,7 +113,7 @@ typedef enum lq_fifth_kind {
 /* out = scale (the matrix or its adjoint) in + x, on one parity. @p x may be NULL or @p out. */
 lq_status lq_operator_fifth(lq_operator *op, lq_fifth_kind kind, bool dagger, double scale, lq_field *out,
                             const lq_field *in, const lq_field *x);
-bool lq_fifth_invertible(const lq_operator *op);
+lq_status lq_fifth_invertible(const lq_operator *op, bool *invertible);
 void lq_fifth_forget(lq_operator *op);
 
 /* ---- hop.c ---- */

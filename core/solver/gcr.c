@@ -144,7 +144,7 @@ static lq_status begin(outer *s) {
   lq_registers *registers = s->gcr.registers;
   /* How far the iterated residual can fall before it parts from the true one. */
   const double reach = p->precision == 16 ? 1e-3 : p->precision == 32 ? 3e-6 : 1e-14;
-  s->first = g_new0(double, 2 * (size_t)registers->batch);
+  LQ_TRY(LQ_NEW(p->c->lattice->context, s->first, 2 * (size_t)registers->batch));
   s->mark = s->first + registers->batch;
   LQ_TRY(LQ_PASS(registers, .update = { LQ_SET(s->r, LQ_PLUS(p->c)) }, .dot = { LQ_DOT(LQ_RR, s->r, s->r) }));
   LQ_TRY(lq_registers_fetch(registers, LQ_RR, LQ_RR));

@@ -61,7 +61,7 @@ static lq_status allocate(run *s) {
   const lq_problem *p = s->k.problem;
   const lq_sites sites = p->c->shape.sites;
   const int batch = p->c->shape.batch;
-  s->vector = g_new0(history, (size_t)batch);
+  LQ_TRY(LQ_NEW(p->c->lattice->context, s->vector, (size_t)batch));
   LQ_TRY(lq_registers_new(p->c->backend, LQ_KRYLOV_REGISTERS, batch, &s->k.registers));
   const bool has_32 = p->c->backend->info.capabilities & LQ_CAN_32_BITS;
   LQ_TRY(lq_field_create_like(p->c, sites, p->precision == 64 || !has_32 ? 64 : 32, &s->k.x));

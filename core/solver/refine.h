@@ -25,9 +25,4 @@ lq_status lq_refine(const lq_task *task, lq_solve_result *result);
 /* The method and the inner precision that a task starts with. */
 void lq_first_choice(const lq_operator *op, const lq_solve_options *options, lq_method *method, int *precision);
 
-/* A power of two for each vector of @p b that brings its norm near 2^20, in the register @p reg, and the squared norms
- * after that scaling in @p norm2. Squares of residuals then stay far from the ends of 32-bit arithmetic. Uses the next
- * register too, and leaves the scaled b in @p scaled. */
-lq_status lq_normalise(lq_registers *registers, int reg, lq_field *scaled, const lq_field *b, double *norm2);
-
 #endif

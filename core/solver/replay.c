@@ -21,7 +21,8 @@ static lq_status record(lq_replay *replay) {
   const lq_backend *backend = replay->backend;
   LQ_TRY(backend->plugin->device->record_begin(backend->device));
   const lq_status status = replay->step(replay->data);
-  g_autofree char *message = g_strdup(lq_last_error());
+  char message[LQ_MESSAGE_BYTES];
+  g_strlcpy(message, lq_last_error(), sizeof message);
   const lq_status ended = backend->plugin->device->record_end(backend->device, &replay->recording);
   return status == LQ_OK ? ended : lq_fail(status, "%s", message);
 }

@@ -1,11 +1,11 @@
 /* Multi-shift CG: Jegerlehner, hep-lat/9612014. CG runs on the smallest shift, and each other system's residual is zeta
  * times its own. Rounding breaks that link, so every shift is then checked, and refined on its own if need be. */
+#include "core/solver/normalise.h"
 #include "core/solver/refine.h"
 #include "core/solver/replay.h"
 
 #include <math.h>
 
-enum { MOST_SHIFTS = 256 };
 enum {
   SCALE = LQ_METHOD_REGISTER,
   NORM,
@@ -20,38 +20,29 @@ enum {
   SHIFT_BETA,
   SHIFT_REGISTER
 };
-enum {
-  SIGMA,
-  ZETA,
-  RATIO,
-  PER_SHIFT
-}; /* sigma counts from the smallest shift; the ratio is that of successive zetas */
+/* Each shift's own. Sigma counts from the smallest shift, and the ratio is that of successive zetas. */
+enum { SIGMA, ZETA, RATIO, PER_SHIFT };
+enum { R, Q, BETWEEN, P };
 
 typedef struct shifted {
   lq_problem base; /* only its matrix */
   lq_field *const *x;
   int count;
   lq_registers *registers;
-  GPtrArray *fields; /* r, q, between, then each shift's p */
+  lq_field *field[P + LQ_MAX_SHIFTS]; /* r, q, between, then each shift's p */
   int smallest;
 } shifted;
 
-enum { R, Q, BETWEEN, P };
-
 static void shifted_clear(shifted *s) {
   lq_registers_free(s->registers);
-  g_ptr_array_unref(s->fields);
+  for (int i = 0; i < P + s->count; i++) lq_field_free(s->field[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(shifted, shifted_clear)
-
-static lq_field *field(const shifted *s, int index) { return g_ptr_array_index(s->fields, index); }
-
-static void free_field(void *data) { lq_field_free(data); }
 
 /* ratio = 1 / (1 + sigma alpha + MEMORY (1 - the last ratio)), with MEMORY = alpha beta_last / alpha_last */
 static lq_status advance_shift(const shifted *s, int i) {
   const int own = SHIFT_REGISTER + PER_SHIFT * i;
-  lq_field *p = field(s, P + i);
+  lq_field *p = s->field[P + i];
   LQ_TRY(
     LQ_COMPUTE(s->registers, { LQ_OP_SUBTRACT, own + RATIO, LQ_ONE, own + RATIO },
                { LQ_OP_MULTIPLY, own + RATIO, own + RATIO, MEMORY }, { LQ_OP_MULTIPLY, WORK, own + SIGMA, ALPHA },
@@ -60,19 +51,19 @@ static lq_status advance_shift(const shifted *s, int i) {
                { LQ_OP_MULTIPLY, SHIFT_ALPHA, ALPHA, own + RATIO }, { LQ_OP_MULTIPLY, SHIFT_BETA, BETA, own + RATIO },
                { LQ_OP_MULTIPLY, SHIFT_BETA, SHIFT_BETA, own + RATIO }));
   return LQ_PASS(s->registers, .update = { LQ_SET(s->x[i], LQ_PLUS(s->x[i]), LQ_TIMES(SHIFT_ALPHA, p)),
-                                           LQ_SET(p, LQ_TIMES(own + ZETA, field(s, R)), LQ_TIMES(SHIFT_BETA, p)) });
+                                           LQ_SET(p, LQ_TIMES(own + ZETA, s->field[R]), LQ_TIMES(SHIFT_BETA, p)) });
 }
 
 static lq_status step(void *data) {
   const shifted *s = data;
-  lq_field *r = field(s, R);
-  const lq_field *p = field(s, P + s->smallest);
-  LQ_TRY(lq_problem_apply(&s->base, false, field(s, Q), p, field(s, BETWEEN),
+  lq_field *r = s->field[R];
+  const lq_field *p = s->field[P + s->smallest];
+  LQ_TRY(lq_problem_apply(&s->base, false, s->field[Q], p, s->field[BETWEEN],
                           &(lq_products){ s->registers, .dot = PQ, .y = p }));
   LQ_TRY(LQ_COMPUTE(s->registers, { LQ_OP_DIVIDE, ALPHA, LQ_RR, PQ }, { LQ_OP_IF, ALPHA, ALPHA, LQ_ACTIVE },
                     { LQ_OP_MULTIPLY, MEMORY, ALPHA, BETA }, { LQ_OP_DIVIDE, MEMORY, MEMORY, LAST_ALPHA },
                     { LQ_OP_COPY, LAST_ALPHA, ALPHA, ALPHA }));
-  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(r, LQ_PLUS(r), LQ_MINUS_TIMES(ALPHA, field(s, Q))) },
+  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(r, LQ_PLUS(r), LQ_MINUS_TIMES(ALPHA, s->field[Q])) },
                  .dot = { LQ_DOT(NEW_RR, r, r) }));
   LQ_TRY(LQ_COMPUTE(s->registers, { LQ_OP_DIVIDE, BETA, NEW_RR, LQ_RR }, { LQ_OP_IF, BETA, BETA, LQ_ACTIVE },
                     { LQ_OP_COPY, LQ_RR, NEW_RR, NEW_RR }, LQ_COUNT_STEP));
@@ -82,14 +73,12 @@ static lq_status step(void *data) {
 
 static lq_status begin(shifted *s, const double *shifts, const lq_field *b, int precision, double tolerance) {
   const int batch = b->shape.batch;
-  g_autofree double *source = g_new(double, (size_t)batch);
+  double source[LQ_MAX_BATCH];
   LQ_TRY(lq_registers_new(b->backend, SHIFT_REGISTER + PER_SHIFT * s->count, batch, &s->registers));
   LQ_TRY(lq_normalise(s->registers, SCALE, s->x[0], b, source));
   for (int i = 0; i < P + s->count; i++) {
-    lq_field *made = NULL;
-    LQ_TRY(lq_field_create_like(b, b->shape.sites, precision, &made));
-    g_ptr_array_add(s->fields, made);
-    LQ_TRY(lq_field_copy(made, s->x[0]));
+    LQ_TRY(lq_field_create_like(b, b->shape.sites, precision, &s->field[i]));
+    LQ_TRY(lq_field_copy(s->field[i], s->x[0]));
   }
   for (int v = 0; v < batch; v++) {
     lq_register(s->registers, LQ_RR)[v] = source[v];
@@ -110,7 +99,7 @@ static lq_status solve_together(const lq_task *task, lq_field *const *x, const d
                                 int *iterations) {
   const lq_solve_options *options = &task->options;
   const bool single = options->inner_precision % 64 != 0 && task->b->backend->info.capabilities & LQ_CAN_32_BITS;
-  g_auto(shifted) s = { .x = x, .count = count, .fields = g_ptr_array_new_with_free_func(free_field) };
+  g_auto(shifted) s = { .x = x, .count = count };
   for (int i = 1; i < count; i++) s.smallest = shifts[i] < shifts[s.smallest] ? i : s.smallest;
   s.base = (lq_problem){ .system = task->system, .squared = true, .shift = shifts[s.smallest] };
   const double tolerance = MAX(0.5 * options->tolerance, single ? 1e-6 : 1e-15);
@@ -140,8 +129,8 @@ static lq_status solve_together(const lq_task *task, lq_field *const *x, const d
 static lq_status check_shifts(lq_task *task, lq_field *const *x, const double *shifts, int count,
                               const lq_solve_options *options) {
   static const char caller[] = "lq_solve_shifted";
-  if (count < 1 || count > MOST_SHIFTS)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: there are %d shifts; give 1 to %d", caller, count, MOST_SHIFTS);
+  if (count < 1 || count > LQ_MAX_SHIFTS)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: there are %d shifts; give 1 to %d", caller, count, LQ_MAX_SHIFTS);
   for (int i = 0; i < count; i++) {
     if (!x[i]) return lq_fail(LQ_ERR_ARGUMENT, "%s: solution %d is NULL", caller, i);
     if (!(shifts[i] >= 0) || isinf(shifts[i]))

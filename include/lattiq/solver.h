@@ -44,6 +44,8 @@ LQ_API lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const
 /** About how many bytes of backend memory, beyond x, b and what is held now, lq_solve() needs for such a batch. */
 LQ_API lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes);
 
+enum { LQ_MAX_SHIFTS = 256 };
+
 /** Multi-shift CG: solve (M^+ M + shifts[i]) x[i] = b for @p count shifts, none negative, in one Krylov space.
  *  The fields are 64-bit, on all sites or on one parity, where M is the even-odd operator. Each shift's true residual
  *  is checked and refined; @p residuals, if not NULL, gets the worst source's for each shift. */

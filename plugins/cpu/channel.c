@@ -10,7 +10,8 @@ typedef struct cpu_channel {
 lq_status lq_backend_channel_create(lq_device *device, const lq_channel_desc *desc, lq_channel **out) {
   size_t offset[9] = { 0 };
   for (int face = 0; face < 8; face++) offset[face + 1] = offset[face] + (desc->bytes[face] + 63) / 64 * 64;
-  g_autofree cpu_channel *channel = g_new0(cpu_channel, 1);
+  g_autofree cpu_channel *channel = NULL;
+  LQ_TRY(LQ_HOST_NEW(device, channel, 1));
   LQ_TRY(lq_memory_new(device, 2 * offset[8], &channel->memory));
   memset(channel->memory.data, 0, channel->memory.bytes);
   for (int face = 0; face < 8; face++) {

@@ -40,6 +40,9 @@ typedef struct cpu_device {
   size_t partial_count;
 } cpu_device;
 
+/* Choose how many threads there are, and start them. */
+lq_status cpu_start_threads(cpu_device *cpu);
+
 /* Cut 0 to @p count into parts of at least @p grain, in a way that does not depend on the threads. Run them, and
  * deliver the launch's sums. */
 lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,

@@ -45,12 +45,10 @@ static void number_slots(lq_grid *grid, const int tile[4], int lanes, int sites)
 lq_status lq_backend_grid_init(lq_device *device, lq_grid *grid) {
   const int *local = grid->geometry.local;
   const int sites = local[0] / 2 * local[1] * local[2] * local[3];
-  g_autofree cpu_grid *cpu = g_new0(cpu_grid, 1);
+  g_autofree cpu_grid *cpu = NULL;
+  LQ_TRY(LQ_HOST_NEW(device, cpu, 1));
   if (local[0] % 2 == 0 && cut_tiles(&grid->geometry, device->lanes, cpu->tile)) {
-    grid->slot_of_site = g_try_new(int, 2 * (size_t)sites);
-    if (!grid->slot_of_site)
-      return device->host->fail(LQ_ERR_MEMORY, "out of memory: the order of sites needs %zu bytes",
-                                2 * sizeof(int) * (size_t)sites);
+    LQ_TRY(LQ_HOST_NEW(device, grid->slot_of_site, 2 * (size_t)sites));
     grid->site_of_slot = grid->slot_of_site + sites;
     number_slots(grid, cpu->tile, device->lanes, sites);
   }

@@ -8,7 +8,7 @@
 
 #include "cpu/cpu.h"
 
-enum { CPU_MAX_LANES = 16 };
+enum { CPU_MAX_LANES = 16, CPU_MAX_PERMUTATIONS = 256 };
 enum { CPU_IN_ORDER = 0, CPU_LISTED = 0xffff }; /* special values of `permutation` */
 #define CPU_NO_SITE INT32_MIN
 
@@ -18,15 +18,24 @@ typedef struct cpu_neighbour {
   uint16_t crossing;    /* the lanes whose neighbour lies across the lattice's boundary */
 } cpu_neighbour;
 
+/* The vectors of one region, in columns of so many rows. */
+typedef struct cpu_order {
+  struct cpu_order *next;
+  lq_region region;
+  int rows, count;
+  int *vectors;
+} cpu_order;
+
 /* For one parity, vector width and halo depth. */
 typedef struct cpu_stencil {
   int vectors;
   int faces;                 /* 8, then 8 more at distance 3 if the depth is 3 */
   cpu_neighbour *neighbours; /* [vector][face] */
-  GArray *permutations;      /* of int[CPU_MAX_LANES] */
-  GArray *listed;            /* of int: a slot, or -1 - (a slot of that face's ghost zone), or CPU_NO_SITE */
+  int *listed;               /* a slot, or -1 - (a slot of that face's ghost zone), or CPU_NO_SITE */
   bool *boundary;            /* [vector]: needs a ghost */
-  GHashTable *orders;        /* a region and a tile size, to a GArray of vectors */
+  cpu_order *orders;         /* those that have been needed */
+  int permutation_count;
+  int permutations[CPU_MAX_PERMUTATIONS][CPU_MAX_LANES];
 } cpu_stencil;
 
 /* What one hop runs over. */
@@ -48,7 +57,7 @@ typedef struct cpu_cells {
   int slots;  /* for each site of the tile that it has */
 } cpu_cells;
 
-cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes, int parity); /* NULL if there is no memory */
+lq_status cpu_stencil_new(const lq_device *device, const lq_launch *launch, int lanes, int parity, cpu_stencil **out);
 void cpu_stencil_free(cpu_stencil *stencil);
 
 #endif

@@ -14,14 +14,14 @@ static int share(int extent, int most) {
   return (extent + parts - 1) / parts;
 }
 
-static void append_region(GArray *order, const cpu_stencil *stencil, lq_region region, int first, int count) {
+static void append_region(cpu_order *order, const cpu_stencil *stencil, int first, int count) {
   for (int vector = first; vector < first + count; vector++)
-    if (region == LQ_REGION_ALL || stencil->boundary[vector] == (region == LQ_REGION_BOUNDARY))
-      g_array_append_val(order, vector);
+    if (order->region == LQ_REGION_ALL || stencil->boundary[vector] == (order->region == LQ_REGION_BOUNDARY))
+      order->vectors[order->count++] = vector;
 }
 
-static GArray *order_in_columns(const cpu_stencil *stencil, const int tile[4], lq_region region, int rows) {
-  GArray *order = g_array_new(FALSE, FALSE, sizeof(int));
+static void append_columns(cpu_order *order, const cpu_stencil *stencil, const int tile[4]) {
+  const int rows = order->rows;
   const int row = stencil->vectors / (tile[1] * tile[2] * tile[3]);
   const int side = (int)sqrt(rows);
   const int height = tile[1] <= 3 * side / 2 && tile[1] <= rows ? tile[1] : share(tile[1], side + 1);
@@ -30,27 +30,27 @@ static GArray *order_in_columns(const cpu_stencil *stencil, const int tile[4], l
     for (int y0 = 0; y0 < tile[1]; y0 += height)
       for (int t = 0; t < tile[3]; t++)
         for (int z = z0; z < MIN(z0 + depth, tile[2]); z++)
-          append_region(order, stencil, region, ((t * tile[2] + z) * tile[1] + y0) * row,
-                        MIN(height, tile[1] - y0) * row);
-  return order;
+          append_region(order, stencil, ((t * tile[2] + z) * tile[1] + y0) * row, MIN(height, tile[1] - y0) * row);
 }
 
-static const GArray *find_order(const lq_launch *launch, cpu_stencil *stencil, lq_region region) {
+static lq_status find_order(const lq_device *device, const lq_launch *launch, cpu_stencil *stencil, lq_region region,
+                            const cpu_order **out) {
   const int *tile = ((const cpu_grid *)launch->grid->backend)->tile;
   const bool tiled = launch->grid->slot_of_site != NULL;
   const size_t row_bytes = lq_format_bytes(&launch->fixed.field[HOP_IN]) / (size_t)(tile[1] * tile[2] * tile[3]);
   const int rows = tiled ? (int)MAX(1, COLUMN_SLICE_BYTES / row_bytes) : 0;
-  void *key = GINT_TO_POINTER(3 * rows + (int)region); // NOLINT(performance-no-int-to-ptr)
-  GArray *order = g_hash_table_lookup(stencil->orders, key);
-  if (order) return order;
-  if (tiled) {
-    order = order_in_columns(stencil, tile, region, rows);
-  } else {
-    order = g_array_new(FALSE, FALSE, sizeof(int));
-    append_region(order, stencil, region, 0, stencil->vectors);
-  }
-  g_hash_table_insert(stencil->orders, key, order);
-  return order;
+  for (*out = stencil->orders; *out; *out = (*out)->next)
+    if ((*out)->rows == rows && (*out)->region == region) return LQ_OK;
+  g_autofree cpu_order *order = NULL;
+  LQ_TRY(LQ_HOST_NEW(device, order, 1));
+  *order = (cpu_order){ .next = stencil->orders, .region = region, .rows = rows };
+  LQ_TRY(LQ_HOST_NEW(device, order->vectors, (size_t)stencil->vectors));
+  if (tiled)
+    append_columns(order, stencil, tile);
+  else
+    append_region(order, stencil, 0, stencil->vectors);
+  *out = stencil->orders = g_steal_pointer(&order);
+  return LQ_OK;
 }
 
 /* The vectors of one region, for the parity and format of one of the launch's fields. The grid keeps the tables. */
@@ -60,12 +60,10 @@ static lq_status walk_for(const lq_device *device, const lq_launch *launch, int 
   const int parity = launch->args.parity[field];
   const bool deep = lq_hop_depth((lq_call){ &launch->fixed, &launch->args }) == 3;
   cpu_stencil **stencil = &((cpu_grid *)launch->grid->backend)->stencil[format->precision == 64][deep][parity];
-  if (!*stencil) *stencil = cpu_stencil_new(launch, format->lanes, parity);
-  if (!*stencil)
-    return device->host->fail(LQ_ERR_MEMORY, "out of memory: the table of neighbours needs %zu bytes",
-                              (size_t)(format->half / format->lanes) * (deep ? 16 : 8) * sizeof(cpu_neighbour));
-  const GArray *order = find_order(launch, *stencil, region);
-  *out = (cpu_walk){ *stencil, (const int *)order->data, (int)order->len };
+  if (!*stencil) LQ_TRY(cpu_stencil_new(device, launch, format->lanes, parity, stencil));
+  const cpu_order *order = NULL;
+  LQ_TRY(find_order(device, launch, *stencil, region, &order));
+  *out = (cpu_walk){ *stencil, order->vectors, order->count };
   return LQ_OK;
 }
 

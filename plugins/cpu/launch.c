@@ -45,10 +45,9 @@ lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range rang
   const size_t needed = MAX(1, width * (size_t)parts);
   if (cpu->partial_count < needed) {
     g_free(cpu->partial);
-    cpu->partial = g_try_new(double, needed);
-    cpu->partial_count = cpu->partial ? needed : 0;
-    if (!cpu->partial)
-      return cpu->base.host->fail(LQ_ERR_MEMORY, "out of memory: sums need %zu bytes", needed * sizeof(double));
+    cpu->partial_count = 0;
+    LQ_TRY(LQ_HOST_NEW(&cpu->base, cpu->partial, needed));
+    cpu->partial_count = needed;
   }
   double *partial = cpu->partial;
   const int threads = MIN(cpu->threads, parts);

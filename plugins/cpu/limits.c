@@ -1,21 +1,19 @@
 /* The machine's ceilings, for the benchmark. */
 #include "cpu/cpu.h"
 
-static double now(void) { return 1e-6 * (double)g_get_monotonic_time(); }
-
 static double peak_flops(const cpu_device *cpu) {
   double flops = 0;
-  const double start = now();
+  const double start = lq_seconds();
 #pragma omp parallel num_threads(cpu->threads) reduction(+ : flops)
   flops += cpu->isa->single->spin(4000000);
-  return flops / (now() - start);
+  return flops / (lq_seconds() - start);
 }
 
 static double triad_bandwidth(const cpu_device *cpu, float *a, long count) {
-  const double start = now();
+  const double start = lq_seconds();
 #pragma omp parallel for simd schedule(static) num_threads(cpu->threads)
   for (long i = 0; i < count; i++) a[i] = a[count + i] + 3 * a[2 * count + i];
-  return 3 * sizeof(float) * (double)count / (now() - start);
+  return 3 * sizeof(float) * (double)count / (lq_seconds() - start);
 }
 
 lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops) {

@@ -1,4 +1,5 @@
 /* Host memory as the backend's memory. */
+#include "cpu/available.h"
 #include "cpu/cpu.h"
 
 #include <stdlib.h>
@@ -7,10 +8,7 @@
 enum { HUGE_PAGE = 2 << 20 };
 
 size_t lq_backend_available(lq_device *device) {
-  g_autofree char *text = NULL;
-  const char *line = g_file_get_contents("/proc/meminfo", &text, NULL, NULL) ? strstr(text, "MemAvailable:") : NULL;
-  if (!line) return SIZE_MAX / 2;
-  return g_ascii_strtoull(line + strlen("MemAvailable:"), NULL, 10) * 1024 / (size_t)MAX(1, device->options.node_size);
+  return cpu_available_memory("") / (size_t)MAX(1, device->options.node_size);
 }
 
 void *lq_backend_allocate(lq_device *device, size_t bytes) {

@@ -15,24 +15,30 @@ static int find_neighbour(lq_call c, lq_site site, int face, bool *crossing) {
 }
 
 /* The index of the permutation that gives these slots from one vector, or CPU_LISTED. */
-static uint16_t find_permutation(GArray *permutations, const int *slot, int lanes) {
+static uint16_t find_permutation(cpu_stencil *stencil, const int *slot, int lanes) {
   int order[CPU_MAX_LANES];
   for (int lane = 0; lane < CPU_MAX_LANES; lane++) {
     if (lane < lanes && (slot[lane] < 0 || slot[lane] / lanes != slot[0] / lanes)) return CPU_LISTED;
     order[lane] = lane < lanes ? slot[lane] % lanes : lane;
   }
-  for (guint i = 0; i < permutations->len; i++)
-    if (memcmp(permutations->data + i * sizeof order, order, sizeof order) == 0) return (uint16_t)i;
-  g_array_append_vals(permutations, order, 1);
-  return (uint16_t)(permutations->len - 1);
+  for (int i = 0; i < stencil->permutation_count; i++)
+    if (memcmp(stencil->permutations[i], order, sizeof order) == 0) return (uint16_t)i;
+  if (stencil->permutation_count == CPU_MAX_PERMUTATIONS) return CPU_LISTED;
+  memcpy(stencil->permutations[stencil->permutation_count], order, sizeof order);
+  return (uint16_t)stencil->permutation_count++;
 }
 
-static void describe_vector(cpu_stencil *stencil, lq_call c, int lanes, int parity, int vector) {
+static cpu_neighbour *entry_of(const cpu_stencil *stencil, int vector, int face) {
+  return &stencil->neighbours[(size_t)vector * (size_t)stencil->faces + (size_t)face];
+}
+
+/* @p listed counts the entries of that table so far. Until there is room for it, they are only counted. */
+static void describe_vector(cpu_stencil *stencil, lq_call c, int lanes, int parity, int vector, int *listed) {
   const int sites = MIN(lanes, lq_half_volume(c) - vector * lanes);
   lq_site site[CPU_MAX_LANES];
   for (int lane = 0; lane < sites; lane++) site[lane] = lq_site_of_slot(c, parity, vector * lanes + lane);
   for (int face = 0; face < stencil->faces; face++) {
-    cpu_neighbour *entry = &stencil->neighbours[(size_t)vector * (size_t)stencil->faces + (size_t)face];
+    cpu_neighbour *entry = entry_of(stencil, vector, face);
     int slot[CPU_MAX_LANES] = { 0 };
     for (int lane = 0; lane < lanes; lane++) {
       bool crossing = false;
@@ -40,39 +46,52 @@ static void describe_vector(cpu_stencil *stencil, lq_call c, int lanes, int pari
       entry->crossing |= (uint16_t)(crossing << lane);
       stencil->boundary[vector] |= slot[lane] < 0 && lane < sites;
     }
-    entry->permutation = find_permutation(stencil->permutations, slot, lanes);
-    entry->vector = entry->permutation == CPU_LISTED ? (int)stencil->listed->len : slot[0] / lanes;
-    if (entry->permutation == CPU_LISTED) g_array_append_vals(stencil->listed, slot, (guint)lanes);
+    entry->permutation = find_permutation(stencil, slot, lanes);
+    entry->vector = entry->permutation == CPU_LISTED ? *listed : slot[0] / lanes;
+    if (entry->permutation != CPU_LISTED) continue;
+    if (stencil->listed) memcpy(stencil->listed + *listed, slot, (size_t)lanes * sizeof *slot);
+    *listed += lanes;
   }
 }
 
-cpu_stencil *cpu_stencil_new(const lq_launch *launch, int lanes, int parity) {
-  const lq_call c = { &launch->fixed, &launch->args };
-  cpu_stencil *stencil = g_new0(cpu_stencil, 1);
+static bool has_listed(const cpu_stencil *stencil, int vector) {
+  for (int face = 0; face < stencil->faces; face++)
+    if (entry_of(stencil, vector, face)->permutation == CPU_LISTED) return true;
+  return false;
+}
+
+static lq_status fill_tables(const lq_device *device, cpu_stencil *stencil, lq_call c, int lanes, int parity) {
   stencil->vectors = (lq_half_volume(c) + lanes - 1) / lanes;
   stencil->faces = lq_hop_depth(c) == 3 ? 16 : 8;
-  stencil->permutations = g_array_new(FALSE, FALSE, sizeof(int[CPU_MAX_LANES]));
-  stencil->listed = g_array_new(FALSE, FALSE, sizeof(int));
-  stencil->orders = g_hash_table_new_full(g_direct_hash, g_direct_equal, NULL, (GDestroyNotify)g_array_unref);
-  stencil->neighbours = g_try_new0(cpu_neighbour, (size_t)stencil->vectors * (size_t)stencil->faces);
-  stencil->boundary = g_try_new0(bool, (size_t)stencil->vectors);
-  if (!stencil->neighbours || !stencil->boundary) {
-    cpu_stencil_free(stencil);
-    return NULL;
-  }
-  int in_order[CPU_MAX_LANES];
-  for (int lane = 0; lane < CPU_MAX_LANES; lane++) in_order[lane] = lane;
-  g_array_append_vals(stencil->permutations, in_order, 1);
-  for (int vector = 0; vector < stencil->vectors; vector++) describe_vector(stencil, c, lanes, parity, vector);
-  return stencil;
+  LQ_TRY(LQ_HOST_NEW(device, stencil->neighbours, (size_t)stencil->vectors * (size_t)stencil->faces));
+  LQ_TRY(LQ_HOST_NEW(device, stencil->boundary, (size_t)stencil->vectors));
+  for (int lane = 0; lane < CPU_MAX_LANES; lane++) stencil->permutations[CPU_IN_ORDER][lane] = lane;
+  stencil->permutation_count = 1;
+  int listed = 0;
+  for (int vector = 0; vector < stencil->vectors; vector++) describe_vector(stencil, c, lanes, parity, vector, &listed);
+  LQ_TRY(LQ_HOST_NEW(device, stencil->listed, (size_t)listed));
+  listed = 0;
+  for (int vector = 0; vector < stencil->vectors; vector++)
+    if (has_listed(stencil, vector)) describe_vector(stencil, c, lanes, parity, vector, &listed);
+  return LQ_OK;
+}
+
+lq_status cpu_stencil_new(const lq_device *device, const lq_launch *launch, int lanes, int parity, cpu_stencil **out) {
+  LQ_TRY(LQ_HOST_NEW(device, *out, 1));
+  const lq_status status = fill_tables(device, *out, (lq_call){ &launch->fixed, &launch->args }, lanes, parity);
+  if (status != LQ_OK) g_clear_pointer(out, cpu_stencil_free);
+  return status;
 }
 
 void cpu_stencil_free(cpu_stencil *stencil) {
   if (!stencil) return;
+  while (stencil->orders) {
+    g_autofree cpu_order *order = stencil->orders;
+    stencil->orders = order->next;
+    g_free(order->vectors);
+  }
   g_free(stencil->neighbours);
   g_free(stencil->boundary);
-  g_array_unref(stencil->permutations);
-  g_array_unref(stencil->listed);
-  g_hash_table_unref(stencil->orders);
+  g_free(stencil->listed);
   g_free(stencil);
 }

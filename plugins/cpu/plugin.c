@@ -1,10 +1,7 @@
-/* Starting the cpu plugin: the instruction set and the threads. */
+/* Starting the cpu plugin: its instruction set, and its tables. */
 #include "cpu/cpu.h"
 
 #include <lattiq/plugin.h>
-#include <omp.h>
-#include <sched.h>
-#include <unistd.h>
 
 extern const cpu_lanes cpu_lanes_generic_32, cpu_lanes_generic_64;
 extern const cpu_lanes cpu_lanes_avx2_32, cpu_lanes_avx2_64, cpu_lanes_avx512_32, cpu_lanes_avx512_64;
@@ -35,20 +32,15 @@ static const cpu_isa *choose_isa(const char *wanted) {
   return NULL;
 }
 
-/* A launcher may have bound this rank to some cores, or left all ranks of the node to share them. */
-static int default_threads(const lq_device_options *options) {
-  if (g_getenv("OMP_NUM_THREADS")) return omp_get_max_threads();
-  cpu_set_t mask;
-  const int online = (int)sysconf(_SC_NPROCESSORS_ONLN);
-  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : online;
-  return MAX(1, MIN(allowed, online / MAX(1, options->node_size)));
-}
-
-static char *processor_name(void) {
-  g_autofree char *text = NULL;
-  const char *line = g_file_get_contents("/proc/cpuinfo", &text, NULL, NULL) ? strstr(text, "model name") : NULL;
-  const char *value = line ? strchr(line, ':') : NULL;
-  return value ? g_strstrip(g_strndup(value + 1, strcspn(value + 1, "\n"))) : g_strdup("CPU");
+static void describe(const cpu_device *cpu, lq_device_info *info) {
+  char text[1024];
+  const char *line = strstr(lq_system_file("/proc/cpuinfo", text, sizeof text), "model name");
+  const char *value = line ? strstr(line, ": ") : NULL;
+  const char *processor = value ? value + 2 : "CPU";
+  g_snprintf(info->name, sizeof info->name, "%.*s, %s, %d thread%s", (int)strcspn(processor, "\n"), processor,
+             cpu->isa->name, cpu->threads, cpu->threads == 1 ? "" : "s");
+  info->capabilities = LQ_SITE_CAPABILITIES;
+  info->fastest_precision = 32;
 }
 
 static lq_status open_device(const lq_host *host, const lq_device_options *options, lq_device_info *info,
@@ -58,22 +50,18 @@ static lq_status open_device(const lq_host *host, const lq_device_options *optio
   if (!isa)
     return host->fail(LQ_ERR_ARGUMENT, "LATTIQ_CPU_ISA is '%s', which this processor lacks; unset it to get %s", wanted,
                       choose_isa(NULL)->name);
-  cpu_device *cpu = g_new0(cpu_device, 1);
+  g_autofree cpu_device *cpu = host->allocate(1, sizeof *cpu);
+  if (!cpu) return LQ_ERR_MEMORY;
   lq_device_init(&cpu->base, host, options);
   cpu->base.lanes = isa->bytes / 4;
   cpu->base.lanes64 = isa->bytes / 8;
   cpu->base.gauge_lanes = 1;
   cpu->base.on_host = true;
   cpu->isa = isa;
-  cpu->threads = options->threads > 0 ? options->threads : default_threads(options);
-  cpu->queues = g_new0(cpu_queue, (size_t)cpu->threads);
-
-  g_autofree char *processor = processor_name();
-  g_snprintf(info->name, sizeof info->name, "%s, %s, %d thread%s", processor, isa->name, cpu->threads,
-             cpu->threads == 1 ? "" : "s");
-  info->capabilities = LQ_SITE_CAPABILITIES;
-  info->fastest_precision = 32;
-  *out = &cpu->base;
+  LQ_TRY(cpu_start_threads(cpu));
+  LQ_TRY(LQ_HOST_NEW(&cpu->base, cpu->queues, (size_t)cpu->threads));
+  describe(cpu, info);
+  *out = (lq_device *)g_steal_pointer(&cpu);
   return LQ_OK;
 }
 

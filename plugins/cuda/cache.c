@@ -2,11 +2,12 @@
  * the key and the contents, and then the contents. */
 #include "cuda/gpu.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 static const char magic[] = "lattiq cache 1 ";
-enum { DIGEST_LENGTH = 64, HEADER_BYTES = sizeof magic + DIGEST_LENGTH, LARGEST_ENTRY = 64 << 20 };
+enum { DIGEST_LENGTH = 64, HEADER_BYTES = sizeof magic + DIGEST_LENGTH, LARGEST_ENTRY = CUDA_HEADROOM / 4 };
 
 /* What is in the cache gets run, so nobody else may be able to change it. */
 static bool is_private(const GStatBuf *status) {
@@ -42,16 +43,28 @@ static char *path_for(const cuda_device *gpu, const char *key, const char *kind)
   return g_strdup_printf("%s/%s.%s", gpu->cache_folder, key, kind);
 }
 
+/* The checks are made on the open file, which nobody can swap for another. A pipe must not block. */
+static GBytes *read_private(const char *path) {
+  const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (file < 0) return NULL;
+  GStatBuf status;
+  const bool trusted =
+    fstat(file, &status) == 0 && S_ISREG(status.st_mode) && is_private(&status) && status.st_size <= LARGEST_ENTRY;
+  g_autofree char *contents = trusted ? g_try_malloc((size_t)status.st_size) : NULL;
+  const bool whole = contents && read(file, contents, (size_t)status.st_size) == status.st_size;
+  close(file);
+  return whole ? g_bytes_new_take(g_steal_pointer(&contents), (size_t)status.st_size) : NULL;
+}
+
 GBytes *cuda_cache_read(const cuda_device *gpu, const char *key, const char *kind) {
   if (!gpu->cache_folder) return NULL;
   g_autofree char *path = path_for(gpu, key, kind);
-  g_autofree char *contents = NULL;
+  g_autoptr(GBytes) entry = read_private(path);
   gsize bytes = 0;
-  GStatBuf status;
-  if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !is_private(&status) || status.st_size > LARGEST_ENTRY)
-    return NULL;
-  if (!g_file_get_contents(path, &contents, &bytes, NULL) || bytes < HEADER_BYTES) return NULL;
+  const char *contents = entry ? g_bytes_get_data(entry, &bytes) : NULL;
+  if (bytes < HEADER_BYTES) return NULL;
   g_autofree char *header = header_for(key, contents + HEADER_BYTES, bytes - HEADER_BYTES);
+  /* A copy, because the driver wants its code aligned. */
   return memcmp(header, contents, HEADER_BYTES) == 0 ? g_bytes_new(contents + HEADER_BYTES, bytes - HEADER_BYTES)
                                                      : NULL;
 }

@@ -9,6 +9,8 @@
  * cannot get two ahead, because the neighbour's message for an exchange follows its work on the one before. */
 #include "cuda/gpu.h"
 
+#include <unistd.h>
+
 typedef enum path { UNUSED, SELF, IPC, STAGED, DIRECT } path;
 
 enum { IPC_GRANULE = 2 << 20 }; /* the driver shares whole ones */
@@ -56,7 +58,8 @@ static lq_status create(cuda_device *gpu, cuda_channel *channel) {
 }
 
 lq_status lq_backend_channel_create(lq_device *device, const lq_channel_desc *desc, lq_channel **out) {
-  cuda_channel *channel = g_new0(cuda_channel, 1);
+  cuda_channel *channel = NULL;
+  LQ_TRY(LQ_HOST_NEW(device, channel, 1));
   channel->desc = *desc;
   const lq_status status = create(cuda_enter(device), channel);
   if (status == LQ_OK)
@@ -74,10 +77,12 @@ typedef struct offer {
 
 static offer make_offer(const cuda_device *gpu, const cuda_channel *channel) {
   offer mine;
-  g_autofree char *boot = NULL;
+  char boot[40];
+  char machine[80] = "";
   memset(&mine, 0, sizeof mine);
-  (void)g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
-  g_snprintf(mine.machine, sizeof mine.machine, "%s %s", boot ? boot : "", g_get_host_name());
+  (void)gethostname(machine, sizeof machine - 1);
+  g_snprintf(mine.machine, sizeof mine.machine, "%s %s",
+             lq_system_file("/proc/sys/kernel/random/boot_id", boot, sizeof boot), machine);
   mine.valid = (char)(uses(channel, IPC) &&
                       gpu->api.cuIpcGetMemHandle(&mine.handle, cuda_address(channel->memory.data)) == CUDA_SUCCESS);
   return mine;
@@ -123,7 +128,7 @@ lq_status lq_backend_channel_connect(lq_device *device, lq_channel *channel, lq_
   cuda_channel *self = (cuda_channel *)channel;
   const size_t zone = self->offset[8];
   LQ_TRY(negotiate(gpu, self));
-  if (uses(self, STAGED)) CUDA_TRY(gpu, cuMemHostAlloc, (void **)&self->pinned, 2 * zone, 0);
+  if (uses(self, STAGED)) LQ_TRY(cuda_pin(gpu, 2 * zone, (void **)&self->pinned));
   for (int face = 0; face < 8; face++) {
     const size_t offset = self->offset[face];
     const size_t bytes = self->desc.bytes[face];

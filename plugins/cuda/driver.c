@@ -1,6 +1,7 @@
 #include "cuda/driver.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 
 /* cuda.h maps many names to versioned ones, such as cuMemAlloc_v2: expand before quoting. */
 #define SYMBOL(name) { G_STRINGIFY(name), offsetof(cuda_api, name) },
@@ -32,14 +33,15 @@ lq_status cuda_open_driver(const lq_host *host, cuda_api *api) {
 
 lq_status cuda_open_nvrtc(const lq_host *host, cuda_api *api) {
   static const symbol symbols[] = { CUDA_NVRTC_FUNCTIONS(SYMBOL) };
-  g_autofree char *name =
-    CUDA_VERSION < 12000 ? g_strdup("libnvrtc.so.11.2") : g_strdup_printf("libnvrtc.so.%d", CUDA_VERSION / 1000);
+  char name[32] = "libnvrtc.so.11.2";
+  if (CUDA_VERSION >= 12000) g_snprintf(name, sizeof name, "libnvrtc.so.%d", CUDA_VERSION / 1000);
   const char *const roots[] = { g_getenv("CUDA_HOME"), LQ_CUDA_ROOT, "/usr/local/cuda" };
   void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
   for (size_t i = 0; i < G_N_ELEMENTS(roots) && !library; i++) {
-    g_autofree char *path =
-      roots[i] && g_path_is_absolute(roots[i]) ? g_build_filename(roots[i], "lib64", name, NULL) : NULL;
-    if (path) library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    char path[PATH_MAX];
+    if (!roots[i] || !g_path_is_absolute(roots[i])) continue;
+    g_snprintf(path, sizeof path, "%s/lib64/%s", roots[i], name);
+    library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   }
   if (!library)
     return host->fail(LQ_ERR_DEVICE, "%s is not found; install the CUDA Toolkit, or set CUDA_HOME to its folder", name);

@@ -17,11 +17,6 @@ typedef struct hop_plan {
   size_t shared_bytes;
 } hop_plan;
 
-static int divisor_up_to(int n, int most) {
-  while (n % most != 0) most--;
-  return most;
-}
-
 static size_t staged_bytes(const lq_launch *launch, int tile) {
   return (size_t)tile * 8 * 32 * (size_t)launch->fixed.option[HOP_STAGED] * (size_t)launch->bits / 4;
 }
@@ -35,8 +30,8 @@ static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   const bool wide = launch->bits == 64 || in->colours > 3;
   const bool large = (double)in->half * in->slices > 4e5;
   const int most_warps = wide && large ? 2 : 4;
-  const int slice_warps =
-    divisor_up_to(in->slices, most_warps) > 1 ? divisor_up_to(in->slices, most_warps) : MIN(in->slices, most_warps);
+  const int divisor = lq_divisor_up_to(in->slices, most_warps);
+  const int slice_warps = divisor > 1 ? divisor : MIN(in->slices, most_warps);
   option[HOP_SLICE_WARPS] = slice_warps;
   if (large && in->spins == 4 && in->colours == 3 && in->slices >= 2 * slice_warps) {
     const int turns = (in->slices + slice_warps - 1) / slice_warps;
@@ -112,7 +107,7 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
   launch->args.block_items = in->half / 32;
   if (option[HOP_ORDERED]) {
     cuda_order_key key = { .region = option[HOP_REGION] };
-    cuda_order order;
+    const cuda_order *order = NULL;
     if (key.region != LQ_REGION_ALL) {
       key.depth = lq_hop_depth((lq_call){ &launch->fixed, &launch->args });
       key.parity = launch->args.parity[HOP_OUT];
@@ -120,8 +115,8 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
     memcpy(key.tile, plan->tile, sizeof key.tile);
     choose_column(plan, column_bytes_of[candidate], key.column);
     LQ_TRY(cuda_order_for(gpu, launch, &key, &order));
-    launch->args.backend[HOP_ORDER] = order.blocks.data;
-    launch->args.block_items = order.count;
+    launch->args.backend[HOP_ORDER] = order->blocks.data;
+    launch->args.block_items = order->count;
   }
   const int threads = in->slices == 1 ? threads_of[candidate] : launch->threads;
   const int warps = in->slices == 1 ? threads / 32 : option[HOP_TILE];

@@ -45,6 +45,7 @@ static GPtrArray *compiler_options(const cuda_device *gpu) {
 
 lq_status cuda_jit_init(cuda_device *gpu) {
   LQ_TRY(cuda_open_nvrtc(gpu->base.host, &gpu->api));
+  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM));
   g_autoptr(GPtrArray) options = compiler_options(gpu);
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   for (guint i = 0; i < options->len; i++) g_checksum_update(checksum, g_ptr_array_index(options, i), -1);
@@ -57,8 +58,10 @@ lq_status cuda_jit_init(cuda_device *gpu) {
 
 void cuda_jit_clear(cuda_device *gpu) {
   if (!gpu->kernels) return;
-  g_autoptr(GList) kernels = g_hash_table_get_values(gpu->kernels);
-  for (const GList *link = kernels; link; link = link->next) kernel_free(gpu, link->data);
+  GHashTableIter iterator;
+  void *kernel = NULL;
+  g_hash_table_iter_init(&iterator, gpu->kernels);
+  while (g_hash_table_iter_next(&iterator, NULL, &kernel)) kernel_free(gpu, kernel);
   g_hash_table_unref(gpu->kernels);
   g_free(gpu->compiler_key);
   g_free(gpu->cache_folder);
@@ -94,23 +97,24 @@ static int reported(const char *log, const char *words) {
 static lq_status compile_program(const cuda_device *gpu, nvrtcProgram program, const variant *v, GBytes **out) {
   const lq_host *host = gpu->base.host;
   g_autoptr(GPtrArray) options = compiler_options(gpu);
-  const gint64 start = g_get_monotonic_time();
+  const double start = lq_seconds();
   nvrtcResult result = gpu->api.nvrtcCompileProgram(program, (int)options->len, (const char *const *)options->pdata);
   size_t bytes = 0;
+  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM)); /* the compiler keeps much of what it took */
   gpu->api.nvrtcGetProgramLogSize(program, &bytes);
   g_autofree char *log = g_malloc0(bytes + 1);
   gpu->api.nvrtcGetProgramLog(program, log);
   if (result == NVRTC_SUCCESS) result = gpu->api.nvrtcGetCUBINSize(program, &bytes);
   if (result != NVRTC_SUCCESS)
-    return host->fail(LQ_ERR_DEVICE, "NVRTC cannot compile the kernel %s for sm_%d (%s): %s", v->kernel->name,
-                      gpu->architecture, gpu->api.nvrtcGetErrorString(result), log);
+    return host->fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? LQ_ERR_MEMORY : LQ_ERR_DEVICE,
+                      "NVRTC cannot compile the kernel %s for sm_%d (%s): %s", v->kernel->name, gpu->architecture,
+                      gpu->api.nvrtcGetErrorString(result), log);
   char *cubin = g_malloc0(bytes);
   gpu->api.nvrtcGetCUBIN(program, cubin);
   *out = g_bytes_new_take(cubin, bytes);
   host->log(host, LQ_LOG_VERBOSE, "compiled %s/%d in %.2f s: %d registers, %d bytes of stack, %d spilled",
-            v->kernel->name, v->fixed.field[0].precision ? v->fixed.field[0].precision : v->bits,
-            1e-6 * (double)(g_get_monotonic_time() - start), reported(log, " registers"),
-            reported(log, " bytes stack frame"), reported(log, " bytes spill stores"));
+            v->kernel->name, v->fixed.field[0].precision ? v->fixed.field[0].precision : v->bits, lq_seconds() - start,
+            reported(log, " registers"), reported(log, " bytes stack frame"), reported(log, " bytes spill stores"));
   return LQ_OK;
 }
 
@@ -127,7 +131,9 @@ static lq_status compile(const cuda_device *gpu, const char *source, const varia
 
 static lq_status load(cuda_device *gpu, GBytes *cubin, cuda_kernel *kernel) {
   CUDA_TRY(gpu, cuModuleLoadData, &kernel->module, g_bytes_get_data(cubin, NULL));
-  return CUDA_CALL(gpu, cuModuleGetFunction, &kernel->function, kernel->module, "lq_entry");
+  const lq_status status = CUDA_CALL(gpu, cuModuleGetFunction, &kernel->function, kernel->module, "lq_entry");
+  if (status != LQ_OK) gpu->api.cuModuleUnload(g_steal_pointer(&kernel->module));
+  return status;
 }
 
 static lq_status build(cuda_device *gpu, const variant *v, cuda_kernel *kernel) {
@@ -135,7 +141,7 @@ static lq_status build(cuda_device *gpu, const variant *v, cuda_kernel *kernel) 
   kernel->name = v->kernel->name;
   kernel->key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
   g_autoptr(GBytes) cached = cuda_cache_read(gpu, kernel->key, "cubin");
-  if (cached) return load(gpu, cached, kernel);
+  if (cached && load(gpu, cached, kernel) == LQ_OK) return LQ_OK; /* an entry that the driver refuses is a miss too */
   g_autoptr(GBytes) cubin = NULL;
   LQ_TRY(compile(gpu, source, v, &cubin));
   if (!cuda_cache_write(gpu, kernel->key, "cubin", g_bytes_get_data(cubin, NULL), g_bytes_get_size(cubin)) &&
@@ -149,10 +155,11 @@ lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_en
   const variant wanted = { launch->kernel, launch->bits, launch->threads, launch->blocks, own_entry, launch->fixed };
   *out = g_hash_table_lookup(gpu->kernels, &wanted);
   if (*out) return LQ_OK;
-  const gint64 start = g_get_monotonic_time();
+  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM));
+  const double start = lq_seconds();
   cuda_kernel *kernel = g_new0(cuda_kernel, 1);
   const lq_status status = build(gpu, &wanted, kernel);
-  gpu->base.preparing_seconds += 1e-6 * (double)(g_get_monotonic_time() - start);
+  gpu->base.preparing_seconds += lq_seconds() - start;
   if (status != LQ_OK) {
     kernel_free(gpu, kernel);
     return status;

@@ -3,7 +3,7 @@
 
 void *lq_backend_allocate(lq_device *device, size_t bytes) {
   const cuda_device *gpu = cuda_enter(device);
-  if (gpu->rehearsal) return g_malloc(1); /* only its address is used */
+  if (gpu->rehearsal) return g_try_malloc(1); /* only its address is used */
   CUdeviceptr address = 0;
   return gpu->api.cuMemAlloc(&address, bytes) == CUDA_SUCCESS ? cuda_pointer(address) : NULL;
 }
@@ -34,10 +34,11 @@ lq_status lq_backend_zero(lq_device *device, void *data, size_t bytes) {
 /* The driver has copied pageable memory when it returns, but the caller's may be pinned. A little is copied to memory
  * that is known to be pageable, and for more the host waits. */
 lq_status lq_backend_upload(lq_device *device, void *data, const void *host, size_t bytes) {
-  const cuda_device *gpu = cuda_enter(device);
-  g_autofree void *pageable = bytes <= CUDA_BOUNCE_BYTES ? memcpy(g_malloc(bytes + 1), host, bytes) : NULL;
-  CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(data), pageable ? pageable : host, bytes, gpu->stream);
-  return pageable ? LQ_OK : lq_backend_synchronize(device);
+  cuda_device *gpu = cuda_enter(device);
+  const bool little = bytes <= sizeof gpu->pageable;
+  if (little) host = memcpy(gpu->pageable, host, bytes);
+  CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(data), host, bytes, gpu->stream);
+  return little ? LQ_OK : lq_backend_synchronize(device);
 }
 
 lq_status lq_backend_download(lq_device *device, void *host, const void *data, size_t bytes) {
@@ -62,7 +63,14 @@ lq_status cuda_reserve(cuda_device *gpu, lq_memory *memory, size_t bytes) {
   if (memory->bytes >= bytes) return LQ_OK;
   lq_memory larger;
   LQ_TRY(lq_memory_new(&gpu->base, MAX(bytes, 2 * memory->bytes), &larger));
-  g_array_append_val(gpu->outgrown, *memory);
+  gpu->outgrown[gpu->outgrown_count++] = *memory;
   *memory = larger;
   return lq_backend_zero(&gpu->base, larger.data, larger.bytes);
+}
+
+lq_status cuda_pin(const cuda_device *gpu, size_t bytes, void **out) {
+  const lq_status status = CUDA_CALL(gpu, cuMemHostAlloc, out, bytes, 0);
+  if (status != LQ_ERR_MEMORY) return status;
+  return gpu->base.host->fail(status, "out of memory: %zu more bytes of pinned host memory are needed; use more nodes",
+                              bytes);
 }

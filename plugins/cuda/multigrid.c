@@ -3,7 +3,6 @@
 #include "site/host/multigrid.h"
 
 #include "cuda/kernel/multigrid_shape.h"
-#include "site/host/links.h"
 
 enum { WARP = 32, BUSY_THREADS = 16384, COARSE_THREADS = 256 };
 enum {

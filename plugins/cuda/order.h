@@ -13,6 +13,7 @@ typedef struct cuda_order_key {
 } cuda_order_key;
 
 typedef struct cuda_order {
+  struct cuda_order *next; /* the grid's `backend` is the first */
   cuda_order_key key;
   lq_memory blocks;
   int count;
@@ -22,6 +23,6 @@ typedef struct cuda_order {
 int cuda_plane_blocks(const int local[4]);
 
 /* The order, which the launch's grid keeps. */
-lq_status cuda_order_for(cuda_device *gpu, const lq_launch *launch, const cuda_order_key *key, cuda_order *out);
+lq_status cuda_order_for(cuda_device *gpu, const lq_launch *launch, const cuda_order_key *key, const cuda_order **out);
 
 #endif

@@ -1,27 +1,9 @@
-/* Starting and stopping the cuda plugin, and recording its work as graphs. */
+/* Starting and stopping the cuda plugin. */
 #include "cuda/gpu.h"
 
 #include <lattiq/plugin.h>
 
 enum { OLDEST_ARCHITECTURE = 70 };
-
-cuda_device *cuda_enter(lq_device *device) {
-  cuda_device *gpu = (cuda_device *)device;
-  if (gpu->context) gpu->api.cuCtxSetCurrent(gpu->context); /* a failure shows in the next call */
-  return gpu;
-}
-
-lq_status cuda_check(const cuda_device *gpu, CUresult result, const char *call) {
-  if (result == CUDA_SUCCESS) return LQ_OK;
-  const char *text = NULL;
-  gpu->api.cuGetErrorString(result, &text);
-  const char *cure = result == CUDA_ERROR_NO_DEVICE       ? "; choose the cpu backend"
-                     : result == CUDA_ERROR_OUT_OF_MEMORY ? "; free some GPU memory"
-                                                          : "";
-  return gpu->base.host->fail(result == CUDA_ERROR_OUT_OF_MEMORY ? LQ_ERR_MEMORY : LQ_ERR_DEVICE,
-                              "the GPU failed in %s: %s (CUDA error %d)%s", call, text ? text : "unknown error", result,
-                              cure);
-}
 
 static lq_status choose_gpu(cuda_device *gpu) {
   int count = 0;
@@ -45,9 +27,9 @@ static lq_status choose_gpu(cuda_device *gpu) {
 }
 
 static lq_status choose_architecture(cuda_device *gpu, const char *name) {
-  guint64 number = 0;
-  if (!g_str_has_prefix(name, "sm_") ||
-      !g_ascii_string_to_unsigned(name + 3, 10, OLDEST_ARCHITECTURE, 999, &number, NULL))
+  char *end = NULL;
+  const guint64 number = g_str_has_prefix(name, "sm_") ? g_ascii_strtoull(name + 3, &end, 10) : 0;
+  if (number < OLDEST_ARCHITECTURE || number > 999 || *end)
     return gpu->base.host->fail(LQ_ERR_ARGUMENT, "the architecture is '%s'; give sm_%d or newer, such as sm_90", name,
                                 OLDEST_ARCHITECTURE);
   gpu->architecture = (int)number;
@@ -73,7 +55,7 @@ static lq_status start(cuda_device *gpu) {
     CUDA_TRY(gpu, cuStreamCreate, &gpu->copy_stream[i], CU_STREAM_NON_BLOCKING);
     CUDA_TRY(gpu, cuEventCreate, &gpu->timer[i], CU_EVENT_DEFAULT);
   }
-  return CUDA_CALL(gpu, cuMemHostAlloc, &gpu->bounce, CUDA_BOUNCE_BYTES, 0);
+  return cuda_pin(gpu, CUDA_BOUNCE_BYTES, &gpu->bounce);
 }
 
 static void close_device(lq_device *device) {
@@ -83,8 +65,7 @@ static void close_device(lq_device *device) {
   lq_memory_free(device, &gpu->partial);
   lq_memory_free(device, &gpu->counters);
   lq_memory_free(device, &gpu->warp_sums);
-  for (guint i = 0; i < gpu->outgrown->len; i++) lq_memory_free(device, &g_array_index(gpu->outgrown, lq_memory, i));
-  g_array_unref(gpu->outgrown);
+  for (int i = 0; i < gpu->outgrown_count; i++) lq_memory_free(device, &gpu->outgrown[i]);
   lq_device_clear(device);
   for (int i = 0; i < 2; i++) {
     if (gpu->copy_stream[i]) gpu->api.cuStreamDestroy(gpu->copy_stream[i]);
@@ -98,11 +79,11 @@ static void close_device(lq_device *device) {
 
 static lq_status open_device(const lq_host *host, const lq_device_options *options, lq_device_info *info,
                              lq_device **out) {
-  cuda_device *gpu = g_new0(cuda_device, 1);
+  cuda_device *gpu = host->allocate(1, sizeof *gpu);
+  if (!gpu) return LQ_ERR_MEMORY;
   lq_device_init(&gpu->base, host, options);
   gpu->base.lanes = gpu->base.lanes64 = gpu->base.gauge_lanes = 32;
   gpu->base.chunk_bytes = 16;
-  gpu->outgrown = g_array_new(FALSE, FALSE, sizeof(lq_memory));
   const lq_status status = start(gpu);
   if (status != LQ_OK) {
     close_device(&gpu->base);
@@ -117,44 +98,10 @@ static lq_status open_device(const lq_host *host, const lq_device_options *optio
   return LQ_OK;
 }
 
-static lq_status record_begin(lq_device *device) {
-  cuda_device *gpu = cuda_enter(device);
-  CUDA_TRY(gpu, cuStreamBeginCapture, gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED);
-  gpu->recording = true;
-  return LQ_OK;
-}
-
-static lq_status record_end(lq_device *device, lq_recording **out) {
-  cuda_device *gpu = cuda_enter(device);
-  CUgraph graph = NULL;
-  CUgraphExec ready = NULL;
-  gpu->recording = false;
-  CUDA_TRY(gpu, cuStreamEndCapture, gpu->stream, &graph);
-  const lq_status status = CUDA_CALL(gpu, cuGraphInstantiateWithFlags, &ready, graph, 0);
-  if (graph) gpu->api.cuGraphDestroy(graph);
-  if (status == LQ_OK) *out = (lq_recording *)ready;
-  return status;
-}
-
-static lq_status replay(lq_device *device, lq_recording *recording) {
-  const cuda_device *gpu = cuda_enter(device);
-  return CUDA_CALL(gpu, cuGraphLaunch, (CUgraphExec)recording, gpu->stream);
-}
-
-static void recording_destroy(lq_device *device, lq_recording *recording) {
-  cuda_enter(device)->api.cuGraphExecDestroy((CUgraphExec)recording);
-}
-
 static const lq_device_ops device_ops = {
-  LQ_TABLE_HEAD(lq_device_ops),
-  .open = open_device,
-  .close = close_device,
-  .synchronize = lq_backend_synchronize,
-  .memory = lq_memory_report,
-  .record_begin = record_begin,
-  .record_end = record_end,
-  .replay = replay,
-  .recording_destroy = recording_destroy,
+  LQ_TABLE_HEAD(lq_device_ops),          .open = open_device,        .close = close_device,
+  .synchronize = lq_backend_synchronize, .memory = lq_memory_report, .record_begin = cuda_record_begin,
+  .record_end = cuda_record_end,         .replay = cuda_replay,      .recording_destroy = cuda_recording_destroy,
   .measure_limits = cuda_measure_limits,
 };
 

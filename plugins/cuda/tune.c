@@ -19,7 +19,7 @@ lq_status cuda_time(cuda_device *gpu, cuda_trial run, void *data, int candidate,
 }
 
 static lq_status try_all(cuda_device *gpu, int count, cuda_trial run, void *data, int *chosen) {
-  const gint64 start = g_get_monotonic_time();
+  const double start = lq_seconds();
   double best = G_MAXDOUBLE;
   for (int candidate = 0; candidate < count; candidate++) {
     double seconds = 0;
@@ -28,7 +28,7 @@ static lq_status try_all(cuda_device *gpu, int count, cuda_trial run, void *data
     best = seconds;
     *chosen = candidate;
   }
-  const double spent = 1e-6 * (double)(g_get_monotonic_time() - start);
+  const double spent = lq_seconds() - start;
   gpu->tuning_seconds += spent;
   gpu->base.preparing_seconds += spent;
   gpu->base.host->log(gpu->base.host, LQ_LOG_VERBOSE, "tuned a kernel in %.3f s: shape %d of %d takes %.1f us", spent,
@@ -40,6 +40,7 @@ lq_status cuda_tune(cuda_device *gpu, cuda_kernel *kernel, int count, bool repea
                     int *chosen) {
   *chosen = MAX(0, kernel->tuned - 1);
   if (kernel->tuned || !gpu->base.options.tune || gpu->rehearsal) return LQ_OK;
+  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM));
   g_autofree char *text = g_strdup_printf("%s %s %d", kernel->key, gpu->name, count);
   g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
   g_autoptr(GBytes) cached = cuda_cache_read(gpu, key, "tuning");

@@ -67,8 +67,8 @@ static __attribute__((noinline)) void gather_neighbours(lq_cplx *v, const hop_le
   const int other_flavour = !swapped ? slice : slice + (slice / in->ls % 2 ? -in->ls : in->ls);
   for (int i = 0; i < in->pairs; i++) v[i] = lq_zero();
   for (int lane = 0; lane < LANES; lane++) {
-    const int slot = entry.permutation == CPU_LISTED ? g_array_index(legs->stencil->listed, int, entry.vector + lane)
-                                                     : entry.vector * LANES + order[lane];
+    const int slot =
+      entry.permutation == CPU_LISTED ? legs->stencil->listed[entry.vector + lane] : entry.vector * LANES + order[lane];
     const int from_slice = swapped >> lane & 1 ? other_flavour : slice;
     if (slot >= 0)
       gather_lane(v, lane, in, c.args->field[HOP_IN], slot, from_slice);
@@ -107,8 +107,7 @@ static __attribute__((noinline)) void collect(hop_legs *legs, lq_call c, int fac
   const unsigned swapped = c.fixed->option[HOP_GPARITY] >> mu & 1 ? entry.crossing : 0;
   const int phase = entry.crossing ? c.fixed->option[HOP_PHASE + mu] : 0;
   const bool listed = entry.permutation == CPU_LISTED;
-  const int *order =
-    (const int *)legs->stencil->permutations->data + (long)CPU_MAX_LANES * (listed ? CPU_IN_ORDER : entry.permutation);
+  const int *order = legs->stencil->permutations[listed ? CPU_IN_ORDER : entry.permutation];
   const lq_real sign = phase == 1 ? phase_of(c, face % 8, slice, entry.crossing).re : lq_splat(1);
   const lq_cplx *from = legs->spinor[face];
   lq_cplx *v = legs->spinor_copies + (long)face * in->pairs;

@@ -45,7 +45,7 @@ static void run_pack(const lq_launch *launch, const void *data, int first, int e
     for (int face = 0; face < 8; face++) {
       const cpu_neighbour entry = stencil->neighbours[(vector + 1L) * stencil->faces - 8 + face];
       if (entry.permutation != CPU_LISTED || !c.fixed->split[face / 2]) continue;
-      const int *listed = &g_array_index(stencil->listed, int, entry.vector);
+      const int *listed = stencil->listed + entry.vector;
       for (int slice = 0; slice < in->slices; slice++) {
         if (in->pairs == 12)
           pack_slice(c, listed, vector * LANES, slice, face, 4, 3);

@@ -17,6 +17,14 @@
 #define LQ_HOST_NEW(device, pointer, count)                                                                            \
   (((pointer) = (__typeof__(pointer))(device)->host->allocate(count, sizeof *(pointer))) ? LQ_OK : LQ_ERR_MEMORY)
 
+/* The same as the core's lq_headroom(), before bounded work with GLib's strings and containers. */
+lq_status lq_host_headroom(const lq_device *device, size_t bytes);
+
+/* The start of a small file of the system, or "" if it cannot be read. */
+const char *lq_system_file(const char *path, char *text, size_t size);
+
+static inline double lq_seconds(void) { return 1e-6 * (double)g_get_monotonic_time(); }
+
 /* All that the shared code can do. */
 #define LQ_SITE_CAPABILITIES                                                                                           \
   (LQ_CAN_32_BITS | LQ_CAN_16_BITS | LQ_CAN_12_REALS | LQ_CAN_8_REALS | LQ_CAN_COMPLEX_PHASES | LQ_CAN_TWIST |         \
@@ -30,25 +38,30 @@ typedef struct lq_memory {
   size_t bytes;
 } lq_memory;
 
+/* Solvers ask for the same few sizes again and again. Beyond this many blocks the oldest go back to the system. */
+enum { LQ_POOL_BLOCKS = 256 };
+
 struct lq_device {
   const lq_host *host;
   lq_device_options options;
-  int lanes;       /* sites in a block of a one-parity field, in 32 or 16 bits */
-  int lanes64;     /* the same in 64 bits */
-  int gauge_lanes; /* and in a gauge field or a halo */
-  int chunk_bytes; /* the widest access of one lane, or 0 for one real at a time */
-  bool on_host;    /* kernels can use host pointers */
-  GArray *pool;    /* of lq_memory */
+  int lanes;                      /* sites in a block of a one-parity field, in 32 or 16 bits */
+  int lanes64;                    /* the same in 64 bits */
+  int gauge_lanes;                /* and in a gauge field or a halo */
+  int chunk_bytes;                /* the widest access of one lane, or 0 for one real at a time */
+  bool on_host;                   /* kernels can use host pointers */
+  lq_memory pool[LQ_POOL_BLOCKS]; /* the oldest first */
+  int pool_blocks;
   size_t used, pooled, peak;
   long allocations_to_failure; /* LATTIQ_FAIL_ALLOCATION; negative for never */
-  GPtrArray *grids;            /* the live lq_grid */
-  GHashTable *profile;         /* kernel name to its totals, if kernels are timed */
+  struct lq_grid *grids;       /* the live ones */
+  struct lq_totals *profile;   /* with options.profile: those of each kernel that has run */
   lq_memory staging, results;  /* scratch for transfers and for sums */
   double preparing_seconds;    /* spent compiling and tuning, which the profile leaves out */
 };
 
 /* What is kept for each geometry while a buffer has it. */
 typedef struct lq_grid {
+  struct lq_grid *next;
   int references;
   lq_geometry geometry;
   int *slot_of_site, *site_of_slot; /* see lq_varying */

@@ -56,28 +56,44 @@ static lq_format format_of(const lq_device *device, const lq_buffer_desc *desc) 
   return format;
 }
 
+/* Where the list has the grid of this geometry, or else its end. */
+static lq_grid **grid_link(lq_device *device, const lq_geometry *geometry) {
+  lq_grid **link = &device->grids;
+  while (*link && memcmp(&(*link)->geometry, geometry, sizeof *geometry) != 0) link = &(*link)->next;
+  return link;
+}
+
 static lq_status grid_acquire(lq_device *device, const lq_geometry *geometry, lq_grid **out) {
-  for (guint i = 0; i < device->grids->len; i++) {
-    lq_grid *grid = g_ptr_array_index(device->grids, i);
-    if (memcmp(&grid->geometry, geometry, sizeof *geometry) != 0) continue;
-    grid->references++;
-    *out = grid;
-    return LQ_OK;
+  lq_grid **link = grid_link(device, geometry);
+  if (!*link) {
+    g_autofree lq_grid *grid = NULL;
+    LQ_TRY(LQ_HOST_NEW(device, grid, 1));
+    grid->geometry = *geometry;
+    LQ_TRY(lq_backend_grid_init(device, grid));
+    *link = g_steal_pointer(&grid);
   }
-  g_autofree lq_grid *grid = g_new0(lq_grid, 1);
-  grid->references = 1;
-  grid->geometry = *geometry;
-  LQ_TRY(lq_backend_grid_init(device, grid));
-  g_ptr_array_add(device->grids, grid);
-  *out = g_steal_pointer(&grid);
+  (*link)->references++;
+  *out = *link;
   return LQ_OK;
 }
 
 static void grid_release(lq_device *device, lq_grid *grid) {
   if (!grid || --grid->references > 0) return;
-  g_ptr_array_remove_fast(device->grids, grid);
+  *grid_link(device, &grid->geometry) = grid->next;
   lq_backend_grid_clear(device, grid);
   g_free(grid);
+}
+
+/* Kernels count the items of one vector in 32 bits: sites with their border, times Ls or a coarse site's colours. */
+static lq_status check_items(const lq_device *device, const lq_buffer_desc *desc) {
+  enum { MOST_ITEMS = 1 << 30 };
+  double items = desc->kind == LQ_BUFFER_COARSE ? desc->colours + device->lanes : desc->flavours * desc->ls;
+  for (int mu = 0; mu < 4; mu++) items *= desc->geometry.local[mu] + 2.0 * desc->border[mu];
+  if (items <= MOST_ITEMS) return LQ_OK;
+  return device->host->fail(LQ_ERR_GEOMETRY,
+                            "a field has %.0f sites on a rank, counting its border, flavours and Ls or coarse colours, "
+                            "and the limit is %d; use more ranks",
+                            items, MOST_ITEMS);
 }
 
 static lq_status buffer_fill(lq_device *device, lq_buffer *buffer) {
@@ -88,7 +104,9 @@ static lq_status buffer_fill(lq_device *device, lq_buffer *buffer) {
 }
 
 lq_status lq_buffer_create(lq_device *device, const lq_buffer_desc *desc, lq_buffer **out) {
-  lq_buffer *buffer = g_new0(lq_buffer, 1);
+  lq_buffer *buffer = NULL;
+  LQ_TRY(check_items(device, desc));
+  LQ_TRY(LQ_HOST_NEW(device, buffer, 1));
   buffer->desc = *desc;
   buffer->format = format_of(device, desc);
   const lq_status status = buffer_fill(device, buffer);

@@ -132,7 +132,8 @@ static void scalars_destroy(lq_device *device, lq_scalars *scalars) {
 }
 
 static lq_status scalars_create(lq_device *device, size_t count, lq_scalars **out) {
-  lq_scalars *scalars = g_new0(lq_scalars, 1);
+  lq_scalars *scalars = NULL;
+  LQ_TRY(LQ_HOST_NEW(device, scalars, 1));
   lq_status status = lq_memory_new(device, 2 * sizeof(double) * count, &scalars->memory);
   if (status == LQ_OK) status = lq_backend_zero(device, scalars->memory.data, scalars->memory.bytes);
   if (status == LQ_OK)

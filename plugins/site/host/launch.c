@@ -1,5 +1,13 @@
 #include "site/host/launch.h"
 
+#include "site/host/profile.h"
+
+int lq_divisor_up_to(int number, long limit) {
+  int divisor = (int)CLAMP(limit, 1, number);
+  while (number % divisor != 0) divisor--;
+  return divisor;
+}
+
 void lq_launch_init(lq_launch *launch, const lq_kernel *kernel, const lq_buffer *model, int bins, int items) {
   memset(launch, 0, sizeof *launch);
   launch->kernel = kernel;
@@ -28,39 +36,15 @@ void lq_launch_bind(lq_launch *launch, int index, const lq_buffer *buffer) {
   launch->bytes += (double)buffer->memory.bytes;
 }
 
-typedef struct totals {
-  const char *name;
-  long calls;
-  double seconds, flops, bytes;
-} totals;
-
-static void account(lq_device *device, const lq_launch *launch, double seconds) {
-  const int stored = launch->fixed.field[0].precision;
-  char *name = g_strdup_printf("%s/%d", launch->kernel->name, stored ? stored : launch->bits);
-  totals *total = g_hash_table_lookup(device->profile, name);
-  if (total) {
-    g_free(name);
-  } else {
-    total = g_new0(totals, 1);
-    total->name = name;
-    g_hash_table_insert(device->profile, name, total);
-  }
-  total->calls++;
-  total->seconds += seconds;
-  total->flops += launch->flops;
-  total->bytes += launch->bytes;
-}
-
 lq_status lq_launch_through(lq_device *device, const lq_launch *launch,
                             lq_status (*run)(lq_device *, const lq_launch *)) {
-  if (!device->profile) return run(device, launch);
+  if (!device->options.profile) return run(device, launch);
   LQ_TRY(lq_backend_synchronize(device));
   const double preparing = device->preparing_seconds;
-  const gint64 start = g_get_monotonic_time();
+  const double start = lq_seconds();
   LQ_TRY(run(device, launch));
   LQ_TRY(lq_backend_synchronize(device));
-  account(device, launch, 1e-6 * (double)(g_get_monotonic_time() - start) - (device->preparing_seconds - preparing));
-  return LQ_OK;
+  return lq_profile_add(device, launch, lq_seconds() - start - (device->preparing_seconds - preparing));
 }
 
 lq_status lq_launch_run(lq_device *device, const lq_launch *launch) {
@@ -74,24 +58,4 @@ lq_status lq_launch_sum(lq_device *device, lq_launch *launch, int count, double 
   launch->args.result = (double *)device->results.data;
   LQ_TRY(lq_launch_run(device, launch));
   return lq_backend_download(device, out, device->results.data, bytes);
-}
-
-static gint by_time(gconstpointer a, gconstpointer b) {
-  const double difference = ((const totals *)b)->seconds - ((const totals *)a)->seconds;
-  return (difference > 0) - (difference < 0);
-}
-
-void lq_profile_report(const lq_device *device) {
-  if (!device->profile) return;
-  g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(device->profile), by_time);
-  for (const GList *link = all; link; link = link->next) {
-    const totals *total = link->data;
-    const double seconds = MAX(total->seconds, 1e-9);
-    device->host->log(device->host, LQ_LOG_VERBOSE, "kernel %-24s %8ld calls %10.6f s %9.1f GFLOP/s %8.1f GB/s",
-                      total->name, total->calls, total->seconds, 1e-9 * total->flops / seconds,
-                      1e-9 * total->bytes / seconds);
-  }
-  if (device->preparing_seconds > 0)
-    device->host->log(device->host, LQ_LOG_VERBOSE, "compiling, loading and tuning kernels took %.3f s",
-                      device->preparing_seconds);
 }

@@ -23,6 +23,9 @@ struct lq_launch {
   lq_varying args;
 };
 
+/* The largest divisor of @p number that is at most @p limit, or 1. */
+int lq_divisor_up_to(int number, long limit);
+
 /* Start a launch of @p bins times @p items on the geometry of @p model, which may be NULL. */
 void lq_launch_init(lq_launch *launch, const lq_kernel *kernel, const lq_buffer *model, int bins, int items);
 
@@ -38,8 +41,5 @@ lq_status lq_launch_through(lq_device *device, const lq_launch *launch,
 /* Run and wait: @p out gets @p count sums for each bin, added in an order that depends on the backend and the number
  * of items alone. With launch->fixed.maximum they are maxima instead. */
 lq_status lq_launch_sum(lq_device *device, lq_launch *launch, int count, double *out);
-
-/* Log each kernel's totals, if they were timed. */
-void lq_profile_report(const lq_device *device);
 
 #endif

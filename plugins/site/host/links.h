@@ -12,13 +12,6 @@ static inline void lq_links_launch(lq_launch *launch, const lq_kernel *kernel, c
   lq_launch_bind(launch, 0, gauge);
 }
 
-/* The largest divisor of @p number that is at most @p limit, or 1. */
-static inline int lq_divisor_up_to(int number, long limit) {
-  int divisor = (int)CLAMP(limit, 1, number);
-  while (number % divisor != 0) divisor--;
-  return divisor;
-}
-
 /* Set the options of lq_tiled_number(): @p depth pieces of planes, of about @p piece sites each. A CPU's threads each
  * take a long run of sites, and keep the plain order. */
 static inline void lq_links_tile(const lq_device *device, lq_launch *launch, int piece, int depth) {

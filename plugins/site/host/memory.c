@@ -1,27 +1,25 @@
 #include "site/host/memory.h"
 
-/* Solvers ask for the same few sizes again and again. Beyond this many blocks the oldest go back to the system. */
-enum { POOL_BLOCKS = 256 };
+static char *take_block(lq_device *device, int index) {
+  const lq_memory block = device->pool[index];
+  device->pool_blocks--;
+  memmove(device->pool + index, device->pool + index + 1, (size_t)(device->pool_blocks - index) * sizeof block);
+  device->pooled -= block.bytes;
+  return block.data;
+}
 
 static void release_oldest(lq_device *device) {
-  const lq_memory block = g_array_index(device->pool, lq_memory, 0);
-  g_array_remove_index(device->pool, 0);
-  device->pooled -= block.bytes;
-  lq_backend_free(device, block.data, block.bytes);
+  const size_t bytes = device->pool[0].bytes;
+  lq_backend_free(device, take_block(device, 0), bytes);
 }
 
 void lq_memory_release_pool(lq_device *device) {
-  while (device->pool->len > 0) release_oldest(device);
+  while (device->pool_blocks > 0) release_oldest(device);
 }
 
 static char *take_pooled(lq_device *device, size_t bytes) {
-  for (guint i = device->pool->len; i-- > 0;) {
-    const lq_memory block = g_array_index(device->pool, lq_memory, i);
-    if (block.bytes != bytes) continue;
-    g_array_remove_index(device->pool, i);
-    device->pooled -= bytes;
-    return block.data;
-  }
+  for (int i = device->pool_blocks; i-- > 0;)
+    if (device->pool[i].bytes == bytes) return take_block(device, i);
   return NULL;
 }
 
@@ -31,9 +29,9 @@ static char *take_fresh(lq_device *device, size_t bytes) {
   /* The pool may not make the process hold much more than it has ever needed at once. */
   const size_t needed = MAX(device->peak, device->used + bytes);
   const size_t most = MIN(limit, needed + needed / 4);
-  while (device->pool->len > 0 && device->used + device->pooled + bytes > most) release_oldest(device);
+  while (device->pool_blocks > 0 && device->used + device->pooled + bytes > most) release_oldest(device);
   char *data = lq_backend_allocate(device, bytes);
-  if (data || device->pool->len == 0) return data;
+  if (data || device->pool_blocks == 0) return data;
   lq_memory_release_pool(device);
   return lq_backend_allocate(device, bytes);
 }
@@ -60,8 +58,8 @@ void lq_memory_free(lq_device *device, lq_memory *memory) {
   if (!memory->data) return;
   device->used -= memory->bytes;
   device->pooled += memory->bytes;
-  g_array_append_val(device->pool, *memory);
-  if (device->pool->len > POOL_BLOCKS) release_oldest(device);
+  if (device->pool_blocks == LQ_POOL_BLOCKS) release_oldest(device);
+  device->pool[device->pool_blocks++] = *memory;
   *memory = (lq_memory){ NULL, 0 };
 }
 

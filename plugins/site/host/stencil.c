@@ -99,8 +99,7 @@ static lq_status apply_local(lq_device *device, lq_buffer *out, const lq_site_te
 static lq_status apply_fifth(lq_device *device, const lq_fifth *fifth) {
   static const lq_kernel kernel = { .name = "fifth_term", .file = "site/kernel/local.h" };
   const lq_format *out = &fifth->out->format;
-  int rows = device->on_host ? 1 : out->precision == 64 ? FIFTH_MOST_ROWS / 2 : FIFTH_MOST_ROWS;
-  while (out->ls % rows != 0) rows--;
+  const int rows = device->on_host ? 1 : lq_divisor_up_to(out->ls, FIFTH_MOST_ROWS / (out->precision == 64 ? 2 : 1));
   lq_launch launch;
   lq_launch_init(&launch, &kernel, fifth->out, out->batch * out->flavours, out->half * (out->ls / rows));
   lq_launch_bind(&launch, FIFTH_OUT, fifth->out);
