@@ -32,7 +32,8 @@ static lq_status run(cli_run *cli) {
   const lq_status status = cli_start(cli);
   g_autofree char *reason = g_strdup(lq_last_error());
   listing list = { cli, cli_json_array(cli->json, "plugins") };
-  lq_plugins_survey(list_plugin, &list);
+  const lq_status surveyed = lq_plugins_survey(list_plugin, &list);
+  if (surveyed != LQ_OK) return surveyed;
   if (status == LQ_OK)
     cli_print(cli, "A job here would use %s.\n", lq_context_backend(cli->context));
   else if (cli_given(cli, "backend") || cli_given(cli, "comm"))

@@ -35,26 +35,29 @@ lq_status lq_agree(lq_context *context, lq_status status) {
 
 lq_status lq_reduce(lq_context *context, double *values, size_t count, lq_reduction reduction) {
   if (context->ranks.size == 1) return LQ_OK;
-  /* Whether a failure was deferred travels with the numbers, to cost no second round trip. */
-  g_autofree double *all = g_new(double, count + 1);
-  memcpy(all, values, count * sizeof *values);
-  all[count] = context->deferred != LQ_OK;
-  LQ_TRY(context->comm_ops->reduce(context->comm, all, count + 1, reduction));
-  memcpy(values, all, count * sizeof *values);
-  return all[count] == 0 ? LQ_OK : lq_agree(context, LQ_OK);
+  /* Whether a failure was deferred travels with the last of the numbers, to cost no second round trip. */
+  double last[2048];
+  const size_t tail = MIN(count, G_N_ELEMENTS(last) - 1);
+  const size_t head = count - tail;
+  if (head > 0) LQ_TRY(context->comm_ops->reduce(context->comm, values, head, reduction));
+  memcpy(last, values + head, tail * sizeof *values);
+  last[tail] = context->deferred != LQ_OK;
+  LQ_TRY(context->comm_ops->reduce(context->comm, last, tail + 1, reduction));
+  memcpy(values + head, last, tail * sizeof *values);
+  return last[tail] == 0 ? LQ_OK : lq_agree(context, LQ_OK);
 }
 
 lq_status lq_swap(const lq_host *host, int to, const void *send, int from, void *receive, size_t bytes) {
-  const lq_context *context = (const lq_context *)host;
+  lq_context *context = (lq_context *)host;
   const lq_comm_ops *ops = context->comm_ops;
   const lq_message message = {
     .send = send, .receive = receive, .send_bytes = bytes, .receive_bytes = bytes, .to = to, .from = from, .tag = 8
   };
   lq_plan *plan = NULL;
-  LQ_TRY(ops->plan_create(context->comm, &message, 1, &plan));
-  lq_status status = ops->plan_start(context->comm, plan);
+  lq_status status = lq_agree_failure(context, ops->plan_create(context->comm, &message, 1, &plan));
+  if (status == LQ_OK) status = ops->plan_start(context->comm, plan);
   if (status == LQ_OK) status = ops->plan_wait(context->comm, plan);
-  ops->plan_destroy(context->comm, plan);
+  if (plan) ops->plan_destroy(context->comm, plan);
   return status;
 }
 

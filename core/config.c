@@ -39,15 +39,22 @@ static char *unquote(char *value) {
   return trim(value + 1);
 }
 
+typedef struct spelling {
+  const char *given;
+  char found[NAME_MAX + 1];
+} spelling;
+
+static void match_name(void *data, const char *name, G_GNUC_UNUSED const char *path) {
+  spelling *word = data;
+  if (strcmp(name, word->given) == 0 || (!*word->found && g_ascii_strcasecmp(name, word->given) == 0))
+    g_strlcpy(word->found, name, sizeof word->found);
+}
+
 /* A plugin's name in the letter case of its file. */
 static char *plugin_name(const char *value) {
-  g_autoptr(GPtrArray) files = lq_plugin_files();
-  const char *found = NULL;
-  for (guint i = 0; i < files->len; i++) {
-    const char *name = ((const lq_plugin_file *)g_ptr_array_index(files, i))->name;
-    if (strcmp(name, value) == 0 || (!found && g_ascii_strcasecmp(name, value) == 0)) found = name;
-  }
-  return found ? g_strdup(found) : g_ascii_strdown(value, -1);
+  spelling word = { value, "" };
+  return lq_plugin_visit_files(match_name, &word) == LQ_OK && *word.found ? g_strdup(word.found)
+                                                                          : g_ascii_strdown(value, -1);
 }
 
 static lq_status take_setting(lq_config *config, const char *where, char *line) {

@@ -13,17 +13,20 @@ struct lq_context {
   lq_comm *comm;
   lq_comm_info ranks;
   lq_backend backend;
-  lq_backend helper; /* the cpu plugin, once one-off work has needed it */
-  GPtrArray *lattices;
-  GHashTable *said; /* the lines that are logged only once */
+  lq_backend helper;           /* the cpu plugin, once one-off work has needed it */
+  struct lq_lattice *lattices; /* a list, with the same members on every rank */
+  uint64_t said[256];          /* hashes of the latest lines that are logged only once */
+  size_t said_count;
   lq_status deferred;
   char deferred_message[LQ_MESSAGE_BYTES];
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_context, lq_context_free)
 
-/* One rank and no backend yet. */
-lq_context *lq_context_new_bare(const lq_context_options *options);
+/* A context in the caller's memory, with one rank and no backend yet. */
+void lq_context_init(lq_context *context, const lq_context_options *options);
+void lq_context_clear(lq_context *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_context, lq_context_clear)
 
 /* The backend for one-off work that needs an optional table: the context's own if it has the table, else the cpu
  * plugin, with a log line that names @p purpose. */
@@ -57,7 +60,7 @@ static inline lq_status lq_agree_failure(lq_context *context, lq_status status) 
   return agreed == LQ_OK ? status : agreed;
 }
 
-/* Combine @p values over the ranks, in place. */
+/* Combine @p values over the ranks, in place. Like agreeing and logging, it allocates nothing. */
 lq_status lq_reduce(lq_context *context, double *values, size_t count, lq_reduction reduction);
 lq_status lq_broadcast(lq_context *context, void *data, size_t bytes, int root);
 

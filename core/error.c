@@ -18,6 +18,14 @@ lq_status lq_fail(lq_status status, const char *format, ...) {
   return status;
 }
 
+void lq_append(char *text, size_t size, const char *format, ...) {
+  const size_t used = strlen(text);
+  va_list arguments;
+  va_start(arguments, format);
+  g_vsnprintf(text + used, size - used, format, arguments);
+  va_end(arguments);
+}
+
 static lq_status stated_size(const void *theirs, const char *caller, size_t *size) {
   memcpy(size, theirs, sizeof *size);
   if (*size >= sizeof *size && *size <= LARGEST_STRUCT) return LQ_OK;

@@ -1,13 +1,10 @@
 #include "core/exchange.h"
 
-enum { MOST_EXCHANGES = 48 };
-
-void lq_exchange_destroy(void *exchange) {
-  lq_exchange *self = exchange;
-  const lq_context *context = self->backend->context;
-  if (self->plan) context->comm_ops->plan_destroy(context->comm, self->plan);
-  if (self->channel) self->ops->channel_destroy(self->backend->device, self->channel);
-  g_free(self);
+void lq_exchange_destroy(lq_exchange *exchange) {
+  const lq_context *context = exchange->backend->context;
+  if (exchange->plan) context->comm_ops->plan_destroy(context->comm, exchange->plan);
+  if (exchange->channel) exchange->ops->channel_destroy(exchange->backend->device, exchange->channel);
+  g_free(exchange);
 }
 
 static lq_status connect_faces(lq_exchange *exchange, const lq_lattice *lattice) {
@@ -37,26 +34,29 @@ static lq_status connect_faces(lq_exchange *exchange, const lq_lattice *lattice)
 }
 
 lq_status lq_exchange_find(lq_lattice *lattice, lq_backend *backend, const size_t bytes[8], lq_exchange **out) {
-  GPtrArray *exchanges = lattice->exchanges;
-  for (guint i = exchanges->len; i-- > 0;) {
-    *out = g_ptr_array_index(exchanges, i);
-    if ((*out)->backend == backend && memcmp((*out)->bytes, bytes, sizeof(*out)->bytes) == 0) return LQ_OK;
-  }
+  lq_exchange **kept = lattice->exchanges;
+  for (int i = lattice->exchange_count; i-- > 0;)
+    if (kept[i]->backend == backend && memcmp(kept[i]->bytes, bytes, sizeof kept[i]->bytes) == 0) {
+      *out = kept[i];
+      return LQ_OK;
+    }
   const void *ops = NULL;
   LQ_TRY(lq_backend_need_table(backend, LQ_TABLE_HALO, "a run on several ranks", &ops));
-  if (exchanges->len == MOST_EXCHANGES) {
+  if (lattice->exchange_count == G_N_ELEMENTS(lattice->exchanges)) {
     LQ_TRY(lq_context_synchronize(lattice->context)); /* no neighbour is still writing to the oldest */
-    g_ptr_array_remove_index(exchanges, 0);
+    lq_exchange_destroy(kept[0]);
+    memmove(kept, kept + 1, (size_t)--lattice->exchange_count * sizeof *kept);
   }
-  lq_exchange *exchange = g_new0(lq_exchange, 1);
+  g_autofree lq_exchange *exchange = NULL;
+  LQ_TRY(LQ_NEW(lattice->context, exchange, 1));
   exchange->backend = backend;
   exchange->ops = ops;
   memcpy(exchange->bytes, bytes, sizeof exchange->bytes);
   const lq_status status = connect_faces(exchange, lattice);
   if (status == LQ_OK)
-    g_ptr_array_add(exchanges, *out = exchange);
+    *out = kept[lattice->exchange_count++] = g_steal_pointer(&exchange);
   else
-    lq_exchange_destroy(exchange);
+    lq_exchange_destroy(g_steal_pointer(&exchange));
   return status;
 }
 

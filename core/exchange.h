@@ -15,7 +15,7 @@ typedef struct lq_exchange {
 /* The exchange that moves this much through each face. Collective, and the same bytes on every rank. It stays valid
  * until the next lq_exchange_find() on this lattice. */
 lq_status lq_exchange_find(lq_lattice *lattice, lq_backend *backend, const size_t bytes[8], lq_exchange **out);
-void lq_exchange_destroy(void *exchange);
+void lq_exchange_destroy(lq_exchange *exchange);
 
 /* Call these after the backend has packed the channel, and before it reads the ghosts. */
 lq_status lq_exchange_start(const lq_exchange *exchange);

@@ -64,23 +64,23 @@ lq_status lq_lattice_get(lq_context *context, const int size[4], lq_lattice **ou
   lq_geometry geometry = { .global = { 0 } };
   int neighbour[8];
   LQ_TRY(place_together(context, size, &geometry, neighbour));
-  *out = lq_lattice_with(context, &geometry, neighbour);
-  return LQ_OK;
+  return lq_lattice_with(context, &geometry, neighbour, out);
 }
 
-lq_lattice *lq_lattice_with(lq_context *context, const lq_geometry *geometry, const int neighbour[8]) {
-  for (guint i = 0; i < context->lattices->len; i++) {
-    lq_lattice *lattice = g_ptr_array_index(context->lattices, i);
-    if (memcmp(&lattice->geometry, geometry, sizeof *geometry) == 0) return lq_lattice_ref(lattice);
-  }
-  lq_lattices_prune(context);
-  lq_lattice *lattice = g_new0(lq_lattice, 1);
-  lattice->context = context;
-  lattice->geometry = *geometry;
+lq_status lq_lattice_with(lq_context *context, const lq_geometry *geometry, const int neighbour[8], lq_lattice **out) {
+  for (lq_lattice *known = context->lattices; known; known = known->next)
+    if (memcmp(&known->geometry, geometry, sizeof *geometry) == 0) {
+      *out = lq_lattice_ref(known);
+      return LQ_OK;
+    }
+  LQ_TRY(lq_lattices_prune(context));
+  g_autofree lq_lattice *lattice = NULL;
+  LQ_TRY(LQ_NEW(context, lattice, 1));
+  *lattice = (lq_lattice){ .context = context, .next = context->lattices, .geometry = *geometry };
   memcpy(lattice->neighbour, neighbour, sizeof lattice->neighbour);
-  lattice->exchanges = g_ptr_array_new_with_free_func(lq_exchange_destroy);
-  g_ptr_array_add(context->lattices, lattice);
-  return lq_lattice_ref(lattice);
+  context->lattices = g_steal_pointer(&lattice);
+  *out = lq_lattice_ref(context->lattices);
+  return LQ_OK;
 }
 
 lq_lattice *lq_lattice_ref(lq_lattice *lattice) {
@@ -95,14 +95,24 @@ void lq_lattice_unref(lq_lattice *lattice) {
   lq_context_free(lattice->context);
 }
 
-void lq_lattices_prune(lq_context *context) {
-  for (guint i = context->lattices->len; i-- > 0;)
-    if (((const lq_lattice *)g_ptr_array_index(context->lattices, i))->references == 0)
-      g_ptr_array_remove_index(context->lattices, i);
+/* Ranks may free their objects at different times. One that alone had lost a lattice would later wait for the others to
+ * connect its exchanges again. */
+lq_status lq_lattices_prune(lq_context *context) {
+  for (lq_lattice **link = &context->lattices; *link;) {
+    double references = (*link)->references;
+    LQ_TRY(lq_reduce(context, &references, 1, LQ_REDUCE_MAX));
+    if (references == 0)
+      lq_lattice_drop(link);
+    else
+      link = &(*link)->next;
+  }
+  return LQ_OK;
 }
 
-void lq_lattice_destroy(void *lattice) {
-  g_ptr_array_unref(((lq_lattice *)lattice)->exchanges);
+void lq_lattice_drop(lq_lattice **link) {
+  lq_lattice *lattice = *link;
+  *link = lattice->next;
+  for (int i = 0; i < lattice->exchange_count; i++) lq_exchange_destroy(lattice->exchanges[i]);
   g_free(lattice);
 }
 

@@ -7,25 +7,29 @@
 
 typedef struct lq_lattice {
   lq_context *context;
-  int references; /* each also holds the context */
+  struct lq_lattice *next; /* in the context's list */
+  int references;          /* each also holds the context */
   lq_geometry geometry;
-  int neighbour[8];     /* the rank behind each face */
-  GPtrArray *exchanges; /* see exchange.h */
+  int neighbour[8];                  /* the rank behind each face */
+  struct lq_exchange *exchanges[48]; /* the oldest first; see exchange.h */
+  int exchange_count;
 } lq_lattice;
 
-/* A reference to the lattice of this size, whose four extents must be even. */
+/* A reference to the lattice of this size, whose four extents must be even. Collective. */
 lq_status lq_lattice_get(lq_context *context, const int size[4], lq_lattice **out);
 
 /* The same for a block that the caller has worked out, such as a coarse one. */
-lq_lattice *lq_lattice_with(lq_context *context, const lq_geometry *geometry, const int neighbour[8]);
+lq_status lq_lattice_with(lq_context *context, const lq_geometry *geometry, const int neighbour[8], lq_lattice **out);
 
 lq_lattice *lq_lattice_ref(lq_lattice *lattice);
 void lq_lattice_unref(lq_lattice *lattice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_lattice, lq_lattice_unref)
 
-/* For the context: drop the lattices that nothing uses; destroy one. */
-void lq_lattices_prune(lq_context *context);
-void lq_lattice_destroy(void *lattice);
+/* Destroy the context's lattices that no rank uses. Collective. */
+lq_status lq_lattices_prune(lq_context *context);
+
+/* Destroy the lattice that @p link points to, and close the gap in its list. */
+void lq_lattice_drop(lq_lattice **link);
 
 bool lq_lattice_is_split(const lq_lattice *lattice);
 size_t lq_local_volume(const lq_geometry *geometry);
@@ -37,7 +41,7 @@ bool lq_geometry_has_parities(const lq_geometry *geometry);
 /* Refuse a halo deeper than a split direction is long. */
 lq_status lq_lattice_check_depth(const lq_lattice *lattice, int depth);
 
-/* rank_grid.c: spread a valid size over the context's ranks. */
+/* rank_grid.c: spread a valid size over the context's ranks. One rank may fail alone. */
 lq_status lq_rank_grid_place(const lq_context *context, const int size[4], lq_geometry *geometry, int neighbour[8]);
 
 #endif

@@ -11,121 +11,142 @@ typedef struct rank_grid {
   double surface;
 } rank_grid;
 
-/* Why direction mu cannot be cut into this many blocks, or NULL. The caller frees it. */
-static char *objection(const int size[4], int mu, int ranks, int depth) {
+/* A size to be spread over so many ranks, with halos so deep. */
+typedef struct task {
+  const int *size;
+  int count, depth;
+  const int *asked; /* a grid, or NULL */
+} task;
+
+typedef struct best_grids {
+  rank_grid grid[SUGGESTIONS + 1]; /* the last is for one that is pushed out */
+  int count;
+} best_grids;
+
+typedef struct sentence {
+  char text[512];
+} sentence;
+
+/* Whether direction mu can be cut into this many blocks. If not, @p why, unless it is NULL, gets the reason. */
+static bool can_cut(const task *t, int mu, int ranks, sentence *why) {
   const char name = "xyzt"[mu];
-  if (size[mu] % ranks != 0) return g_strdup_printf("%d sites in %c do not split over %d ranks", size[mu], name, ranks);
-  const int local = size[mu] / ranks;
-  if (mu == 0 && local % 2 != 0)
-    return g_strdup_printf("it leaves a rank %d in x, where only even extents work", local);
-  if (ranks > 1 && local < depth)
-    return g_strdup_printf("it leaves a rank %d in %c, and the halo is %d deep", local, name, depth);
-  return NULL;
+  const int local = t->size[mu] / ranks;
+  if (t->size[mu] % ranks != 0) {
+    if (why) LQ_APPEND(why->text, "%d sites in %c do not split over %d ranks", t->size[mu], name, ranks);
+  } else if (mu == 0 && local % 2 != 0) {
+    if (why) LQ_APPEND(why->text, "it leaves a rank %d in x, where only even extents work", local);
+  } else if (ranks > 1 && local < t->depth) {
+    if (why) LQ_APPEND(why->text, "it leaves a rank %d in %c, and the halo is %d deep", local, name, t->depth);
+  } else {
+    return true;
+  }
+  return false;
 }
 
-/* Add every grid of @p count ranks over the directions from @p mu on that works, and agrees with @p grid before mu. */
-static void add_grids(GArray *grids, rank_grid grid, int mu, int count, const int size[4],
-                      int depth) { /* NOLINT(misc-no-recursion) */
-  if (mu == 4) {
-    if (count == 1) g_array_append_val(grids, grid);
-    return;
-  }
-  for (int ranks = 1; ranks <= MIN(count, size[mu]); ranks++) {
-    if (count % ranks != 0) continue;
-    g_autofree char *reason = objection(size, mu, ranks, depth);
-    grid.ranks[mu] = ranks;
-    if (!reason) add_grids(grids, grid, mu + 1, count / ranks, size, depth);
-  }
-}
-
-static gint by_merit(gconstpointer first, gconstpointer second) {
-  const rank_grid *a = first;
-  const rank_grid *b = second;
-  if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
-  if (a->surface != b->surface) return a->surface < b->surface ? -1 : 1;
+/* The nearer to the grid that was asked for, then the one of less surface. Both measures are whole numbers, so that
+ * ties are exact. */
+static bool is_better(const rank_grid *a, const rank_grid *b) {
+  if (a->distance != b->distance) return a->distance < b->distance;
+  if (a->surface != b->surface) return a->surface < b->surface;
   for (int mu = 3; mu >= 0; mu--)
-    if (a->ranks[mu] != b->ranks[mu]) return b->ranks[mu] - a->ranks[mu];
-  return 0;
+    if (a->ranks[mu] != b->ranks[mu]) return a->ranks[mu] > b->ranks[mu];
+  return false;
 }
 
-/* The grids that work: the nearest to @p asked first, if that is given, then those of least surface. Both measures are
- * whole numbers, so that ties are exact. */
-static GArray *working_grids(int count, const int size[4], int depth, const int *asked) {
-  GArray *grids = g_array_new(FALSE, FALSE, sizeof(rank_grid));
-  add_grids(grids, (rank_grid){ .distance = 0 }, 0, count, size, depth);
-  const double volume = (double)size[0] * size[1] * size[2] * size[3] / count;
-  for (guint i = 0; i < grids->len; i++) {
-    rank_grid *grid = &g_array_index(grids, rank_grid, i);
-    for (int mu = 0; mu < 4; mu++) {
-      if (grid->ranks[mu] > 1) grid->surface += volume * grid->ranks[mu] / size[mu];
-      if (asked) grid->distance += fabs((double)grid->ranks[mu] - asked[mu]);
-    }
+static void enter(best_grids *best, const task *t, rank_grid grid) {
+  const double volume = (double)t->size[0] * t->size[1] * t->size[2] * t->size[3] / t->count;
+  for (int mu = 0; mu < 4; mu++) {
+    if (grid.ranks[mu] > 1) grid.surface += volume * grid.ranks[mu] / t->size[mu];
+    if (t->asked) grid.distance += fabs((double)grid.ranks[mu] - t->asked[mu]);
   }
-  g_array_sort(grids, by_merit);
-  return grids;
+  int place = best->count;
+  for (; place > 0 && is_better(&grid, &best->grid[place - 1]); place--) best->grid[place] = best->grid[place - 1];
+  best->grid[place] = grid;
+  best->count = MIN(best->count + 1, SUGGESTIONS);
 }
 
-static void append_grid(GString *text, const char *before, const int ranks[4]) {
-  g_string_append_printf(text, "%s%dx%dx%dx%d", before, ranks[0], ranks[1], ranks[2], ranks[3]);
+/* Enter every grid that works, agrees with @p grid before @p mu, and has @p count ranks over the other directions. */
+static void search(best_grids *best, const task *t, rank_grid grid, int mu, int count) {
+  if (mu == 4) {
+    if (count == 1) enter(best, t, grid);
+    return;
+  }
+  for (int ranks = 1; ranks <= MIN(count, t->size[mu]); ranks++) {
+    grid.ranks[mu] = ranks;
+    if (count % ranks == 0 && can_cut(t, mu, ranks, NULL)) search(best, t, grid, mu + 1, count / ranks);
+  }
 }
 
-/* Name the first count of ranks, going from @p count by @p step, for which a grid works. */
-static void suggest_count(GString *text, const char *before, int count, int step, const int size[4], int depth) {
-  for (int other = count + step; other >= 1 && other <= 2 * count; other += step) {
-    g_autoptr(GArray) grids = working_grids(other, size, depth, NULL);
-    if (grids->len == 0) continue;
-    g_string_append_printf(text, "%s%d rank%s", before, other, other == 1 ? "" : "s");
-    append_grid(text, " as ", g_array_index(grids, rank_grid, 0).ranks);
+static best_grids working_grids(const task *t) {
+  best_grids best = { .count = 0 };
+  search(&best, t, (rank_grid){ .distance = 0 }, 0, t->count);
+  return best;
+}
+
+static void append_grid(sentence *words, const char *before, const int ranks[4]) {
+  LQ_APPEND(words->text, "%s%dx%dx%dx%d", before, ranks[0], ranks[1], ranks[2], ranks[3]);
+}
+
+/* Name the first count of ranks, going from the task's by @p step, for which a grid works. */
+static void suggest_count(sentence *words, const char *before, const task *t, int step) {
+  for (int other = t->count + step; other >= 1 && other <= 2 * t->count; other += step) {
+    const best_grids best = working_grids(&(task){ t->size, other, t->depth, NULL });
+    if (best.count == 0) continue;
+    LQ_APPEND(words->text, "%s%d rank%s", before, other, other == 1 ? "" : "s");
+    append_grid(words, " as ", best.grid[0].ranks);
     return;
   }
 }
 
-static lq_status refuse(const char *reason, int count, const int size[4], int depth, const int *asked) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  append_grid(text, "the size ", size);
-  if (asked)
-    append_grid(text, " cannot run on the rank grid ", asked);
+static lq_status refuse(const task *t, const char *reason) {
+  sentence words = { "" };
+  append_grid(&words, "the size ", t->size);
+  if (t->asked)
+    append_grid(&words, " cannot run on the rank grid ", t->asked);
   else
-    g_string_append_printf(text, " cannot run on %d ranks", count);
-  g_string_append_printf(text, ": %s", reason);
-  g_autoptr(GArray) grids = working_grids(count, size, depth, asked);
-  for (guint i = 0; i < MIN(grids->len, SUGGESTIONS); i++)
-    append_grid(text, i == 0 ? "; use the rank grid " : " or ", g_array_index(grids, rank_grid, i).ranks);
-  if (grids->len == 0) {
-    suggest_count(text, "; use ", count, -1, size, depth);
-    suggest_count(text, " or ", count, 1, size, depth);
+    LQ_APPEND(words.text, " cannot run on %d ranks", t->count);
+  LQ_APPEND(words.text, ": %s", reason);
+  const best_grids best = working_grids(t);
+  for (int i = 0; i < best.count; i++)
+    append_grid(&words, i == 0 ? "; use the rank grid " : " or ", best.grid[i].ranks);
+  if (best.count == 0) {
+    suggest_count(&words, "; use ", t, -1);
+    suggest_count(&words, " or ", t, 1);
   }
-  return lq_fail(LQ_ERR_GEOMETRY, "%s", text->str);
+  return lq_fail(LQ_ERR_GEOMETRY, "%s", words.text);
 }
 
-static lq_status check_asked(const int asked[4], int count, const int size[4], int depth) {
+static lq_status check_asked(const task *t) {
   double product = 1;
   for (int mu = 0; mu < 4; mu++) {
-    if (asked[mu] < 1) return refuse("each direction needs at least 1 rank", count, size, depth, asked);
-    product *= asked[mu];
+    if (t->asked[mu] < 1) return refuse(t, "each direction needs at least 1 rank");
+    product *= t->asked[mu];
   }
-  g_autofree char *reason =
-    product == count ? NULL : g_strdup_printf("that is %.0f ranks, and the job has %d", product, count);
-  for (int mu = 0; mu < 4 && !reason; mu++) reason = objection(size, mu, asked[mu], depth);
-  return reason ? refuse(reason, count, size, depth, asked) : LQ_OK;
+  sentence why = { "" };
+  bool works = product == t->count;
+  if (!works) LQ_APPEND(why.text, "that is %.0f ranks, and the job has %d", product, t->count);
+  for (int mu = 0; mu < 4 && works; mu++) works = can_cut(t, mu, t->asked[mu], &why);
+  return works ? LQ_OK : refuse(t, why.text);
 }
 
 static lq_status choose_grid(const lq_context *context, const int size[4], int ranks[4]) {
   const int *asked = context->options.ranks;
-  const int count = context->ranks.size;
-  const int depth = MAX(1, context->options.halo_depth);
-  if (asked[0] || asked[1] || asked[2] || asked[3]) {
+  const task t = { size, context->ranks.size, MAX(1, context->options.halo_depth),
+                   asked[0] || asked[1] || asked[2] || asked[3] ? asked : NULL };
+  if (t.asked) {
     memcpy(ranks, asked, 4 * sizeof *ranks);
-    return check_asked(asked, count, size, depth);
+    return check_asked(&t);
   }
   if (context->options.rank_map) return lq_fail(LQ_ERR_ARGUMENT, "rank_map is given without ranks; give both");
-  g_autoptr(GArray) grids = working_grids(count, size, depth, NULL);
-  if (grids->len == 0) {
-    g_autofree char *reason = g_strdup_printf(
-      "no rank grid divides it into blocks that are even in x and at least %d long where they are cut", depth);
-    return refuse(reason, count, size, depth, NULL);
+  const best_grids best = working_grids(&t);
+  if (best.count == 0) {
+    sentence why = { "" };
+    LQ_APPEND(why.text,
+              "no rank grid divides it into blocks that are even in x and at least %d long where they are cut",
+              t.depth);
+    return refuse(&t, why.text);
   }
-  memcpy(ranks, g_array_index(grids, rank_grid, 0).ranks, 4 * sizeof *ranks);
+  memcpy(ranks, best.grid[0].ranks, 4 * sizeof *ranks);
   return LQ_OK;
 }
 
@@ -137,7 +158,8 @@ static int rank_at(const lq_context *context, const int ranks[4], const int at[4
 /* Find this rank's coordinates, and check on the way that the map gives each rank one block. */
 static lq_status locate(const lq_context *context, const int ranks[4], int mine[4]) {
   const int count = context->ranks.size;
-  g_autofree bool *taken = g_new0(bool, count);
+  g_autofree bool *taken = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(taken, count));
   for (int block = 0; block < count; block++) {
     int at[4];
     for (int mu = 3, rest = block; mu >= 0; rest /= ranks[mu--]) at[mu] = rest % ranks[mu];

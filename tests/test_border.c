@@ -119,10 +119,10 @@ TEST(border, refreshes_one_direction_and_parity) {
     MUST(lq_gauge_update_border(gauge, parts[i].mu, parts[i].sites));
     AT_MOST(border_error(gauge, parts[i]), 0, "direction %d, sites %d", parts[i].mu, parts[i].sites);
   }
-  const guint exchanges = gauge->lattice->exchanges->len;
+  const int exchanges = gauge->lattice->exchange_count;
   for (int set = 0; set < 8; set++) MUST(lq_gauge_refresh_border(gauge, set / 2, set % 2));
   AT_MOST(border_error(gauge, (history){ 1, LQ_ALL_DIRECTIONS, LQ_SITES_ALL }), 0, "all eight parts");
-  CU_ASSERT_EQUAL(gauge->lattice->exchanges->len, exchanges);
+  CU_ASSERT_EQUAL(gauge->lattice->exchange_count, exchanges);
 }
 
 TEST(border, links_travel_in_every_format) {

@@ -45,12 +45,11 @@ static const void *copied_table(const char *name) { return g_hash_table_lookup(c
 static lq_plugin copy_cpu_plugin(void) {
   if (copies) g_hash_table_unref(copies);
   copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  g_autoptr(GPtrArray) slots = lq_plugin_slots(original);
-  for (guint i = 0; i < slots->len; i++) {
-    const lq_plugin_slot *slot = g_ptr_array_index(slots, i);
-    const size_t size = ((const lq_device_ops *)slot->table)->size;
-    g_hash_table_insert(copies, g_strndup(slot->name, strcspn(slot->name, ".")),
-                        memcpy(g_malloc(size), slot->table, size));
+  lq_plugin_slot slot;
+  for (size_t i = 0; lq_plugin_slot_at(original, i, &slot); i++) {
+    const size_t size = ((const lq_device_ops *)slot.table)->size;
+    g_hash_table_insert(copies, g_strndup(slot.name, strcspn(slot.name, ".")),
+                        memcpy(g_malloc(size), slot.table, size));
   }
   lq_plugin plugin = *original;
   plugin.device = copied_table("device");
@@ -61,11 +60,9 @@ static lq_plugin copy_cpu_plugin(void) {
 }
 
 static void replace_slot(const lq_plugin *plugin, const char *name, slot_function function) {
-  g_autoptr(GPtrArray) slots = lq_plugin_slots(plugin);
-  for (guint i = 0; i < slots->len; i++) {
-    const lq_plugin_slot *slot = g_ptr_array_index(slots, i);
-    if (strcmp(slot->name, name) == 0) memcpy((char *)slot->table + slot->offset, &function, sizeof function);
-  }
+  lq_plugin_slot slot;
+  for (size_t i = 0; lq_plugin_slot_at(plugin, i, &slot); i++)
+    if (strcmp(slot.name, name) == 0) memcpy((char *)slot.table + slot.offset, &function, sizeof function);
 }
 
 static void note_failure(void *failed, const lq_slot_report *report) {
@@ -74,7 +71,7 @@ static void note_failure(void *failed, const lq_slot_report *report) {
 
 /* Replace the slots, and expect just them to be named, with @p companions more that share a check with them. */
 static void check_broken(const char *slots, slot_function function, const char *only, guint companions) {
-  MUST(lq_plugin_find("cpu", true, &original));
+  MUST(lq_plugin_find("cpu", LQ_BACKEND_PLUGIN, &original));
   const lq_plugin plugin = copy_cpu_plugin();
   /* Without borders, the slow check of the halo table is not among what the gauge slots rely on. */
   if (!strstr(slots, "border") && !strstr(slots, "halo")) g_hash_table_remove(copies, LQ_TABLE_BORDER);

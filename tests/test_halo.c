@@ -158,7 +158,8 @@ static lq_status hop_at(const int origin[4], double *values) {
   }
   g_autoptr(lq_context) context = NULL;
   LQ_TRY(lq_context_new(&alone, &context));
-  g_autoptr(lq_lattice) lattice = lq_lattice_with(context, &geometry, (int[8]){ 0 });
+  g_autoptr(lq_lattice) lattice = NULL;
+  LQ_TRY(lq_lattice_with(context, &geometry, (int[8]){ 0 }, &lattice));
   g_autoptr(lq_gauge) gauge = NULL;
   g_autofree naive_gauge *links = naive_gauge_new(geometry.local, NAIVE_RANDOM, 1);
   g_auto(scene) s = { 0 };

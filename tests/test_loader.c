@@ -79,7 +79,7 @@ static void note_reason(void *reasons, const lq_plugin_report *report) {
 
 static GHashTable *survey(void) {
   GHashTable *reasons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  lq_plugins_survey(note_reason, reasons);
+  CU_ASSERT_EQUAL(lq_plugins_survey(note_reason, reasons), LQ_OK);
   return reasons;
 }
 

@@ -14,10 +14,11 @@ typedef struct placement {
 } placement;
 
 static lq_status place(const int size[4], int rank, int count, lq_context_options options, placement *out) {
-  g_autoptr(lq_context) context = lq_context_new_bare(&options);
-  context->ranks.rank = rank;
-  context->ranks.size = count;
-  return lq_rank_grid_place(context, size, &out->geometry, out->neighbour);
+  g_auto(lq_context) context;
+  lq_context_init(&context, &options);
+  context.ranks.rank = rank;
+  context.ranks.size = count;
+  return lq_rank_grid_place(&context, size, &out->geometry, out->neighbour);
 }
 
 static bool is(const int got[4], int x, int y, int z, int t) {
@@ -98,6 +99,36 @@ TEST(ranks, reduce_and_broadcast) {
   CU_ASSERT_EQUAL(token, count - 1);
   MUST(lq_swap(&context->host, (rank + 1) % count, &rank, (rank + count - 1) % count, &token, sizeof token));
   CU_ASSERT_EQUAL(token, (rank + count - 1) % count);
+}
+
+/* More numbers than travel with the flag for a deferred failure. */
+TEST(ranks, a_long_reduction) {
+  enum { COUNT = 5000 };
+  lq_context *context = test_context();
+  const int count = lq_context_rank_count(context);
+  g_autofree double *values = g_new(double, COUNT);
+  for (int i = 0; i < COUNT; i++) values[i] = i;
+  MUST(lq_reduce(context, values, COUNT, LQ_REDUCE_SUM));
+  int wrong = 0;
+  for (int i = 0; i < COUNT; i++) wrong += values[i] != i * count;
+  CU_ASSERT_EQUAL(wrong, 0);
+  lq_status status = lq_defer(context, lq_context_rank(context) == 0 ? lq_fail(LQ_ERR_DEVICE, "a kernel's") : LQ_OK);
+  if (status == LQ_OK) status = lq_reduce(context, values, COUNT, LQ_REDUCE_MAX);
+  REFUSED(status, LQ_ERR_DEVICE, "a kernel's");
+}
+
+/* As a garbage collector does. Ranks with different plans would wait for each other in the next exchange. */
+TEST(ranks, may_free_objects_at_different_times) {
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_lattice) lattice = NULL;
+  MUST(lq_context_new(NULL, &context));
+  MUST(lq_lattice_get(context, (int[]){ 2, 2, 2, 12 }, &lattice));
+  if (lq_context_rank(context) > 0) g_clear_pointer(&lattice, lq_lattice_unref);
+  MUST(lq_context_release_memory(context));
+  CU_ASSERT_PTR_NOT_NULL(context->lattices);
+  g_clear_pointer(&lattice, lq_lattice_unref);
+  MUST(lq_context_release_memory(context));
+  CU_ASSERT_PTR_NULL(context->lattices);
 }
 
 TEST(ranks, all_learn_of_one_failure) {

@@ -1,7 +1,7 @@
 /* The oracle's data on its way to and from the buffers of the backend under test. */
 #include "core/check/checker.h"
 
-static void free_lattice(void *lattice) { lq_lattice_unref(lattice); }
+static void free_lattice(void *lattice) { lq_lattice_drop(&(lq_lattice *){ lattice }); }
 static void free_gauge(void *gauge) { lq_gauge_free(gauge); }
 
 static void free_array(void *array) {
@@ -15,7 +15,9 @@ lq_lattice *lq_check_lattice_of(lq_checker *c, const int size[4], unsigned split
     geometry.global[mu] = geometry.local[mu] = size[mu];
     geometry.split[mu] = (int)(split >> mu & 1);
   }
-  return lq_check_keep_with(c, lq_lattice_with(c->context, &geometry, (int[8]){ 0 }), free_lattice);
+  lq_lattice *lattice = g_new(lq_lattice, 1);
+  *lattice = (lq_lattice){ .context = c->context, .geometry = geometry };
+  return lq_check_keep_with(c, lattice, free_lattice);
 }
 
 lq_status lq_check_array(lq_checker *c, const lq_buffer_desc *desc, const double *values, lq_array **out) {

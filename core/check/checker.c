@@ -1,6 +1,9 @@
 /* Running the checks in the order of their needs, so that a wrong slot is named and those that rely on it are not. */
 #include "core/check/checker.h"
 
+/* The oracle allocates with GLib. It needs less than half of this. */
+enum { BACKEND_HEADROOM = 256 << 20 };
+
 const int lq_check_size[4] = { 4, 6, 8, 10 };
 
 static const lq_check *const lists[] = { lq_device_checks, lq_field_checks,   lq_algebra_checks,    lq_stencil_checks,
@@ -15,16 +18,14 @@ typedef struct kept_object {
 typedef struct suite {
   lq_checker checker;
   lq_conformance_options options;
-  GPtrArray *slots; /* lq_plugin_slot */
+  size_t slot_count;
   GString *failed;
 } suite;
 
 static void suite_clear(suite *s) {
   g_hash_table_unref(s->checker.verdicts);
   g_array_unref(s->checker.kept);
-  g_ptr_array_unref(s->slots);
   g_string_free(s->failed, TRUE);
-  lq_context_free(s->checker.context);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(suite, suite_clear)
 
@@ -75,12 +76,10 @@ lq_status lq_check_values(const void *got, const void *want, size_t doubles, int
   return lq_check_within(naive_difference(got, want, doubles), precision, what);
 }
 
-static const lq_plugin_slot *find_slot(const suite *s, const char *name) {
-  for (guint i = 0; i < s->slots->len; i++) {
-    const lq_plugin_slot *slot = g_ptr_array_index(s->slots, i);
-    if (strcmp(slot->name, name) == 0) return slot;
-  }
-  return NULL;
+static bool find_slot(const suite *s, const char *name, lq_plugin_slot *slot) {
+  for (size_t i = 0; lq_plugin_slot_at(s->checker.plugin, i, slot); i++)
+    if (strcmp(slot->name, name) == 0) return true;
+  return false;
 }
 
 static const lq_check *find_check(const char *slot) {
@@ -105,11 +104,15 @@ static lq_status run_check(suite *s, const lq_check *check) {
   lq_checker *c = &s->checker;
   g_autofree char *task = g_strconcat("checking ", check->slots, NULL);
   lq_log(c->context, LQ_LOG_VERBOSE, "%s", task);
-  LQ_TRY(lq_progress(c->context, task, (double)g_hash_table_size(c->verdicts) / s->slots->len));
+  LQ_TRY(lq_progress(c->context, task, (double)g_hash_table_size(c->verdicts) / (double)s->slot_count));
   lq_status status = check->run(c);
   if (status == LQ_OK && c->backend && lq_check_passed(c, "device.synchronize"))
     status = c->plugin->device->synchronize(c->device);
   status = lq_agree(c->context, status);
+  if (status == LQ_ERR_MEMORY) { /* which says nothing about the slot */
+    end_case(c);
+    return lq_fail(status, "%s: %s", task, lq_last_error());
+  }
   g_autofree char *reason =
     status == LQ_OK ? NULL : g_strconcat(c->label, *c->label ? ": " : "", lq_last_error(), NULL);
   end_case(c);
@@ -118,12 +121,11 @@ static lq_status run_check(suite *s, const lq_check *check) {
 }
 
 static lq_status judge(suite *s, const char *name) {
-  const lq_plugin_slot *slot = find_slot(s, name);
+  lq_plugin_slot slot;
   const lq_check *check = find_check(name);
-  if (!slot || g_hash_table_contains(s->checker.verdicts, name)) return LQ_OK;
-  if (!slot->filled || !check) {
-    pronounce(s, name, LQ_VERDICT_SKIPPED,
-              slot->filled ? "the suite has no check for it" : "it is optional, and empty");
+  if (!find_slot(s, name, &slot) || g_hash_table_contains(s->checker.verdicts, name)) return LQ_OK;
+  if (!slot.filled || !check) {
+    pronounce(s, name, LQ_VERDICT_SKIPPED, slot.filled ? "the suite has no check for it" : "it is optional, and empty");
     return LQ_OK;
   }
   g_auto(GStrv) needs = g_strsplit(check->needs, " ", -1);
@@ -139,32 +141,25 @@ static lq_status judge(suite *s, const char *name) {
 }
 
 /* A backend gets a context of one rank. A communicator needs no backend. */
-static lq_status start(suite *s, const char *name) {
-  lq_checker *c = &s->checker;
-  lq_context_options options;
-  LQ_TRY(LQ_READ_STRUCT(&options, s->options.context));
-  c->context = lq_context_new_bare(&options);
-  lq_status status = LQ_OK;
-  if (c->plugin->device) {
-    c->backend = &c->context->backend;
-    status = lq_backend_open(c->context, c->plugin, c->backend);
-    c->device = c->backend->device;
-  } else {
-    status = c->plugin->comm->open(&c->context->host, options.mpi_comm, &c->context->ranks, &c->context->comm);
-    if (status == LQ_OK) c->context->comm_ops = c->plugin->comm;
-  }
-  return status == LQ_OK ? LQ_OK : lq_fail(status, "the plugin %s cannot run: %s", name, lq_last_error());
+static lq_status start(lq_context *context, const lq_plugin *plugin, const char *name) {
+  const lq_status status =
+    plugin->device ? lq_backend_open(context, plugin, &context->backend)
+                   : plugin->comm->open(&context->host, context->options.mpi_comm, &context->ranks, &context->comm);
+  if (status != LQ_OK) return lq_fail(status, "the plugin %s cannot run: %s", name, lq_last_error());
+  if (!plugin->device) context->comm_ops = plugin->comm;
+  return lq_agree(context, lq_headroom(plugin->device ? BACKEND_HEADROOM : LQ_TEXT_HEADROOM));
 }
 
 /* Judge one table or slot, or for NULL all of them. */
 static lq_status judge_part(suite *s, const char *name, const char *part) {
   const size_t length = part ? strlen(part) : 0;
   bool found = false;
-  for (guint i = 0; i < s->slots->len; i++) {
-    const char *slot = ((const lq_plugin_slot *)g_ptr_array_index(s->slots, i))->name;
-    if (part && (strncmp(slot, part, length) != 0 || (slot[length] != '\0' && slot[length] != '.'))) continue;
+  lq_plugin_slot slot;
+  for (size_t i = 0; lq_plugin_slot_at(s->checker.plugin, i, &slot); i++) {
+    if (part && (strncmp(slot.name, part, length) != 0 || (slot.name[length] != '\0' && slot.name[length] != '.')))
+      continue;
     found = true;
-    LQ_TRY(judge(s, slot));
+    LQ_TRY(judge(s, slot.name));
   }
   return found ? LQ_OK
                : lq_fail(LQ_ERR_ARGUMENT, "the plugin %s has no table or slot '%s'; give one such as %s", name, part,
@@ -172,13 +167,22 @@ static lq_status judge_part(suite *s, const char *name, const char *part) {
 }
 
 lq_status lq_check_plugin(const lq_plugin *plugin, const char *name, const lq_conformance_options *options) {
-  g_auto(suite) s = { .checker = { .plugin = plugin,
+  lq_conformance_options given;
+  lq_context_options settings;
+  LQ_TRY(LQ_READ_STRUCT(&given, options));
+  LQ_TRY(LQ_READ_STRUCT(&settings, given.context));
+  g_auto(lq_context) context;
+  lq_context_init(&context, &settings);
+  LQ_TRY(start(&context, plugin, name));
+  g_auto(suite) s = { .checker = { .context = &context,
+                                   .backend = plugin->device ? &context.backend : NULL,
+                                   .device = context.backend.device,
+                                   .plugin = plugin,
                                    .verdicts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                    .kept = g_array_new(FALSE, FALSE, sizeof(kept_object)) },
-                      .slots = lq_plugin_slots(plugin),
+                      .options = given,
                       .failed = g_string_new(NULL) };
-  LQ_TRY(LQ_READ_STRUCT(&s.options, options));
-  LQ_TRY(start(&s, name));
+  for (lq_plugin_slot slot; lq_plugin_slot_at(plugin, s.slot_count, &slot);) s.slot_count++;
   g_auto(GStrv) parts = g_strsplit(s.options.only ? s.options.only : "", ",", -1);
   if (!*parts) LQ_TRY(judge_part(&s, name, NULL));
   for (char **part = parts; *part; part++) LQ_TRY(judge_part(&s, name, *part));
@@ -190,6 +194,6 @@ lq_status lq_check_plugin(const lq_plugin *plugin, const char *name, const lq_co
 lq_status lq_plugin_conformance(const char *name, const lq_conformance_options *options) {
   LQ_REQUIRE(name);
   const lq_plugin *plugin = NULL;
-  LQ_TRY(lq_plugin_find_any(name, &plugin));
+  LQ_TRY(lq_plugin_find(name, LQ_ANY_PLUGIN, &plugin));
   return lq_check_plugin(plugin, name, options);
 }

@@ -120,7 +120,7 @@ lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int pr
   g_autoptr(lq_transfer) transfer = NULL;
   LQ_TRY(LQ_NEW(fine->context, transfer, 1));
   transfer->ops = ops;
-  transfer->coarse = lq_lattice_with(fine->context, &coarse, fine->neighbour);
+  LQ_TRY(lq_lattice_with(fine->context, &coarse, fine->neighbour, &transfer->coarse));
   memcpy(transfer->block, block, sizeof transfer->block);
   LQ_TRY(lq_field_create_like(vectors, LQ_SITES_ALL, precision, &transfer->basis));
   LQ_TRY(orthonormalise(transfer, vectors, mend));

@@ -31,6 +31,13 @@ lq_status lq_backend_open(lq_context *context, const lq_plugin *plugin, lq_backe
   return LQ_OK;
 }
 
+lq_status lq_backend_open_named(lq_context *context, const char *name, lq_backend *backend) {
+  const lq_plugin *plugin = NULL;
+  LQ_TRY(lq_plugin_find(name, LQ_BACKEND_PLUGIN, &plugin));
+  const lq_status status = lq_backend_open(context, plugin, backend);
+  return status == LQ_OK ? LQ_OK : lq_fail(status, "the %s backend cannot run: %s", name, lq_last_error());
+}
+
 void lq_backend_close(lq_backend *backend) {
   if (backend->plugin) backend->plugin->device->close(backend->device);
   backend->plugin = NULL;
@@ -61,12 +68,10 @@ uint64_t lq_precision_capability(int precision) {
   return precision == 32 ? LQ_CAN_32_BITS : precision == 16 ? LQ_CAN_16_BITS : 0;
 }
 
-char *lq_backend_describe(const lq_backend *backend) {
-  GString *text = g_string_new("wilson clover 64-bits");
+void lq_backend_describe(const lq_backend *backend, char *text, size_t size) {
+  g_strlcpy(text, "wilson clover 64-bits", size);
   for (size_t bit = 0; bit < G_N_ELEMENTS(capability_names); bit++)
-    if (backend->info.capabilities >> bit & 1) g_string_append_printf(text, " %s", capability_names[bit]);
+    if (backend->info.capabilities >> bit & 1) lq_append(text, size, " %s", capability_names[bit]);
   for (size_t i = 0; lq_plugin_table_name(i); i++)
-    if (lq_backend_table(backend, lq_plugin_table_name(i)))
-      g_string_append_printf(text, " %s", lq_plugin_table_name(i));
-  return g_string_free(text, FALSE);
+    if (lq_backend_table(backend, lq_plugin_table_name(i))) lq_append(text, size, " %s", lq_plugin_table_name(i));
 }

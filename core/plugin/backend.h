@@ -13,6 +13,7 @@ typedef struct lq_backend {
 
 /* Local to this rank. */
 lq_status lq_backend_open(lq_context *context, const lq_plugin *plugin, lq_backend *backend);
+lq_status lq_backend_open_named(lq_context *context, const char *name, lq_backend *backend);
 void lq_backend_close(lq_backend *backend);
 
 /* An optional table, or NULL. */
@@ -25,7 +26,7 @@ lq_status lq_backend_need_table(const lq_backend *backend, const char *name, con
 lq_status lq_backend_need(const lq_backend *backend, uint64_t capabilities);
 uint64_t lq_precision_capability(int precision);
 
-/* The capabilities and optional tables in words. The caller frees it. */
-char *lq_backend_describe(const lq_backend *backend);
+/* The capabilities and optional tables in words. */
+void lq_backend_describe(const lq_backend *backend, char *text, size_t size);
 
 #endif

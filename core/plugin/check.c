@@ -57,25 +57,28 @@ static lq_status check_head(const void *table, const char *name, size_t size) {
   return LQ_OK;
 }
 
-/* Add the table's slots to @p list, unless that is NULL, and refuse an empty required one. */
-static lq_status visit_slots(const void *table, const table_spec *spec, GPtrArray *list) {
-  g_auto(GStrv) names = g_strsplit(spec->slots, " ", -1);
-  for (size_t i = 0; names[i]; i++) {
-    lq_plugin_slot slot = { .table = table, .offset = sizeof(table_head) + i * sizeof(slot_function) };
-    slot_function function = NULL;
-    memcpy(&function, (const char *)table + slot.offset, sizeof function);
-    slot.filled = function != NULL;
-    g_snprintf(slot.name, sizeof slot.name, "%s.%.*s", spec->name, (int)strcspn(names[i], "?"), names[i]);
-    if (!slot.filled && !g_str_has_suffix(names[i], "?"))
-      return lq_fail(LQ_ERR_PLUGIN, "the required slot %s is empty", slot.name);
-    if (list) g_ptr_array_add(list, memcpy(g_malloc(sizeof slot), &slot, sizeof slot));
-  }
-  return LQ_OK;
+static size_t slot_count(const table_spec *spec) { return (spec->size - sizeof(table_head)) / sizeof(slot_function); }
+
+static lq_plugin_slot slot_of(const void *table, const table_spec *spec, size_t index) {
+  const char *name = spec->slots;
+  for (size_t i = 0; i < index; i++) name += strcspn(name, " ") + 1;
+  const size_t length = strcspn(name, "? ");
+  lq_plugin_slot slot = { .table = table, .offset = sizeof(table_head) + index * sizeof(slot_function) };
+  slot_function function = NULL;
+  memcpy(&function, (const char *)table + slot.offset, sizeof function);
+  slot.filled = function != NULL;
+  slot.optional = name[length] == '?';
+  LQ_APPEND(slot.name, "%s.%.*s", spec->name, (int)length, name);
+  return slot;
 }
 
 static lq_status check_table(const void *table, const table_spec *spec) {
   LQ_TRY(check_head(table, spec->name, spec->size));
-  return visit_slots(table, spec, NULL);
+  for (size_t i = 0; i < slot_count(spec); i++) {
+    const lq_plugin_slot slot = slot_of(table, spec, i);
+    if (!slot.filled && !slot.optional) return lq_fail(LQ_ERR_PLUGIN, "the required slot %s is empty", slot.name);
+  }
+  return LQ_OK;
 }
 
 static lq_status check_backend(const lq_plugin *plugin) {
@@ -103,18 +106,23 @@ const char *lq_plugin_table_name(size_t index) {
   return index < G_N_ELEMENTS(named_specs) ? named_specs[index].name : NULL;
 }
 
-GPtrArray *lq_plugin_slots(const lq_plugin *plugin) {
-  GPtrArray *slots = g_ptr_array_new_with_free_func(g_free);
-  if (!plugin->device) {
-    visit_slots(plugin->comm, &comm_spec, slots);
-    return slots;
+/* Take the slot if this table has it, or else count the table's slots off @p index. */
+static bool take_slot(const void *table, const table_spec *spec, size_t *index, lq_plugin_slot *slot) {
+  const size_t count = table ? slot_count(spec) : 0;
+  if (*index >= count) {
+    *index -= count;
+    return false;
   }
-  visit_slots(plugin->device, &device_spec, slots);
-  visit_slots(plugin->field, &field_spec, slots);
-  visit_slots(plugin->stencil, &stencil_spec, slots);
-  for (size_t i = 0; i < G_N_ELEMENTS(named_specs) && plugin->table; i++) {
-    const void *table = plugin->table(named_specs[i].name);
-    if (table) visit_slots(table, &named_specs[i], slots);
-  }
-  return slots;
+  *slot = slot_of(table, spec, *index);
+  return true;
+}
+
+bool lq_plugin_slot_at(const lq_plugin *plugin, size_t index, lq_plugin_slot *slot) {
+  if (!plugin->device) return take_slot(plugin->comm, &comm_spec, &index, slot);
+  bool found = take_slot(plugin->device, &device_spec, &index, slot) ||
+               take_slot(plugin->field, &field_spec, &index, slot) ||
+               take_slot(plugin->stencil, &stencil_spec, &index, slot);
+  for (size_t i = 0; i < G_N_ELEMENTS(named_specs) && plugin->table && !found; i++)
+    found = take_slot(plugin->table(named_specs[i].name), &named_specs[i], &index, slot);
+  return found;
 }

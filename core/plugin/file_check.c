@@ -25,7 +25,7 @@ static uint64_t mapped_length(int descriptor) {
 
 lq_status lq_plugin_check_file(const char *path) {
   const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return lq_fail(LQ_ERR_PLUGIN, "it cannot be read: %s", g_strerror(errno));
+  if (descriptor < 0) return lq_fail(LQ_ERR_PLUGIN, "it cannot be read: %s", strerror(errno));
   struct stat facts;
   const bool regular = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
   const bool whole = regular && mapped_length(descriptor) <= (uint64_t)facts.st_size;

@@ -5,21 +5,21 @@
 #include "core/error.h"
 
 #include <lattiq/plugin.h>
+#include <limits.h>
 
-typedef struct lq_plugin_file {
-  char *name, *path;
-} lq_plugin_file;
+/* Visit the first file of every name on the search path, in the order of the path and then of the names. */
+typedef void (*lq_plugin_file_fn)(void *user, const char *name, const char *path);
+lq_status lq_plugin_visit_files(lq_plugin_file_fn visit, void *user);
 
-/* The lq_plugin_file of every name on the search path, in the order of the path and then of the names. */
-GPtrArray *lq_plugin_files(void);
+/* Whether the search path has a plugin of this name, and its first file. */
+bool lq_plugin_locate(const char *name, char path[PATH_MAX]);
 
 lq_status lq_plugin_load(const char *path, const lq_plugin **out);
 
-/* Load the backend, or the communicator, of this name. A name with a slash is a path. */
-lq_status lq_plugin_find(const char *name, bool backend, const lq_plugin **out);
+typedef enum lq_plugin_kind { LQ_COMM_PLUGIN, LQ_BACKEND_PLUGIN, LQ_ANY_PLUGIN } lq_plugin_kind;
 
-/* The same for a plugin of either kind. */
-lq_status lq_plugin_find_any(const char *name, const lq_plugin **out);
+/* Load the plugin of this name. A name with a slash is a path. */
+lq_status lq_plugin_find(const char *name, lq_plugin_kind kind, const lq_plugin **out);
 
 /* Refuse a file that dlopen() would hang or crash on. */
 lq_status lq_plugin_check_file(const char *path);
@@ -34,11 +34,11 @@ typedef struct lq_plugin_slot {
   char name[64]; /* "table.slot" */
   const void *table;
   size_t offset; /* in the table */
-  bool filled;
+  bool optional, filled;
 } lq_plugin_slot;
 
-/* The lq_plugin_slot of every slot in a checked plugin's tables: a backend's, or else a communicator's. */
-GPtrArray *lq_plugin_slots(const lq_plugin *plugin);
+/* The slot number @p index in a checked plugin's tables: a backend's, or else a communicator's. False past the last. */
+bool lq_plugin_slot_at(const lq_plugin *plugin, size_t index, lq_plugin_slot *slot);
 
 extern const lq_comm_ops lq_single_comm_ops;
 

@@ -1,4 +1,5 @@
 /* The built-in communicator of one rank. */
+#include "core/memory.h"
 #include "core/plugin/loader.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@ struct lq_plan {
 struct lq_file {
   int descriptor;
   bool write;
-  char *path;
+  char path[];
 };
 
 static lq_status open_single(G_GNUC_UNUSED const lq_host *host, G_GNUC_UNUSED const void *adopt, lq_comm_info *info,
@@ -37,9 +38,11 @@ static lq_status broadcast(G_GNUC_UNUSED lq_comm *comm, G_GNUC_UNUSED void *data
 }
 
 static lq_status plan_create(G_GNUC_UNUSED lq_comm *comm, const lq_message *messages, int count, lq_plan **out) {
-  *out = g_malloc(sizeof(lq_plan) + (size_t)count * sizeof *messages);
-  (*out)->count = count;
-  memcpy((*out)->message, messages, (size_t)count * sizeof *messages);
+  lq_plan *plan = lq_allocate(1, sizeof *plan + (size_t)count * sizeof *messages);
+  if (!plan) return LQ_ERR_MEMORY;
+  plan->count = count;
+  memcpy(plan->message, messages, (size_t)count * sizeof *messages);
+  *out = plan;
   return LQ_OK;
 }
 
@@ -58,16 +61,19 @@ static lq_status file_failure(const char *path, bool write, const char *reason) 
 }
 
 static lq_status file_open(G_GNUC_UNUSED lq_comm *comm, const char *path, bool write, uint64_t *length, lq_file **out) {
-  const int descriptor = open(path, (write ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK); /* a FIFO must not block */
+  g_autofree lq_file *file = lq_allocate(1, sizeof *file + strlen(path) + 1);
+  if (!file) return LQ_ERR_MEMORY;
+  memcpy(file->path, path, strlen(path) + 1);
+  file->write = write;
+  file->descriptor = open(path, (write ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK); /* a FIFO must not block */
+  if (file->descriptor < 0) return file_failure(path, write, strerror(errno));
   struct stat status;
-  if (descriptor < 0) return file_failure(path, write, g_strerror(errno));
-  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-    close(descriptor);
+  if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+    close(file->descriptor);
     return file_failure(path, write, "it is not a regular file");
   }
   *length = (uint64_t)status.st_size;
-  *out = g_new(lq_file, 1);
-  **out = (lq_file){ descriptor, write, g_strdup(path) };
+  *out = g_steal_pointer(&file);
   return LQ_OK;
 }
 
@@ -78,7 +84,7 @@ static lq_status move_spans(const lq_file *file, const lq_span *spans, size_t co
       const ssize_t moved = write ? pwrite(file->descriptor, data, span->bytes - done, offset)
                                   : pread(file->descriptor, data, span->bytes - done, offset);
       if (moved < 0 && errno == EINTR) continue;
-      if (moved <= 0) return file_failure(file->path, write, moved < 0 ? g_strerror(errno) : "it ends too early");
+      if (moved <= 0) return file_failure(file->path, write, moved < 0 ? strerror(errno) : "it ends too early");
       done += (size_t)moved;
       data += moved;
     }
@@ -97,8 +103,7 @@ static lq_status file_write(G_GNUC_UNUSED lq_comm *comm, lq_file *file, const lq
 static lq_status file_close(G_GNUC_UNUSED lq_comm *comm, lq_file *file) {
   int error = file->write && fsync(file->descriptor) != 0 ? errno : 0;
   if (close(file->descriptor) != 0 && !error) error = errno;
-  const lq_status status = error ? file_failure(file->path, file->write, g_strerror(error)) : LQ_OK;
-  g_free(file->path);
+  const lq_status status = error ? file_failure(file->path, file->write, strerror(error)) : LQ_OK;
   g_free(file);
   return status;
 }

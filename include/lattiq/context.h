@@ -77,8 +77,8 @@ typedef struct lq_plugin_report {
 } lq_plugin_report;
 
 /** Try every plugin on the search path, and pass each report to @p visit. The report lasts for that call only.
- *  This is local to the calling rank. */
-LQ_API void lq_plugins_survey(void (*visit)(void *user, const lq_plugin_report *report), void *user);
+ *  A plugin that cannot run is no failure. This is local to the calling rank. */
+LQ_API lq_status lq_plugins_survey(void (*visit)(void *user, const lq_plugin_report *report), void *user);
 
 LQ_END_DECLS
 #endif

@@ -25,6 +25,8 @@ bool mpi_is_finalised(void);
 
 /* messages.c */
 lq_status mpi_status(const lq_host *host, int code, const char *doing);
+/* Zeroed memory for g_free() on every rank, or else a failure on every rank. */
+lq_status mpi_allocate_together(lq_comm *comm, size_t bytes, void **out);
 lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction);
 lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root);
 lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out);

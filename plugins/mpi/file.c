@@ -14,8 +14,8 @@ struct lq_file {
   int descriptor; /* the same file: the system's errors say more than MPI's */
   bool write;
   uint64_t length;
-  char *path;
   char reason[REASON_BYTES]; /* of the last failure */
+  char path[];
 };
 
 static bool blame(lq_file *file, const char *reason) {
@@ -39,13 +39,14 @@ static lq_status report(const lq_comm *comm, const lq_file *file, bool write) {
 static bool open_here(lq_file *file) {
   file->descriptor =
     open(file->path, (file->write ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK); /* a FIFO must not block */
-  if (file->descriptor < 0) return blame(file, g_strerror(errno));
+  if (file->descriptor < 0) return blame(file, strerror(errno));
   struct stat about;
   if (fstat(file->descriptor, &about) != 0 || !S_ISREG(about.st_mode)) return blame(file, "it is not a regular file");
   file->length = (uint64_t)about.st_size;
   /* MPI takes what precedes a colon for a file system's name, and Open MPI overruns a buffer on a long path and makes
    * lock files beside it. So it is not told the real path. */
-  g_autofree char *alias = g_strdup_printf("/proc/self/fd/%d", file->descriptor);
+  char alias[32];
+  g_snprintf(alias, sizeof alias, "/proc/self/fd/%d", file->descriptor);
   return succeeded(file, MPI_File_open(MPI_COMM_SELF, access(alias, F_OK) == 0 ? alias : file->path,
                                        file->write ? MPI_MODE_RDWR : MPI_MODE_RDONLY, MPI_INFO_NULL, &file->handle));
 }
@@ -53,14 +54,9 @@ static bool open_here(lq_file *file) {
 static bool close_here(lq_file *file) {
   bool good = file->handle == MPI_FILE_NULL || succeeded(file, MPI_File_close(&file->handle));
   if (file->descriptor < 0) return good;
-  if (file->write && fsync(file->descriptor) != 0) good = blame(file, g_strerror(errno));
-  if (close(file->descriptor) != 0) good = blame(file, g_strerror(errno));
+  if (file->write && fsync(file->descriptor) != 0) good = blame(file, strerror(errno));
+  if (close(file->descriptor) != 0) good = blame(file, strerror(errno));
   return good;
-}
-
-static void file_free(lq_file *file) {
-  g_free(file->path);
-  g_free(file);
 }
 
 static lq_status agree_on_opening(lq_comm *comm, lq_file *file, bool opened) {
@@ -73,8 +69,9 @@ static lq_status agree_on_opening(lq_comm *comm, lq_file *file, bool opened) {
   }
   const int culprit = comm->size - (int)most[0];
   if (culprit != 0) {
-    g_autofree char *reason =
-      g_strdup_printf("%s on rank %d; put it on a file system that all ranks share", file->reason, culprit);
+    char reason[REASON_BYTES];
+    g_snprintf(reason, sizeof reason, "%s on rank %d; put it on a file system that all ranks share", file->reason,
+               culprit);
     blame(file, reason);
   }
   status = mpi_broadcast(comm, file->reason, sizeof file->reason, culprit);
@@ -82,15 +79,20 @@ static lq_status agree_on_opening(lq_comm *comm, lq_file *file, bool opened) {
 }
 
 lq_status mpi_file_open(lq_comm *comm, const char *path, bool write, uint64_t *length, lq_file **out) {
-  lq_file *file = g_new(lq_file, 1);
-  *file = (lq_file){ .handle = MPI_FILE_NULL, .write = write, .path = g_strdup(path) };
-  const lq_status status = agree_on_opening(comm, file, open_here(file));
+  void *memory = NULL;
+  lq_status status = mpi_allocate_together(comm, sizeof(lq_file) + strlen(path) + 1, &memory);
+  if (status != LQ_OK) return status;
+  lq_file *file = memory;
+  file->handle = MPI_FILE_NULL;
+  file->write = write;
+  memcpy(file->path, path, strlen(path) + 1);
+  status = agree_on_opening(comm, file, open_here(file));
   if (status == LQ_OK) {
     *length = file->length;
     *out = file;
   } else {
     close_here(file);
-    file_free(file);
+    g_free(file);
   }
   return status;
 }
@@ -104,7 +106,7 @@ static bool move_piece(lq_file *file, uint64_t offset, char *data, int bytes, bo
                          : MPI_File_read_at(file->handle, (MPI_Offset)offset, data, bytes, MPI_BYTE, &outcome);
   const int error = errno;
   if (!succeeded(file, code) || !succeeded(file, MPI_Get_count(&outcome, MPI_BYTE, &moved))) return false;
-  return moved == bytes || blame(file, error   ? g_strerror(error)
+  return moved == bytes || blame(file, error   ? strerror(error)
                                        : write ? "only a part was written; the disk may be full"
                                                : "it ends too early");
 }
@@ -128,7 +130,7 @@ lq_status mpi_file_read(lq_comm *comm, lq_file *file, const lq_span *spans, size
 static bool reserve(lq_file *file, const lq_span *first, const lq_span *last) {
   const uint64_t bytes = last->offset + last->bytes - first->offset;
   if (fallocate(file->descriptor, 0, (off_t)first->offset, (off_t)bytes) == 0) return true;
-  return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? blame(file, g_strerror(errno)) : true;
+  return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? blame(file, strerror(errno)) : true;
 }
 
 lq_status mpi_file_write(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, const void *data) {
@@ -139,6 +141,6 @@ lq_status mpi_file_write(lq_comm *comm, lq_file *file, const lq_span *spans, siz
 
 lq_status mpi_file_close(lq_comm *comm, lq_file *file) {
   const lq_status status = close_here(file) ? LQ_OK : report(comm, file, file->write);
-  file_free(file);
+  g_free(file);
   return status;
 }

@@ -7,8 +7,9 @@
 enum { TAGS = 64 };
 
 struct lq_plan {
-  GArray *requests; /* of MPI_Request, the receives first */
-  MPI_Status *statuses;
+  int count;
+  MPI_Status *statuses;   /* they follow the requests, in the same allocation */
+  MPI_Request requests[]; /* the receives first */
 };
 
 lq_status mpi_status(const lq_host *host, int code, const char *doing) {
@@ -41,6 +42,21 @@ lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction r
   return code == MPI_SUCCESS ? mpi_broadcast(comm, values, bytes, 0) : mpi_status(comm->host, code, "a reduction");
 }
 
+lq_status mpi_allocate_together(lq_comm *comm, size_t bytes, void **out) {
+  g_autofree void *memory = comm->host->allocate(1, bytes);
+  double lacking = memory ? 0 : (double)bytes;
+  const lq_status status = mpi_reduce(comm, &lacking, 1, LQ_REDUCE_MAX);
+  if (status != LQ_OK) return status;
+  if (lacking > 0)
+    return comm->host->fail(LQ_ERR_MEMORY,
+                            "out of memory: a rank needs %.0f more bytes on its host; use more nodes or a smaller job",
+                            lacking);
+  *out = g_steal_pointer(&memory);
+  return LQ_OK;
+}
+
+static size_t pieces(size_t bytes) { return (bytes + PIECE_BYTES - 1) / PIECE_BYTES; }
+
 static int add_requests(const lq_comm *comm, lq_plan *plan, const lq_message *message, bool send) {
   const size_t bytes = send ? message->send_bytes : message->receive_bytes;
   int tag = message->tag;
@@ -52,20 +68,22 @@ static int add_requests(const lq_comm *comm, lq_plan *plan, const lq_message *me
         ? MPI_Send_init((const char *)message->send + done, length, MPI_BYTE, message->to, tag, comm->ranks, &request)
         : MPI_Recv_init((char *)message->receive + done, length, MPI_BYTE, message->from, tag, comm->ranks, &request);
     if (code != MPI_SUCCESS) return code;
-    g_array_append_val(plan->requests, request);
+    plan->requests[plan->count++] = request;
   }
   return MPI_SUCCESS;
 }
 
-static MPI_Request *requests_of(const lq_plan *plan) { return &g_array_index(plan->requests, MPI_Request, 0); }
-
 lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out) {
-  lq_plan *plan = g_new0(lq_plan, 1);
-  plan->requests = g_array_sized_new(FALSE, FALSE, sizeof(MPI_Request), 16);
+  size_t requests = 0;
+  for (int i = 0; i < count; i++) requests += pieces(messages[i].send_bytes) + pieces(messages[i].receive_bytes);
+  requests += requests % 2; /* MPICH's requests are ints, and the statuses must be aligned */
+  const size_t bytes = sizeof(lq_plan) + requests * (sizeof(MPI_Request) + sizeof(MPI_Status));
+  lq_plan *plan = comm->host->allocate(1, bytes);
+  if (!plan) return LQ_ERR_MEMORY;
+  plan->statuses = (MPI_Status *)(plan->requests + requests);
   int code = MPI_SUCCESS;
   for (int i = 0; i < 2 * count && code == MPI_SUCCESS; i++)
     code = add_requests(comm, plan, &messages[i % count], i >= count);
-  plan->statuses = g_new(MPI_Status, plan->requests->len);
   if (code == MPI_SUCCESS)
     *out = plan;
   else
@@ -74,21 +92,19 @@ lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, 
 }
 
 lq_status mpi_plan_start(lq_comm *comm, lq_plan *plan) {
-  return mpi_status(comm->host, MPI_Startall((int)plan->requests->len, requests_of(plan)), "starting a halo exchange");
+  return mpi_status(comm->host, MPI_Startall(plan->count, plan->requests), "starting a halo exchange");
 }
 
 lq_status mpi_plan_wait(lq_comm *comm, lq_plan *plan) {
-  int code = MPI_Waitall((int)plan->requests->len, requests_of(plan), plan->statuses);
-  for (guint i = 0; i < plan->requests->len && code == MPI_ERR_IN_STATUS; i++)
+  int code = MPI_Waitall(plan->count, plan->requests, plan->statuses);
+  for (int i = 0; i < plan->count && code == MPI_ERR_IN_STATUS; i++)
     if (plan->statuses[i].MPI_ERROR != MPI_SUCCESS && plan->statuses[i].MPI_ERROR != MPI_ERR_PENDING)
       code = plan->statuses[i].MPI_ERROR;
   return mpi_status(comm->host, code, "a halo exchange");
 }
 
 void mpi_plan_destroy(G_GNUC_UNUSED lq_comm *comm, lq_plan *plan) {
-  for (guint i = 0; i < plan->requests->len && !mpi_is_finalised(); i++)
-    if (requests_of(plan)[i] != MPI_REQUEST_NULL) MPI_Request_free(&requests_of(plan)[i]);
-  g_array_unref(plan->requests);
-  g_free(plan->statuses);
+  for (int i = 0; i < plan->count && !mpi_is_finalised(); i++)
+    if (plan->requests[i] != MPI_REQUEST_NULL) MPI_Request_free(&plan->requests[i]);
   g_free(plan);
 }

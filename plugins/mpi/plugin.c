@@ -1,8 +1,12 @@
 /* The communicator table on MPI. */
 #include "mpi/comm.h"
 
-static void close_comm(lq_comm *comm) {
+static void leave(lq_comm *comm) {
   if (comm->ranks != MPI_COMM_NULL && !mpi_is_finalised()) MPI_Comm_free(&comm->ranks);
+}
+
+static void close_comm(lq_comm *comm) {
+  leave(comm);
   g_free(comm);
 }
 
@@ -28,13 +32,14 @@ static lq_status open_comm(const lq_host *host, const void *adopt, lq_comm_info 
   int two_groups = 0;
   if (model == MPI_COMM_NULL || MPI_Comm_test_inter(model, &two_groups) != MPI_SUCCESS || two_groups)
     return host->fail(LQ_ERR_ARGUMENT, "mpi_comm is MPI_COMM_NULL or an intercommunicator; give an ordinary one");
-  lq_comm *comm = g_new(lq_comm, 1);
-  *comm = (lq_comm){ .host = host, .ranks = MPI_COMM_NULL };
-  status = mpi_status(host, duplicate(comm, model, info), "duplicating the communicator");
+  lq_comm comm = { .host = host, .ranks = MPI_COMM_NULL };
+  void *memory = NULL;
+  status = mpi_status(host, duplicate(&comm, model, info), "duplicating the communicator");
+  if (status == LQ_OK) status = mpi_allocate_together(&comm, sizeof comm, &memory);
   if (status == LQ_OK)
-    *out = comm;
+    *out = memcpy(memory, &comm, sizeof comm);
   else
-    close_comm(comm);
+    leave(&comm);
   return status;
 }
 

@@ -2,6 +2,7 @@
 #include "mpi/comm.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,18 +40,26 @@ static lq_status check_family(const lq_host *host, version_function get_version)
                     built_for, (int)strcspn(version, ",\n"), g_strdelimit(version, "\t", ' '));
 }
 
-static int note_mpi_library(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *paths) {
-  if (strstr(object->dlpi_name, "/libmpi")) g_ptr_array_add(paths, g_strdup(object->dlpi_name));
-  return 0;
+/* One of the loaded MPI libraries. They are found one at a time, since dlopen() may not be called during the search. */
+typedef struct mpi_library {
+  int skip;
+  char path[PATH_MAX];
+} mpi_library;
+
+static int find_mpi_library(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *data) {
+  mpi_library *found = data;
+  if (!strstr(object->dlpi_name, "/libmpi") || found->skip-- > 0) return 0;
+  g_strlcpy(found->path, object->dlpi_name, sizeof found->path);
+  return 1;
 }
 
 /* Check the MPI that our calls are bound to, and any that a module (of Python, say) has started out of our sight. */
 static lq_status check_libraries(const lq_host *host) {
   lq_status status = check_family(host, MPI_Get_library_version);
-  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-  dl_iterate_phdr(note_mpi_library, paths);
-  for (guint i = 0; i < paths->len && status == LQ_OK; i++) {
-    void *library = dlopen(g_ptr_array_index(paths, i), RTLD_LAZY | RTLD_NOLOAD);
+  for (int i = 0; status == LQ_OK; i++) {
+    mpi_library found = { .skip = i };
+    if (!dl_iterate_phdr(find_mpi_library, &found)) break;
+    void *library = dlopen(found.path, RTLD_LAZY | RTLD_NOLOAD);
     if (!library) continue;
     int (*is_started)(int *) = NULL;
     version_function get_version = NULL;
