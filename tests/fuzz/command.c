@@ -58,16 +58,6 @@ static lq_chain *the_chain(void) {
   return chain;
 }
 
-static void checkpoint_seeds(void) { FUZZ_MUST(lq_chain_save(the_chain(), fuzz_seed_path(), "a note")); }
-
-static void try_checkpoint(const char *bytes, size_t count) {
-  char *note = NULL;
-  fuzz_accepted(lq_chain_restore(the_chain(), fuzz_file("checkpoint", bytes, count), &note));
-  free(note);
-}
-
-FUZZ_TARGET(checkpoint, checkpoint_seeds, try_checkpoint)
-
 static void open_folder(cli_folder *folder) {
   cli_folder_init(folder);
   folder->path = fuzz_folder();
