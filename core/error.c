@@ -18,7 +18,7 @@ lq_status lq_fail(lq_status status, const char *format, ...) {
   return status;
 }
 
-void lq_append(char *text, size_t size, const char *format, ...) {
+void lq_printf_onto(char *text, size_t size, const char *format, ...) {
   const size_t used = strlen(text);
   va_list arguments;
   va_start(arguments, format);

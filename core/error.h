@@ -17,8 +17,8 @@ enum { LQ_MESSAGE_BYTES = 2048 };
 lq_status lq_fail(lq_status status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Add to the text in the array @p text, as far as it fits. */
-#define LQ_APPEND(text, ...) lq_append(text, sizeof(text), __VA_ARGS__)
-void lq_append(char *text, size_t size, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define LQ_APPEND(text, ...) lq_printf_onto(text, sizeof(text), __VA_ARGS__)
+void lq_printf_onto(char *text, size_t size, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Refuse a NULL argument of a public call. */
 #define LQ_REQUIRE(pointer)                                                                                            \

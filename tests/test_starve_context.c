@@ -52,9 +52,8 @@ static lq_status file_job(lq_context *context, G_GNUC_UNUSED void *user, double 
 
 TEST(starve_context, a_shared_file) { starve("opening a file", NULL, file_job, NULL); }
 
-static void note_cpu(void *status, const lq_plugin_report *report) {
-  if (strcmp(report->name, "cpu") == 0)
-    *(lq_status *)status = report->usable ? LQ_OK : lq_fail(LQ_ERR_MEMORY, "%s", report->reason);
+static void note_cpu(void *reason, const lq_plugin_report *report) {
+  if (strcmp(report->name, "cpu") == 0) g_strlcpy(reason, report->usable ? "" : report->reason, LQ_MESSAGE_BYTES);
 }
 
 static void count_verdict(void *count, const lq_slot_report *report) {
@@ -62,9 +61,9 @@ static void count_verdict(void *count, const lq_slot_report *report) {
 }
 
 static lq_status plugins_job(lq_context *context, G_GNUC_UNUSED void *user, double *result) {
-  lq_status status = LQ_ERR_PLUGIN;
-  LQ_TRY(lq_plugins_survey(note_cpu, &status));
-  LQ_TRY(lq_agree(context, status));
+  char reason[LQ_MESSAGE_BYTES] = "it is not listed";
+  LQ_TRY(lq_plugins_survey(note_cpu, reason));
+  LQ_TRY(lq_context_agree(context, *reason ? LQ_ERR_MEMORY : LQ_OK, reason));
   *result = 0;
   const lq_conformance_options options = { sizeof options, "field.scalars_read", count_verdict, result, NULL };
   return lq_agree(context, lq_plugin_conformance("cpu", &options));

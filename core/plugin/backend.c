@@ -71,7 +71,7 @@ uint64_t lq_precision_capability(int precision) {
 void lq_backend_describe(const lq_backend *backend, char *text, size_t size) {
   g_strlcpy(text, "wilson clover 64-bits", size);
   for (size_t bit = 0; bit < G_N_ELEMENTS(capability_names); bit++)
-    if (backend->info.capabilities >> bit & 1) lq_append(text, size, " %s", capability_names[bit]);
+    if (backend->info.capabilities >> bit & 1) lq_printf_onto(text, size, " %s", capability_names[bit]);
   for (size_t i = 0; lq_plugin_table_name(i); i++)
-    if (lq_backend_table(backend, lq_plugin_table_name(i))) lq_append(text, size, " %s", lq_plugin_table_name(i));
+    if (lq_backend_table(backend, lq_plugin_table_name(i))) lq_printf_onto(text, size, " %s", lq_plugin_table_name(i));
 }

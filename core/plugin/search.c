@@ -33,7 +33,7 @@ static bool folder_at(int index, char folder[PATH_MAX]) {
 static int locate(const char *name, char path[PATH_MAX]) {
   for (int index = 0; folder_at(index, path); index++) {
     struct stat facts;
-    lq_append(path, PATH_MAX, "%s%s%s%s", g_str_has_suffix(path, "/") ? "" : "/", prefix, name, suffix);
+    lq_printf_onto(path, PATH_MAX, "%s%s%s%s", g_str_has_suffix(path, "/") ? "" : "/", prefix, name, suffix);
     if (strlen(path) < PATH_MAX - 1 && lstat(path, &facts) == 0) return index;
   }
   return -1;
