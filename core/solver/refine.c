@@ -90,8 +90,10 @@ static lq_status choose_form(const state *s, lq_form *form) {
   if (!invertible)
     lq_log_once(s->context, LQ_LOG_INFO,
                 "the site-local term is singular, so the solver does without even-odd preconditioning");
-  /* The scaled form is the better conditioned, but in four dimensions its adjoint costs another pass. */
-  if (invertible) *form = op->options.ls || s->method != LQ_METHOD_CG ? LQ_FORM_SCALED : LQ_FORM_SCHUR;
+  /* The scaled form is the better conditioned, unless A is the same number everywhere. CG then saves the pass that its
+   * adjoint costs. */
+  const bool uniform = !op->options.ls && !lq_operator_has_clover(op);
+  if (invertible) *form = uniform && s->method == LQ_METHOD_CG ? LQ_FORM_SCHUR : LQ_FORM_SCALED;
   return LQ_OK;
 }
 
