@@ -107,16 +107,16 @@ TEST(tuning_cache, a_read_only_folder_serves_what_it_has) {
 
 /* Write one entry again and again, with contents of this process's own, and read it back: always someone's, whole. */
 static bool write_and_read(const scratch *place, char own) {
-  enum { BYTES = 1 << 14, ROUNDS = 100 };
+  enum { BYTES = 200, ROUNDS = 100 };
   g_autofree cuda_device *gpu = device_new(place, "H100");
-  g_autofree char *contents = g_strnfill(BYTES, own);
+  g_autofree char *contents = g_strnfill((size_t)own * BYTES, own);
   for (int round = 0; round < ROUNDS; round++) {
-    if (!cuda_cache_write(gpu, "key", "cubin", contents, BYTES)) return false;
+    if (!cuda_cache_write(gpu, "key", "cubin", contents, strlen(contents))) return false;
     for (int i = 0; i < 4; i++) {
       g_autoptr(GBytes) found = cuda_cache_read(gpu, "key", "cubin");
-      if (!found || g_bytes_get_size(found) != BYTES) return false;
-      const char *data = g_bytes_get_data(found, NULL);
-      if (memcmp(data, data + 1, BYTES - 1) != 0) return false;
+      gsize bytes = 0;
+      const char *data = found ? g_bytes_get_data(found, &bytes) : NULL;
+      if (!data || bytes != (size_t)data[0] * BYTES || memcmp(data, data + 1, bytes - 1) != 0) return false;
     }
   }
   return true;
