@@ -1,8 +1,9 @@
 /* A chain's checkpoints, and the error of its means. */
+#include "tests/naive_files.h"
 #include "tests/naive_gauge.h"
-#include "tests/scratch.h"
 
 #include <math.h>
+#include <zlib.h>
 
 static const int size[4] = { 4, 2, 2, 4 };
 static const lq_chain_options usual = { .struct_size = sizeof usual, .beta = 5.5, .seed = 3, .overrelax = 1 };
@@ -65,14 +66,58 @@ TEST(checkpoint, damage_is_found) {
   MUST(lq_chain_update(chain, 1));
   MUST(lq_chain_save(chain, path, "note"));
   g_autoptr(GString) file = scratch_get(path);
+  MUST(lq_chain_update(chain, 1));
+  if (!chain) return; /* for the analyser */
+  g_autofree naive_gauge *before = fixture_gauge_gather(chain->gauge);
   for (size_t at = 0; at < file->len; at += at < 140 ? 7 : 2999) {
     file->str[at] ^= 1;
     scratch_put(path, file);
     file->str[at] ^= 1;
-    REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "checkpoint");
+    REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, at < 128 ? "checkpoint" : "wrong checksum");
   }
-  scratch_put(path, g_string_truncate(file, file->len - 1));
-  REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "bytes");
+  file->str[16 + 7] = 2;
+  scratch_put(path, file);
+  REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "has version 2");
+  file->str[16 + 7] = 1;
+  scratch_put(path, g_string_append_c(file, '\n'));
+  REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "too long");
+  const size_t lengths[] = { file->len - 2, 138, 100, 0 };
+  for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+    scratch_put(path, g_string_truncate(file, lengths[i]));
+    REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "truncated");
+  }
+  CU_ASSERT_EQUAL(lq_chain_updates(chain), 2);
+  AT_MOST(fixture_gauge_error(chain->gauge, before), 0, "the links after the refusals");
+}
+
+static void set_word(GString *file, size_t number, uint64_t value) {
+  value = GUINT64_TO_BE(value);
+  memcpy(file->str + 16 + 8 * number, &value, sizeof value);
+}
+
+TEST(checkpoint, links_that_are_not_finite) {
+  g_auto(scratch) place = scratch_new();
+  g_autoptr(lq_chain) chain = NULL;
+  MUST(cold_chain(test_context(), 0, &usual, &chain));
+  MUST(lq_chain_save(chain, place.path, NULL));
+  if (!chain) return; /* for the analyser */
+  g_autoptr(GString) sound = scratch_get(place.path);
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_UNIT, 0);
+  links->links[4 * naive_volume(size) - 1].e[0] = NAN;
+  MUST(fixture_gauge_import(chain->gauge, links));
+  REFUSED(lq_chain_save(chain, place.path, NULL), LQ_ERR_ARGUMENT, "not finite");
+  g_autoptr(GString) file = scratch_get(place.path);
+  CU_ASSERT(g_string_equal(file, sound));
+
+  /* Nor are they read, even under sums that fit. */
+  g_autoptr(GString) data = naive_file_links(links, naive_styles[6]);
+  g_autofree char *sums = naive_scidac_sums(data, 576);
+  g_string_append_len(g_string_truncate(file, 136), data->str, (gssize)data->len);
+  set_word(file, 13,
+           g_ascii_strtoull(sums + 6, NULL, 16) << 32 | g_ascii_strtoull(strstr(sums, "<sumb>") + 6, NULL, 16));
+  set_word(file, 14, crc32(0, (const Bytef *)file->str, 128));
+  scratch_put(place.path, file);
+  REFUSED(lq_chain_restore(chain, place.path, NULL), LQ_ERR_INPUT, "not finite");
 }
 
 /* x' = a x + noise has tau_int = (1 + a) / (2 (1 - a)), and its mean the error of the noise's over 1 - a. */

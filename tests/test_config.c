@@ -31,6 +31,7 @@ TEST(config, mistakes_are_named) {
   REFUSED(lq_config_parse(&config, "test.conf", misspelt, strlen(misspelt)), LQ_ERR_INPUT,
           "test.conf, line 3: the key 'bakend'");
   REFUSED(lq_config_parse(&config, "test.conf", "backend cpu", 11), LQ_ERR_INPUT, "backend=cpu");
+  REFUSED(lq_config_parse(&config, "test.conf", "comm = ''", 9), LQ_ERR_INPUT, "comm has no value");
   REFUSED(lq_config_parse(&config, "test.conf", "a\0b", 3), LQ_ERR_INPUT, "not text");
 }
 

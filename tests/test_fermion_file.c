@@ -109,6 +109,21 @@ TEST(fermion_file, vectors_in_steps) {
   REFUSED(lq_field_read(turned, place.path, 0), LQ_ERR_INPUT, "size");
 }
 
+TEST(fermion_file, the_longest_description) {
+  g_auto(scratch) place = scratch_new();
+  g_autofree char *text = g_strnfill(LQ_MAX_DESCRIPTION + 1, '"');
+  const lq_field_write_options options = { sizeof options,
+                                           .description = lq_context_rank(test_context()) == 0 ? text : NULL };
+  g_autoptr(lq_field) field = NULL;
+  lq_field_file_info info = LQ_INIT(lq_field_file_info);
+  MUST(lq_field_new(test_context(), size, &(lq_field_shape){ sizeof(lq_field_shape), .sites = LQ_SITES_ALL }, &field));
+  REFUSED(lq_field_write(field, place.path, &options), LQ_ERR_ARGUMENT, "at most 2047");
+  text[LQ_MAX_DESCRIPTION] = '\0';
+  MUST(lq_field_write(field, place.path, &options));
+  MUST(lq_field_probe(test_context(), place.path, &info));
+  CU_ASSERT_STRING_EQUAL(info.description, text);
+}
+
 TEST(fermion_file, an_unfinished_or_unsound_file_is_not_left) {
   g_auto(scratch) place = scratch_new();
   g_autofree naive_field *values = naive_field_random(size, wilson, 3);
@@ -157,6 +172,10 @@ TEST(fermion_file, damage) {
   sound->str[sound->len - 1001] ^= 1;
   scratch_put(place.path, sound);
   REFUSED(lq_field_read(field, place.path, 0), LQ_ERR_INPUT, "checksum of vector 2");
+  g_autoptr(GString) spoilt = g_string_new_len(sound->str, (gssize)sound->len);
+  memset(spoilt->str + naive_find(spoilt, "scidac-binary-data") + 128, 0xFF, 8);
+  scratch_put(place.path, spoilt);
+  REFUSED(lq_field_read(field, place.path, 0), LQ_ERR_INPUT, "0,0,0,0 is not finite");
   const size_t lengths[] = { sound->len - 1, sound->len / 2, (size_t)naive_find(sound, "scidac-checksum") - 16, 2 };
   for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
     scratch_put(place.path, g_string_truncate(sound, lengths[i]));

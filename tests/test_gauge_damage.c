@@ -1,8 +1,11 @@
 /* Damaged gauge files are refused with the cause. */
+#include "core/gauge/chain.h"
 #include "tests/naive_files.h"
 
 #include <math.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const int size[4] = { 2, 4, 2, 12 };
 
@@ -18,7 +21,8 @@ TEST(gauge_damage, truncated_or_too_long) {
   for (int i = 0; i < NAIVE_STYLES; i++) {
     g_autoptr(GString) file = sound_file(naive_styles[i]);
     const size_t lengths[] = { file->len - 1, file->len / 2, 100, 22, 3, 0 };
-    REFUSES(g_string_append(file, "some more"), NULL);
+    const bool lime = naive_styles[i].format == LQ_FORMAT_ILDG || naive_styles[i].format == LQ_FORMAT_SCIDAC;
+    REFUSES(g_string_append(file, "some more"), lime ? "ends within a header" : "too long");
     for (size_t k = 0; k < G_N_ELEMENTS(lengths); k++) REFUSES(g_string_truncate(file, lengths[k]), "truncated");
   }
 }
@@ -100,7 +104,34 @@ static void claim_extent(GString *file, naive_style style, uint32_t extent) {
   }
 }
 
-TEST(gauge_damage, a_huge_size_is_refused_before_any_allocation) {
+/* Reading gets 100 MB of address space, beyond which even memory that is never touched is refused. */
+static void refuse_at_once(const scratch *place, const GString *file, lq_status (*reader)(const char *, void *),
+                           void *user, const char *word) {
+  g_autofree char *pages = NULL;
+  struct rlimit before;
+  scratch_put(place->path, file);
+  if (!g_file_get_contents("/proc/self/statm", &pages, NULL, NULL) || getrlimit(RLIMIT_AS, &before) != 0)
+    SKIP("the size of the process is unknown");
+  const rlim_t limit = g_ascii_strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + 100000000;
+  CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){ MIN(limit, before.rlim_cur), before.rlim_max }), 0);
+  const double start = lq_now();
+  REFUSED(reader(place->path, user), LQ_ERR_INPUT, word);
+  const double seconds = lq_now() - start;
+  CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &before), 0);
+  AT_MOST(seconds, 1, "the seconds until the refusal");
+}
+
+static lq_status read_gauge(const char *path, void *context) {
+  g_autoptr(lq_gauge) gauge = NULL;
+  return lq_gauge_read(context, path, NULL, &gauge, NULL);
+}
+
+static lq_status read_field(const char *path, void *field) { return lq_field_read(field, path, 0); }
+static lq_status read_chain(const char *path, void *chain) { return lq_chain_restore(chain, path, NULL); }
+
+static const uint32_t huge[] = { 32, 4096, 70000, 1000001 };
+
+TEST(gauge_damage, a_huge_size_is_refused_in_a_second_and_100_mb) {
   g_auto(scratch) place = scratch_new();
   g_autoptr(lq_context) context = NULL;
   MUST(lq_context_new(NULL, &context));
@@ -108,15 +139,35 @@ TEST(gauge_damage, a_huge_size_is_refused_before_any_allocation) {
   lq_memory_usage after = LQ_INIT(lq_memory_usage);
   MUST(lq_context_memory(context, &before));
   for (int i = 0; i < NAIVE_STYLES; i++)
-    for (int k = 0; k < 4; k++) {
+    for (size_t k = 0; k < G_N_ELEMENTS(huge); k++) {
       g_autoptr(GString) file = sound_file(naive_styles[i]);
-      g_autoptr(lq_gauge) gauge = NULL;
-      claim_extent(file, naive_styles[i], (const uint32_t[]){ 32, 4096, 65536, 1000001 }[k]);
-      scratch_put(place.path, file);
-      REFUSED(lq_gauge_read(context, place.path, NULL, &gauge, NULL), LQ_ERR_INPUT, "size");
+      claim_extent(file, naive_styles[i], huge[k]);
+      refuse_at_once(&place, file, read_gauge, context, huge[k] > 4096 ? "beyond the limit" : "size");
     }
   MUST(lq_context_memory(context, &after));
   CU_ASSERT_EQUAL(after.peak, before.peak);
+}
+
+TEST(gauge_damage, so_is_one_in_our_own_formats) {
+  g_auto(scratch) place = scratch_new();
+  g_autoptr(lq_field) field = NULL;
+  MUST(lq_field_new(test_context(), size, &(lq_field_shape){ sizeof(lq_field_shape), .sites = LQ_SITES_ALL }, &field));
+  for (size_t k = 0; k < G_N_ELEMENTS(huge); k++) {
+    MUST(lq_field_write(field, place.path, NULL));
+    g_autoptr(GString) file = scratch_get(place.path);
+    claim_extent(file, naive_styles[5], huge[k]);
+    refuse_at_once(&place, file, read_field, field, huge[k] > 4096 ? "beyond the limit" : "do not fit");
+  }
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_chain) chain = NULL;
+  MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
+  MUST(lq_chain_new(gauge, &(lq_chain_options){ sizeof(lq_chain_options), .beta = 6 }, &chain));
+  MUST(lq_chain_save(chain, place.path, NULL));
+  g_autoptr(GString) file = scratch_get(place.path);
+  for (int word = 1; word <= 4; word++) file->str[16 + 8 * word + 6] = 8; /* over 2048 sites in each direction */
+  refuse_at_once(&place, file, read_chain, chain, "damaged");
+  file->str[16 + 8 * 12 + 4] = 0x20; /* and a note of 512 MiB */
+  refuse_at_once(&place, file, read_chain, chain, "damaged");
 }
 
 TEST(gauge_damage, bad_headers) {
@@ -129,7 +180,9 @@ TEST(gauge_damage, bad_headers) {
     { 2, "DIMENSION_3", "DIMENSION3", "lacks DIMENSION_3" },
     { 2, "DIMENSION_3 = 2", "DIMENSION_3 = -2", "limit" },
     { 2, "DIMENSION_3", "DIMENSION_3 = 4\nDIMENSION_3", "two values" },
+    { 2, "DIMENSION_3 = 2", "DIMENSION_3 = 4294967298", "DIMENSION_3 is" },
     { 2, "CHECKSUM = ", "CHECKSUM = x", "CHECKSUM" },
+    { 2, "CHECKSUM = ", "CHECKSUM = 1", "CHECKSUM" },
     { 2, "PLAQUETTE = ", "PLAQUETTE = nan\nOTHER = ", "finite" },
     { 2, "END_HEADER", "END", "END_HEADER" },
     { 4, "su3gauge", "su2gauge", "su2gauge" },

@@ -204,7 +204,7 @@ TEST(gauge_write, a_label_stays_text) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 4);
   g_autoptr(lq_gauge) gauge = NULL;
   MUST(fixture_gauge_new(test_context(), links, &gauge));
-  const char *label = " <lx>9</lx> & \"\xC3\xA9\xFF\x01\r\nEND_HEADER\nDIMENSION_1 = 8 %s ";
+  const char *label = " <lx>9</lx> & \"\xC3\xA9\xFF\x01\xEF\xBF\xBF\r\nEND_HEADER\nDIMENSION_1 = 8 %s ";
   for (int i = 2; i <= 6; i += 2) {
     g_autoptr(lq_gauge) again = NULL;
     MUST(lq_gauge_write(gauge, place.path,
@@ -214,8 +214,26 @@ TEST(gauge_write, a_label_stays_text) {
     g_autoptr(GString) file = scratch_get(place.path);
     CU_ASSERT(naive_find(file, i == 2 ? "= <lx>9</lx> & \"\xC3\xA9" : "&lt;lx&gt;9&lt;/lx&gt; &amp; &quot;\xC3\xA9") >
               0);
+    CU_ASSERT(naive_find(file, "\xC3\xA9? ??? ") > 0);
+    CU_ASSERT(i != 4 || naive_find(file, "lfn://lattiq/%20%3Clx%3E9%3C%2Flx%3E%20%26%20%22%C3%A9") > 0);
     CU_ASSERT(naive_find(file, i == 2 ? "SEQUENCE_NUMBER = 7\n" : "<sequence>7<") > 0);
   }
+  g_autofree char *longest = g_strnfill(255, '"');
+  MUST(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.label = longest, .sequence = INT64_MIN)));
+  check_file(place.path, links, naive_styles[4]);
+}
+
+/* The header's plaquette has 12 digits, and is that of the links before they were rounded. */
+TEST(gauge_write, large_links_are_read_back) {
+  g_auto(scratch) place = scratch_new();
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 7);
+  for (size_t i = 0; i < 72 * naive_volume(size); i++) ((double *)links->links)[i] *= 30;
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_gauge) again = NULL;
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = LQ_FORMAT_NERSC, .precision = 32)));
+  MUST(lq_gauge_read(test_context(), place.path, NULL, &again, NULL));
+  AT_MOST(fixture_gauge_error(again, links), 6e-8, "the links");
 }
 
 /* Few machines have a locale with a decimal comma, so compile the least that makes one. */
@@ -272,7 +290,9 @@ TEST(gauge_write, refusals) {
   REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = LQ_FORMAT_OPENQCD, .precision = 32)),
           LQ_ERR_ARGUMENT, "give 64");
   REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = (lq_file_format)-1)), LQ_ERR_ARGUMENT, "format");
-  REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.label = label)), LQ_ERR_ARGUMENT, "255");
+  REFUSED(
+    lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.label = lq_context_rank(test_context()) == 0 ? label : NULL)),
+    LQ_ERR_ARGUMENT, "255");
   for (lq_file_format format = LQ_FORMAT_MILC; lq_file_format_name(format); format++)
     REFUSED(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = format)), LQ_ERR_ARGUMENT,
             "t link at 3,1,5,11 is not finite");

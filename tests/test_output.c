@@ -7,27 +7,19 @@
 
 static const int size[4] = { 4, 2, 2, 12 };
 
-/* A communicator whose writes or whose sync fail on the last rank, as on a full disk. */
+/* A communicator that looks at the file's final name after each write. test_disk_faults.c has the writes that fail. */
 static struct {
   const lq_comm_ops *real;
   const char *path;
-  bool fail_write, fail_close;
   int writes, intact;
 } disk;
-
-static bool is_last_rank(void) { return lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1; }
 
 static lq_status watched_write(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, const void *data) {
   const lq_status status = disk.real->file_write(comm, file, spans, count, data);
   g_autofree char *text = NULL;
   disk.writes++;
   disk.intact += g_file_get_contents(disk.path, &text, NULL, NULL) && strcmp(text, "older") == 0;
-  return disk.fail_write && is_last_rank() ? lq_fail(LQ_ERR_OUTPUT, "no space in the write") : status;
-}
-
-static lq_status watched_close(lq_comm *comm, lq_file *file) {
-  const lq_status status = disk.real->file_close(comm, file);
-  return disk.fail_close && is_last_rank() ? lq_fail(LQ_ERR_OUTPUT, "no space in the sync") : status;
+  return status;
 }
 
 static bool holds(const char *path, const char *text) {
@@ -55,20 +47,13 @@ TEST(output, the_older_file_stands_until_the_new_one_is_whole) {
   disk.path = place.path;
   watched = *disk.real;
   watched.file_write = watched_write;
-  watched.file_close = watched_close;
   context->comm_ops = &watched;
   for (lq_file_format format = LQ_FORMAT_DEFAULT; format <= LQ_FORMAT_DDALPHAAMG; format++) {
     MUST(lq_file_replace(context, place.path, "older", 5));
-    for (int fault = 0; fault < 3; fault++) {
-      disk.fail_write = fault == 0;
-      disk.fail_close = fault == 1;
-      REFUSED(write_something(context, place.path, format), fault < 2 ? LQ_ERR_OUTPUT : LQ_OK,
-              ((const char *[]){ "in the write", "in the sync", NULL })[fault]);
-      CU_ASSERT(holds(place.path, "older") == (fault < 2));
-      CU_ASSERT_EQUAL(scratch_count(&place), 1);
-    }
+    MUST(write_something(context, place.path, format));
+    CU_ASSERT(!holds(place.path, "older"));
   }
-  CU_ASSERT(disk.writes >= 21 && disk.intact == disk.writes);
+  CU_ASSERT(disk.writes >= 7 && disk.intact == disk.writes);
 }
 
 TEST(output, a_file_size_limit_is_an_error_and_no_signal) {
@@ -100,6 +85,23 @@ TEST(output, bad_paths_are_found_early) {
   REFUSED(lq_file_check_writable(context, place.path, (uint64_t)1 << 62), LQ_ERR_OUTPUT, "4611686018427387904 bytes");
   MUST(lq_file_check_writable(context, place.path, 1 << 20));
   CU_ASSERT_EQUAL(scratch_count(&place), 0);
+  g_autofree char *endless = g_strnfill(5000, 'n');
+  REFUSED(lq_file_check_writable(context, endless, 0), LQ_ERR_OUTPUT, "too long");
+  if (lq_context_rank(context) == 0) CU_ASSERT_EQUAL(symlink(place.path, place.path), 0);
+  REFUSED(lq_file_check_writable(context, place.path, 0), LQ_ERR_OUTPUT, "symbolic links");
+}
+
+/* Its folder would allow the renaming. */
+TEST(output, a_protected_file_is_not_replaced) {
+  g_auto(scratch) place = scratch_new();
+  MUST(lq_file_replace(test_context(), place.path, "older", 5));
+  CU_ASSERT(chmod(place.path, 0444) == 0 && chmod(place.folder, 0755) == 0);
+  const uid_t user = getuid();
+  if (user == 0 && setresuid(65534, (uid_t)-1, (uid_t)-1) != 0)
+    SKIP("root may write any file, and there is no other user");
+  REFUSED(lq_file_replace(test_context(), place.path, "newer", 5), LQ_ERR_OUTPUT, "denied");
+  CU_ASSERT_EQUAL(setresuid(user, (uid_t)-1, (uid_t)-1), 0);
+  CU_ASSERT(holds(place.path, "older"));
 }
 
 TEST(output, links_modes_and_long_names_survive) {
