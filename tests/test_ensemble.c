@@ -28,13 +28,15 @@ static GPtrArray *synthetic(GRand *random, int count, double noise) {
     for (size_t row = 0; row < G_N_ELEMENTS(rows); row++) {
       const double mass = masses[hadrons[row]];
       double drift = gaussian(random);
+      double values[LENGTH];
       for (int t = 0; t < LENGTH; t++) {
         const double exact = hadrons[row] == LQ_NUCLEON ? exp(-mass * t) : cosh(mass * (t - LENGTH / 2.0));
-        lq_correlators_row(set, rows[row])[t] = (hadrons[row] == LQ_RHO ? -3e-7 : 2) * exact * (1 + noise * drift);
+        values[t] = (hadrons[row] == LQ_RHO ? -3e-7 : 2) * exact * (1 + noise * drift);
         drift = 0.8 * drift + 0.6 * gaussian(random);
       }
+      CU_ASSERT_EQUAL(lq_correlators_set(set, rows[row], values), LQ_OK);
     }
-    lq_correlators_derive(set);
+    CU_ASSERT_EQUAL(lq_correlators_derive(set), LQ_OK);
     g_ptr_array_add(ensemble, set);
   }
   return ensemble;
@@ -132,8 +134,11 @@ TEST(ensemble, fitted_errors_match_the_scatter) {
 TEST(ensemble, chi2_shows_an_excited_state) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   g_autoptr(GPtrArray) ensemble = synthetic(random, 60, 0.02);
-  for (guint i = 0; i < ensemble->len; i++)
-    for (int t = 0; t < LENGTH; t++) lq_correlators_row(ensemble->pdata[i], "nucleon")[t] += 4 * exp(-2.8 * t);
+  for (guint i = 0; i < ensemble->len; i++) {
+    double *row = NULL;
+    MUST(lq_correlators_row(ensemble->pdata[i], "nucleon", &row));
+    for (int t = 0; t < LENGTH; t++) row[t] += 4 * exp(-2.8 * t);
+  }
   lq_ensemble_options options = { .struct_size = sizeof options, .tmin = 0, .tmax = 8 };
   lq_mass_fit fit = LQ_INIT(lq_mass_fit);
   MUST(lq_ensemble_fit(list_of(ensemble), 60, &options, LQ_NUCLEON, &fit));
@@ -141,6 +146,65 @@ TEST(ensemble, chi2_shows_an_excited_state) {
   options.tmin = 5;
   MUST(lq_ensemble_fit(list_of(ensemble), 60, &options, LQ_NUCLEON, &fit));
   CU_ASSERT(fit.chi2_per_dof < 5 && fabs(fit.mass - masses[LQ_NUCLEON]) < 4 * fit.error);
+}
+
+/* A heavy hadron far from its source: the squares of such numbers are no doubles. */
+TEST(ensemble, errors_do_not_depend_on_the_amplitude) {
+  enum { COUNT = 30 };
+  g_autoptr(GRand) random = g_rand_new_with_seed(5);
+  g_autoptr(GPtrArray) ensemble = synthetic(random, COUNT, 0.1);
+  lq_mass_fit fit[2] = { LQ_INIT(lq_mass_fit), LQ_INIT(lq_mass_fit) };
+  double relative[2];
+  for (int turn = 0; turn < 2; turn++) {
+    g_autoptr(lq_correlators) mean = NULL;
+    g_autoptr(lq_correlators) error = NULL;
+    MUST(lq_ensemble_average(list_of(ensemble), COUNT, NULL, &mean, &error));
+    MUST(lq_ensemble_fit(list_of(ensemble), COUNT, NULL, LQ_NUCLEON, &fit[turn]));
+    relative[turn] = lq_correlators_get(error, "nucleon")[5] / lq_correlators_get(mean, "nucleon")[5];
+    for (int i = 0; i < COUNT; i++) {
+      double *row = NULL;
+      MUST(lq_correlators_row(ensemble->pdata[i], "nucleon", &row));
+      for (int t = 0; t < LENGTH; t++) row[t] *= 0x1p-600;
+    }
+  }
+  CU_ASSERT(relative[0] > 0 && relative[1] == relative[0]);
+  CU_ASSERT(fit[1].mass == fit[0].mass && fit[1].error == fit[0].error && fit[1].correlated);
+}
+
+TEST(ensemble, degenerate_data_give_no_false_number) {
+  enum { COUNT = 6 };
+  g_autoptr(GRand) random = g_rand_new_with_seed(6);
+  g_autoptr(GPtrArray) ensemble = synthetic(random, COUNT, 0);
+  lq_mass_fit fit = LQ_INIT(lq_mass_fit);
+  MUST(lq_ensemble_fit(list_of(ensemble), COUNT, NULL, LQ_NUCLEON, &fit));
+  CU_ASSERT(fabs(fit.mass - masses[LQ_NUCLEON]) < 1e-10 && fit.error == 0 && isnan(fit.chi2_per_dof));
+  const double spoilers[] = { NAN, INFINITY, 0 };
+  for (size_t k = 0; k < G_N_ELEMENTS(spoilers); k++) {
+    for (int i = spoilers[k] == 0 ? 0 : COUNT - 1; i < COUNT; i++) {
+      double *row = NULL;
+      MUST(lq_correlators_row(ensemble->pdata[i], "nucleon", &row));
+      row[5] = spoilers[k];
+    }
+    double effective[LENGTH / 2];
+    double spread[LENGTH / 2];
+    MUST(lq_ensemble_fit(list_of(ensemble), COUNT, NULL, LQ_NUCLEON, &fit));
+    MUST(lq_ensemble_effective_mass(list_of(ensemble), COUNT, NULL, LQ_NUCLEON, effective, spread));
+    CU_ASSERT(isnan(fit.mass) && isnan(fit.error) && isnan(effective[4]) && isnan(effective[5]) && effective[3] > 0);
+  }
+}
+
+TEST(ensemble, a_set_keeps_many_rows_in_their_order) {
+  enum { ROWS = 101 };
+  g_autoptr(lq_correlators) set = NULL;
+  MUST(lq_correlators_new(2, &set));
+  char names[ROWS][8];
+  for (int i = 0; i < 2 * ROWS; i++) {
+    g_snprintf(names[i % ROWS], sizeof *names, "%d", 37 * i % ROWS);
+    MUST(lq_correlators_set(set, names[i % ROWS], (const double[]){ 0, i }));
+  }
+  for (int i = 0; i < ROWS; i++)
+    CU_ASSERT(strcmp(lq_correlators_name(set, i), names[i]) == 0 && lq_correlators_get(set, names[i])[1] == ROWS + i);
+  CU_ASSERT(!lq_correlators_name(set, ROWS) && !lq_correlators_name(set, -1) && !lq_correlators_get(set, "50.5"));
 }
 
 TEST(ensemble, what_cannot_be_fitted_is_said) {

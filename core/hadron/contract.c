@@ -26,8 +26,9 @@ static lq_status sum_slices(const lq_hadron_work *work, const slice_sum *sum, do
   const size_t length = lattice->geometry.global[3];
   const size_t slices = lattice->geometry.local[3];
   const size_t first = length + lattice->geometry.origin[3] - sum->source_at[3];
-  g_autofree double *local = g_new0(double, slices *width);
-  *out = g_new0(double, length *width);
+  g_autofree double *local = NULL;
+  LQ_TRY(LQ_NEW(lattice->context, local, slices * width));
+  LQ_TRY(LQ_NEW(lattice->context, *out, length * width));
   for (int parity = 0; parity < 2; parity++) {
     LQ_TRY(lq_defer(lattice->context, sum_part(work, sum, parity, local)));
     for (size_t i = 0; i < slices * width; i++) (*out)[(first * width + i) % (length * width)] += local[i];
@@ -54,6 +55,10 @@ lq_status lq_add_slice_norms(const lq_field *field, const int source_at[4], doub
   return add_norms(&work, source_at, row);
 }
 
+static lq_status add_row(const lq_hadron_work *work, lq_correlators *out, const char *name, double **row) {
+  return lq_agree_failure(work->field->lattice->context, lq_correlators_row(out, name, row));
+}
+
 /* Up to a phase, each product of gamma matrices has the entry (-1)^(bits of i & signs) in row i and column i ^ swap,
  * and a product's two codes are the exclusive or of its factors'. Here both are in one number, 4 swap + signs. */
 enum { G5 = 4 * 0 + 2, GX = 4 * 3 + 2, GY = 4 * 3 + 3, GZ = 4 * 2 + 3, GT = 4 * 2 + 0 };
@@ -74,7 +79,8 @@ static lq_status add_mesons(const lq_hadron_work *work, const int source_at[4], 
   LQ_TRY(sum_slices(work, &(slice_sum){ .kind = SPIN_PRODUCTS, .width = 16, .source_at = source_at }, &products));
   for (size_t i = 0; i < G_N_ELEMENTS(channels); i++) {
     const unsigned code = channels[i].code ^ G5;
-    double *row = lq_correlators_row(out, channels[i].name);
+    double *row = NULL;
+    LQ_TRY(add_row(work, out, channels[i].name, &row));
     for (size_t t = 0; t < (size_t)lq_correlators_length(out); t++)
       for (unsigned d = 0; d < 4; d++)
         row[t] += (__builtin_parity(code & d) ? -1 : 1) * products[16 * t + (code & ~3U) + d];
@@ -102,8 +108,10 @@ static lq_status add_momenta(const lq_hadron_work *work, const int source_at[4],
   LQ_TRY(sum_slices(work, &(slice_sum){ NORMS, count, source_at, .momenta = reduced }, &sums));
   for (long p = 0; p < count; p++) {
     const int *n = momenta + 3 * p;
-    g_autofree char *name = g_strdup_printf("pion_momenta/%d,%d,%d", n[0], n[1], n[2]);
-    double *row = lq_correlators_row(out, name);
+    char name[64];
+    double *row = NULL;
+    g_snprintf(name, sizeof name, "pion_momenta/%d,%d,%d", n[0], n[1], n[2]);
+    LQ_TRY(add_row(work, out, name, &row));
     for (long t = 0; t < size[3]; t++) row[t] = sums[t * count + p];
   }
   return LQ_OK;
@@ -119,15 +127,19 @@ static lq_status contract(const lq_operator *op, const lq_propagator_options *o,
                           lq_correlators *out) {
   g_auto(lq_hadron_work) work = { 0 };
   LQ_TRY(lq_hadron_work_init(&work, propagator, true));
-  double *pion = lq_correlators_row(out, "pion");
-  lq_correlators_row(out, "effective_mass");
-  if (has_nucleon(op, o)) LQ_TRY(add_nucleon(&work, op, o->source_at, lq_correlators_row(out, "nucleon")));
+  double *pion = NULL;
+  double *row = NULL;
+  LQ_TRY(add_row(&work, out, "pion", &pion));
+  LQ_TRY(add_row(&work, out, "effective_mass", &row)); /* to have its place in the order */
+  if (has_nucleon(op, o)) {
+    LQ_TRY(add_row(&work, out, "nucleon", &row));
+    LQ_TRY(add_nucleon(&work, op, o->source_at, row));
+  }
   LQ_TRY(op->shape.spins == 4 ? add_mesons(&work, o->source_at, out) : add_norms(&work, o->source_at, pion));
   for (int first = 0; first < o->momentum_count; first += LQ_MAX_MOMENTA_AT_ONCE)
     LQ_TRY(add_momenta(&work, o->source_at, o->momenta + 3L * first,
                        MIN(o->momentum_count - first, LQ_MAX_MOMENTA_AT_ONCE), out));
-  lq_correlators_derive(out);
-  return LQ_OK;
+  return lq_agree(op->lattice->context, lq_correlators_derive(out));
 }
 
 lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_options *options,
@@ -143,7 +155,7 @@ lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_opti
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the field has %d columns; give all %d", __func__, propagator->shape.batch,
                    lq_propagator_columns(op));
   g_autoptr(lq_correlators) correlators = NULL;
-  LQ_TRY(lq_correlators_new(op->lattice->geometry.global[3], &correlators));
+  LQ_TRY(lq_agree_failure(op->lattice->context, lq_correlators_new(op->lattice->geometry.global[3], &correlators)));
   LQ_TRY(contract(op, &o, propagator, correlators));
   *out = g_steal_pointer(&correlators);
   return LQ_OK;

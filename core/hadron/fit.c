@@ -16,23 +16,25 @@ const char *lq_hadron_name(lq_hadron hadron) {
   return (unsigned)hadron < G_N_ELEMENTS(names) ? names[hadron] : NULL;
 }
 
-/* The hadron's correlator as [t][sample], which the caller frees; NULL if the ensemble lacks it. */
-static double *hadron_samples(const lq_jackknife *jackknife, lq_hadron hadron, bool fold) {
+/* The hadron's correlator as [t][sample], which the caller frees; NaN if the ensemble lacks it. */
+static lq_status hadron_samples(const lq_jackknife *jackknife, lq_hadron hadron, bool fold, double **out) {
   static const char *const rows[][3] = { { "pion" }, { "mesons/gx", "mesons/gy", "mesons/gz" }, { "nucleon" } };
   const int count = hadron == LQ_RHO ? 3 : 1;
   const long width = jackknife->bins + 1;
   const long length = jackknife->length;
-  g_autofree double *mean = g_new0(double, width *length);
+  g_autofree double *samples = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(samples, lq_jackknife_size(jackknife)));
+  LQ_TRY(LQ_NEW_LOCAL(*out, lq_jackknife_size(jackknife)));
   for (int row = 0; row < count; row++) {
-    if (!lq_correlators_get(jackknife->ensemble[0], rows[hadron][row])) return NULL;
-    g_autofree double *samples = lq_jackknife_samples(jackknife, rows[hadron][row]);
+    const bool present = lq_correlators_get(jackknife->ensemble[0], rows[hadron][row]);
+    if (present) lq_jackknife_samples(jackknife, rows[hadron][row], samples);
     for (long t = 0; t < length; t++) {
       const long mirror = fold && hadron != LQ_NUCLEON ? (length - t) % length : t;
       for (long s = 0; s < width; s++)
-        mean[t * width + s] += (samples[t * width + s] + samples[mirror * width + s]) / (2 * count);
+        (*out)[t * width + s] += present ? (samples[t * width + s] + samples[mirror * width + s]) / (2 * count) : NAN;
     }
   }
-  return g_steal_pointer(&mean);
+  return LQ_OK;
 }
 
 static lq_status start(lq_jackknife *jackknife, const lq_correlators *const *ensemble, int count,
@@ -49,14 +51,17 @@ lq_status lq_ensemble_effective_mass(const lq_correlators *const *ensemble, int 
   lq_jackknife jackknife;
   LQ_TRY(start(&jackknife, ensemble, count, options, hadron));
   const long width = jackknife.bins + 1;
-  g_autofree double *samples = hadron_samples(&jackknife, hadron, true);
-  g_autofree double *masses = g_new0(double, width);
-  g_autofree double *c = g_new0(double, jackknife.length);
+  g_autofree double *samples = NULL;
+  g_autofree double *masses = NULL;
+  g_autofree double *c = NULL;
+  LQ_TRY(hadron_samples(&jackknife, hadron, true, &samples));
+  LQ_TRY(LQ_NEW_LOCAL(masses, width));
+  LQ_TRY(LQ_NEW_LOCAL(c, jackknife.length));
   for (int t = 0; t < jackknife.length / 2; t++) {
     for (long s = 0; s < width; s++) {
-      c[t] = samples ? samples[t * width + s] : NAN;
-      c[t + 1] = samples ? samples[(t + 1) * width + s] : NAN;
-      masses[s] = hadron == LQ_NUCLEON ? log(c[t] / c[t + 1]) : lq_cosh_mass(c, t, jackknife.length);
+      c[t] = samples[t * width + s];
+      c[t + 1] = samples[(t + 1) * width + s];
+      masses[s] = hadron == LQ_NUCLEON ? lq_finite_or_nan(log(c[t] / c[t + 1])) : lq_cosh_mass(c, t, jackknife.length);
     }
     mass[t] = masses[jackknife.bins];
     error[t] = lq_jackknife_error(&jackknife, masses);
@@ -156,16 +161,22 @@ static double best_mass(const problem *p) {
   return (low + high) / 2;
 }
 
-/* @p samples starts at fit->tmin. */
-static void fit_samples(const lq_jackknife *jackknife, const double *samples, int period, lq_mass_fit *fit) {
+/* @p samples starts at fit->tmin, and is rescaled. */
+static lq_status fit_samples(const lq_jackknife *jackknife, double *samples, int period, lq_mass_fit *fit) {
   const long n = fit->tmax - fit->tmin + 1;
   const long width = jackknife->bins + 1;
-  g_auto(problem) p = { fit->tmin, n, period, g_new0(double, n *n), g_new0(double, n), g_new0(double, n) };
+  g_auto(problem) p = { .tmin = fit->tmin, .points = n, .period = period };
+  g_autofree double *masses = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(p.factor, n * n));
+  LQ_TRY(LQ_NEW_LOCAL(p.data, n));
+  LQ_TRY(LQ_NEW_LOCAL(p.shape, n));
+  LQ_TRY(LQ_NEW_LOCAL(masses, width));
+  const double unit = lq_unit_of(samples[width - 1]);
+  for (long i = 0; i < n * width; i++) samples[i] /= unit;
   fit->correlated = !jackknife->options.uncorrelated && jackknife->bins >= BINS_PER_POINT * n &&
                     factorise(&p, jackknife, samples, true);
   const bool has_errors = fit->correlated || factorise(&p, jackknife, samples, false);
   if (!has_errors) weigh_by_size(&p, samples, width);
-  g_autofree double *masses = g_new0(double, width);
   for (long s = 0; s < width; s++) {
     for (long i = 0; i < n; i++) p.data[i] = samples[i * width + s];
     whiten(&p, p.data);
@@ -174,6 +185,7 @@ static void fit_samples(const lq_jackknife *jackknife, const double *samples, in
   fit->mass = masses[jackknife->bins];
   fit->error = lq_jackknife_error(jackknife, masses);
   if (has_errors && n > 2) fit->chi2_per_dof = chi2(&p, fit->mass) / (double)(n - 2);
+  return LQ_OK;
 }
 
 lq_status lq_ensemble_fit(const lq_correlators *const *ensemble, int count, const lq_ensemble_options *options,
@@ -186,9 +198,10 @@ lq_status lq_ensemble_fit(const lq_correlators *const *ensemble, int count, cons
   /* Beyond the middle runs the nucleon's partner of the other parity, and folding would count a meson's slices twice.
    */
   if (hadron == LQ_NUCLEON) ours.tmax = MIN(ours.tmax, half);
-  g_autofree double *samples = hadron_samples(&jackknife, hadron, ours.tmax <= half);
-  if (samples && ours.tmax > ours.tmin)
-    fit_samples(&jackknife, samples + (long)ours.tmin * (jackknife.bins + 1),
-                hadron == LQ_NUCLEON ? 0 : jackknife.length, &ours);
+  g_autofree double *samples = NULL;
+  LQ_TRY(hadron_samples(&jackknife, hadron, ours.tmax <= half, &samples));
+  if (ours.tmax > ours.tmin)
+    LQ_TRY(fit_samples(&jackknife, samples + (long)ours.tmin * (jackknife.bins + 1),
+                       hadron == LQ_NUCLEON ? 0 : jackknife.length, &ours));
   return LQ_WRITE_STRUCT(fit, &ours);
 }

@@ -61,10 +61,10 @@ static void add_differences(const lq_jackknife *jackknife, const char *name, int
   }
 }
 
-double *lq_jackknife_samples(const lq_jackknife *jackknife, const char *name) {
+void lq_jackknife_samples(const lq_jackknife *jackknife, const char *name, double *samples) {
   const int bins = jackknife->bins;
   const int count = jackknife->count;
-  double *samples = g_new0(double, (size_t)jackknife->length *(bins + 1));
+  memset(samples, 0, lq_jackknife_size(jackknife) * sizeof *samples);
   for (int bin = 0; bin < bins; bin++)
     add_differences(jackknife, name, bin_start(jackknife, bin), bin_start(jackknife, bin + 1), samples + bin);
   add_differences(jackknife, name, 0, count, samples + bins);
@@ -76,43 +76,68 @@ double *lq_jackknife_samples(const lq_jackknife *jackknife, const char *name) {
         origin[t] + (sums[bins] - sums[bin]) / (count - bin_start(jackknife, bin + 1) + bin_start(jackknife, bin));
     sums[bins] = origin[t] + sums[bins] / count;
   }
-  return samples;
 }
 
 /* A bin of m configurations out of n has the weight (n / m - 1) / bins, which for equal bins is the usual one. */
-double lq_jackknife_covariance(const lq_jackknife *jackknife, const double *a, const double *b) {
+static double covariance_in(const lq_jackknife *jackknife, const double *a, const double *b, double unit) {
   const int bins = jackknife->bins;
   double sum = 0;
   for (int bin = 0; bin < bins; bin++) {
     const double weight = (double)jackknife->count / (bin_start(jackknife, bin + 1) - bin_start(jackknife, bin)) - 1;
-    sum += weight * (a[bin] - a[bins]) * (b[bin] - b[bins]);
+    sum += weight * ((a[bin] - a[bins]) / unit) * ((b[bin] - b[bins]) / unit);
   }
   return bins ? sum / bins : NAN;
 }
 
-double lq_jackknife_error(const lq_jackknife *jackknife, const double *samples) {
-  return sqrt(lq_jackknife_covariance(jackknife, samples, samples));
+double lq_jackknife_covariance(const lq_jackknife *jackknife, const double *a, const double *b) {
+  return covariance_in(jackknife, a, b, 1);
 }
 
-static void free_set(void *set) { lq_correlators_free(set); }
+double lq_unit_of(double value) { return isnormal(value) ? ldexp(1, ilogb(value)) : 1; }
+
+double lq_jackknife_error(const lq_jackknife *jackknife, const double *samples) {
+  double largest = 0;
+  for (int sample = 0; sample <= jackknife->bins; sample++) largest = fmax(largest, fabs(samples[sample]));
+  const double unit = lq_unit_of(largest);
+  return unit * sqrt(covariance_in(jackknife, samples, samples, unit));
+}
 
 /* Each sample as a set of its own, with the derived rows computed from its means. */
-static lq_status resample(const lq_jackknife *jackknife, GPtrArray *sets) {
+static lq_status resample(const lq_jackknife *jackknife, lq_correlators **sets, double *samples) {
   const int count = jackknife->bins + 1;
-  for (int sample = 0; sample < count; sample++) {
-    lq_correlators *set = NULL;
-    LQ_TRY(lq_correlators_new(jackknife->length, &set));
-    g_ptr_array_add(sets, set);
-  }
+  for (int sample = 0; sample < count; sample++) LQ_TRY(lq_correlators_new(jackknife->length, &sets[sample]));
   const char *name = NULL;
   for (int i = 0; (name = lq_correlators_name(jackknife->ensemble[0], i)); i++) {
-    g_autofree double *samples = lq_jackknife_samples(jackknife, name);
+    lq_jackknife_samples(jackknife, name, samples);
     for (int sample = 0; sample < count; sample++) {
-      double *row = lq_correlators_row(g_ptr_array_index(sets, sample), name);
+      double *row = NULL;
+      LQ_TRY(lq_correlators_row(sets[sample], name, &row));
       for (long t = 0; t < jackknife->length; t++) row[t] = samples[t * count + sample];
     }
   }
-  for (int sample = 0; sample < count; sample++) lq_correlators_derive(g_ptr_array_index(sets, sample));
+  for (int sample = 0; sample < count; sample++) LQ_TRY(lq_correlators_derive(sets[sample]));
+  return LQ_OK;
+}
+
+/* Fills the empty @p sets, the last of which is the mean. */
+static lq_status average(const lq_jackknife *jackknife, lq_correlators **sets, lq_correlators **out) {
+  const int count = jackknife->bins + 1;
+  g_autofree double *samples = NULL;
+  g_autoptr(lq_correlators) error = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(samples, lq_jackknife_size(jackknife)));
+  LQ_TRY(resample(jackknife, sets, samples));
+  LQ_TRY(lq_correlators_new(jackknife->length, &error));
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(sets[0], i)); i++) {
+    double *errors = NULL;
+    LQ_TRY(lq_correlators_row(error, name, &errors));
+    for (int sample = 0; sample < count; sample++) {
+      const double *row = lq_correlators_get(sets[sample], name);
+      for (long t = 0; t < jackknife->length; t++) samples[t * count + sample] = row[t];
+    }
+    for (long t = 0; t < jackknife->length; t++) errors[t] = lq_jackknife_error(jackknife, samples + t * count);
+  }
+  *out = g_steal_pointer(&error);
   return LQ_OK;
 }
 
@@ -122,17 +147,11 @@ lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count, 
   LQ_REQUIRE(error);
   *mean = *error = NULL;
   lq_jackknife jackknife;
-  g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
   LQ_TRY(lq_jackknife_init(&jackknife, ensemble, count, options));
-  LQ_TRY(resample(&jackknife, sets));
-  LQ_TRY(lq_correlators_new(jackknife.length, error));
-  g_autofree double *samples = g_new0(double, sets->len);
-  const char *name = NULL;
-  for (int i = 0; (name = lq_correlators_name(g_ptr_array_index(sets, 0), i)); i++)
-    for (int t = 0; t < jackknife.length; t++) {
-      for (guint s = 0; s < sets->len; s++) samples[s] = lq_correlators_get(g_ptr_array_index(sets, s), name)[t];
-      lq_correlators_row(*error, name)[t] = lq_jackknife_error(&jackknife, samples);
-    }
-  *mean = g_ptr_array_steal_index(sets, sets->len - 1);
-  return LQ_OK;
+  g_autofree lq_correlators **sets = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(sets, (size_t)jackknife.bins + 1));
+  const lq_status status = average(&jackknife, sets, error);
+  if (status == LQ_OK) *mean = g_steal_pointer(&sets[jackknife.bins]);
+  for (int sample = 0; sample <= jackknife.bins; sample++) lq_correlators_free(sets[sample]);
+  return status;
 }

@@ -65,9 +65,10 @@ static lq_status open_writer(job *j) {
   const int *at = j->options.source_at;
   const double bytes = column_bytes(op, lq_global_volume(&op->lattice->geometry)) * lq_propagator_columns(op);
   char mass[G_ASCII_DTOSTR_BUF_SIZE];
-  g_autofree char *description =
-    g_strdup_printf("A propagator of mass %s, with its times counted from the source at %d,%d,%d,%d",
-                    g_ascii_formatd(mass, sizeof mass, "%.15g", op->options.mass), at[0], at[1], at[2], at[3]);
+  char description[160];
+  g_snprintf(description, sizeof description,
+             "A propagator of mass %s, with its times counted from the source at %d,%d,%d,%d",
+             g_ascii_formatd(mass, sizeof mass, "%.15g", op->options.mass), at[0], at[1], at[2], at[3]);
   const lq_field_write_options options = { .struct_size = sizeof options, .description = description };
   LQ_TRY(lq_file_check_writable(op->lattice->context, j->options.save_path, (uint64_t)bytes));
   return lq_field_writer_new(op->lattice->context, j->options.save_path, &options, &j->writer);
@@ -94,7 +95,9 @@ static lq_status extract(job *j, lq_field *q, const lq_field *psi, bool midpoint
   LQ_TRY(lq_operator_extract_solution(j->op, q, psi, midpoint));
   if (j->op->options.ls < 2) return LQ_OK;
   const double start = lq_now();
-  double *row = lq_correlators_row(j->parts, midpoint ? LQ_ROW_MIDPOINT : LQ_ROW_LOCAL_PION);
+  double *row = NULL;
+  LQ_TRY(lq_agree_failure(q->lattice->context,
+                          lq_correlators_row(j->parts, midpoint ? LQ_ROW_MIDPOINT : LQ_ROW_LOCAL_PION, &row)));
   LQ_TRY(lq_add_slice_norms(q, j->options.source_at, row));
   j->result.contraction_seconds += lq_now() - start;
   return LQ_OK;
@@ -126,14 +129,21 @@ static lq_status solve_columns(job *j, int first) {
   return LQ_OK;
 }
 
+/* Local to the rank. */
+static lq_status add_residual_mass(const job *j, lq_correlators *correlators) {
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(j->parts, i)); i++)
+    LQ_TRY(lq_correlators_set(correlators, name, lq_correlators_get(j->parts, name)));
+  return lq_correlators_derive(correlators);
+}
+
 static lq_status contract(job *j, lq_correlators **out) {
   LQ_TRY(lq_context_synchronize(j->op->lattice->context));
   const double start = lq_now();
-  LQ_TRY(lq_propagator_contract(j->op, &j->options, j->propagator, out));
-  const char *name = NULL;
-  for (int i = 0; (name = lq_correlators_name(j->parts, i)); i++)
-    lq_correlators_set(*out, name, lq_correlators_get(j->parts, name));
-  lq_correlators_derive(*out);
+  g_autoptr(lq_correlators) correlators = NULL;
+  LQ_TRY(lq_propagator_contract(j->op, &j->options, j->propagator, &correlators));
+  LQ_TRY(lq_agree(j->op->lattice->context, add_residual_mass(j, correlators)));
+  *out = g_steal_pointer(&correlators);
   j->result.contraction_seconds += lq_now() - start;
   return LQ_OK;
 }
@@ -142,7 +152,7 @@ static lq_status run(job *j, lq_correlators **out) {
   const int columns = lq_propagator_columns(j->op);
   LQ_TRY(choose_batch(j));
   if (j->options.save_path) LQ_TRY(open_writer(j));
-  LQ_TRY(lq_correlators_new(j->op->lattice->geometry.global[3], &j->parts));
+  LQ_TRY(lq_agree_failure(j->op->lattice->context, lq_correlators_new(j->op->lattice->geometry.global[3], &j->parts)));
   if (j->result.batch < columns) LQ_TRY(lq_propagator_new_field(j->op, columns, &j->propagator));
   for (int first = 0; first < columns; first += j->result.batch) LQ_TRY(solve_columns(j, first));
   if (j->writer) LQ_TRY(lq_field_writer_finish(j->writer));

@@ -33,7 +33,8 @@ static lq_status sum_norms(lq_device *device, const lq_buffer *in, const int x0[
   memcpy(launch.args.word + CONTRACT_MOMENTA, momenta, 3 * sizeof *momenta * count);
   /* Always the most sums, so that any count shares one compiled kernel. */
   const size_t slices = launch.args.bins;
-  g_autofree double *all = g_new(double, slices *LQ_MAX_MOMENTA_AT_ONCE);
+  g_autofree double *all = NULL;
+  LQ_TRY(LQ_HOST_NEW(device, all, slices * LQ_MAX_MOMENTA_AT_ONCE));
   LQ_TRY(lq_launch_sum(device, &launch, LQ_MAX_MOMENTA_AT_ONCE, all));
   for (size_t t = 0; t < slices; t++) memcpy(out + t * count, all + t * LQ_MAX_MOMENTA_AT_ONCE, count * sizeof *out);
   return LQ_OK;
