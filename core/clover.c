@@ -16,7 +16,8 @@ static lq_status create(lq_lattice *lattice, int precision, lq_clover **out) {
   lq_backend *backend = NULL;
   LQ_TRY(lq_context_worker(lattice->context, LQ_TABLE_GAUGE, "holding clover fields", &backend));
   LQ_TRY(lq_backend_need(backend, lq_precision_capability(precision)));
-  g_autoptr(lq_clover) clover = g_new0(lq_clover, 1);
+  g_autoptr(lq_clover) clover = NULL;
+  LQ_TRY(LQ_NEW(lattice->context, clover, 1));
   clover->lattice = lq_lattice_ref(lattice);
   clover->ops = lq_backend_table(backend, LQ_TABLE_GAUGE);
   for (int parity = 0; parity < 2; parity++) {
@@ -38,7 +39,8 @@ static lq_status combine(lq_clover *to, const lq_clover *from, double factor, do
 static lq_status write_units(const lq_array *part) {
   const size_t sites = lq_buffer_site_count(&part->desc);
   const size_t step = MIN(sites, lq_staging_sites(72));
-  g_autofree double *units = g_new(double, 72 * step);
+  g_autofree double *units = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(units, 72 * step));
   for (size_t i = 0; i < 72 * step; i++) units[i] = i % 36 < 6;
   for (size_t first = 0; first < sites; first += step)
     LQ_TRY(lq_array_write(part, first, MIN(step, sites - first), units));

@@ -6,6 +6,8 @@
 #include "core/gauge/chain.h"
 #include "tests/fixture.h"
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
+
 /* A field of the test context in this format, with these links. */
 lq_status fixture_gauge_in_format(const naive_gauge *links, int precision, int reals, lq_gauge **out);
 

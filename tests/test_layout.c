@@ -1,132 +1,10 @@
-/* Other codes' layouts, against arrays that are filled here from each order's index formula. */
-#include "core/clover.h"
-#include "core/layout/layout.h"
+/* Other codes' layouts of links and spinors, against arrays that are filled here from each order's index formula. */
 #include "core/operator/operator.h"
-#include "tests/fixture.h"
+#include "tests/sample.h"
 
 #include <math.h>
 
 static const int size[4] = { 4, 2, 6, 6 };
-static const double gap = 77; /* what lies between the values */
-
-/* A site of this rank, in the symbols of docs/api.md. */
-typedef struct site {
-  naive_point global;
-  size_t number; /* in the oracle's fields */
-  long lexicographic, p, h, n, half;
-} site;
-
-static site site_at(const lq_geometry *geometry, long lexicographic) {
-  site at = { .global = naive_point_of(geometry->local, (size_t)lexicographic), .lexicographic = lexicographic };
-  for (int mu = 0; mu < 4; mu++) at.p += at.global.x[mu] += geometry->origin[mu];
-  at.number = naive_site(geometry->global, at.global);
-  at.half = (long)naive_volume(geometry->local) / 2;
-  at.p %= 2;
-  at.h = lexicographic / 2;
-  at.n = at.p * at.half + at.h;
-  return at;
-}
-
-/* An application's arrays, one after another, and the field that they should be equal to. */
-typedef struct sample {
-  long arrays, length;
-  double *values;
-  lq_gauge *gauge; /* one of these three */
-  lq_field *field;
-  lq_clover *clover;
-  const void *want; /* the oracle's field of that kind */
-} sample;
-
-static sample sample_new(long arrays, long length, const void *want) {
-  sample made = { .arrays = arrays, .length = length, .values = g_new(double, arrays *length), .want = want };
-  for (long i = 0; i < arrays * length; i++) made.values[i] = gap;
-  return made;
-}
-
-static void sample_clear(sample *self) {
-  g_free(self->values);
-  lq_gauge_free(self->gauge);
-  lq_field_free(self->field);
-  lq_clover_free(self->clover);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sample, sample_clear)
-
-static double part(double complex z, long q) { return q ? cimag(z) : creal(z); }
-
-static double complex block_entry(const naive_local *term, size_t number, long chirality, long i, long j) {
-  return term->entries[144 * number + (size_t)(12 * (6 * chirality + i) + 6 * chirality + j)];
-}
-
-/* Read in the plugins' canonical order, which no layout has a part in. */
-static double clover_error(const lq_clover *clover, const naive_local *want) {
-  const lq_geometry *geometry = lq_clover_geometry(clover);
-  const size_t half = naive_volume(geometry->local) / 2;
-  g_autofree double *got = g_new(double, 144 * half);
-  g_autofree double *expected = g_new(double, 144 * half);
-  for (size_t p = 0; p < 2; p++) CU_ASSERT_EQUAL(lq_array_read(&clover->part[p], 0, half, got + 72 * half * p), LQ_OK);
-  for (long block = 0; block < 4 * (long)half; block++) {
-    const site at = site_at(geometry, block / 2);
-    double *next = expected + 72 * at.n + 36 * (block % 2);
-    for (int i = 0; i < 6; i++) *next++ = creal(block_entry(want, at.number, block % 2, i, i));
-    for (int j = 0; j < 6; j++)
-      for (int i = 2 * j + 2; i < 12; i++) *next++ = part(block_entry(want, at.number, block % 2, i / 2, j), i % 2);
-  }
-  return naive_difference(got, expected, 144 * half);
-}
-
-static double field_error(const sample *s) {
-  return s->gauge   ? fixture_gauge_error(s->gauge, s->want)
-         : s->field ? fixture_field_error(s->field, s->want)
-                    : clover_error(s->clover, s->want);
-}
-
-static lq_status move_arrays(const sample *s, const lq_layout *layout, char *arrays, bool import) {
-  void *pointers[4];
-  for (long i = 0; i < s->arrays; i++) pointers[i] = arrays + i * s->length * layout->precision / 8;
-  void *data = s->arrays > 1 ? (void *)pointers : arrays;
-  if (s->gauge) return import ? lq_gauge_import_as(s->gauge, layout, data) : lq_gauge_export_as(s->gauge, layout, data);
-  if (s->field) return import ? lq_field_import_as(s->field, layout, data) : lq_field_export_as(s->field, layout, data);
-  return import ? lq_clover_import_as(s->clover, layout, data) : lq_clover_export_as(s->clover, layout, data);
-}
-
-/* Import or export @p values, through an array in the layout's precision and memory. */
-static lq_status move_values(const sample *s, const lq_layout *layout, double *values, bool import) {
-  const size_t count = (size_t)(s->arrays * s->length);
-  const size_t bytes = count * (size_t)layout->precision / 8;
-  g_autofree float *floats = g_new(float, count);
-  for (size_t i = 0; i < count; i++) floats[i] = (float)values[i];
-  void *host = layout->precision == 32 ? (void *)floats : values;
-  g_autoptr(lq_device_memory) device = NULL;
-  if (layout->memory == LQ_ON_DEVICE) LQ_TRY(lq_device_memory_new(test_context(), bytes, &device));
-  if (device) LQ_TRY(lq_device_memory_write(device, 0, bytes, host));
-  LQ_TRY(move_arrays(s, layout, device ? lq_device_memory_pointer(device) : host, import));
-  if (device) LQ_TRY(lq_device_memory_read(device, 0, bytes, host));
-  for (size_t i = 0; i < count && host == floats && !import; i++) values[i] = floats[i];
-  return LQ_OK;
-}
-
-/* Import and export with the array in each memory, reordered by each processor. */
-static void check_sample(const sample *s, lq_layout layout, double rounding, const char *name) {
-  const size_t count = (size_t)(s->arrays * s->length);
-  const bool has_device_arrays = lq_backend_table(&test_context()->backend, LQ_TABLE_LAYOUT) != NULL;
-  g_autofree double *other = g_new(double, count);
-  for (int way = 0; way < (has_device_arrays ? 4 : 1); way++) {
-    layout.memory = way % 2 ? LQ_ON_DEVICE : LQ_ON_HOST;
-    layout.reorder = way / 2 ? LQ_ON_DEVICE : LQ_ON_HOST;
-    for (size_t i = 0; i < count; i++) other[i] = s->values[i] == gap ? gap : 0;
-    MUST(move_values(s, &layout, other, true));
-    MUST(move_values(s, &layout, s->values, true));
-    AT_MOST(field_error(s), rounding, "importing %s, %d bits, way %d", name, layout.precision, way);
-    MUST(move_values(s, &layout, other, false));
-    double largest = 0;
-    for (size_t i = 0; i < count; i++)
-      largest = isnan(other[i]) ? INFINITY : fmax(largest, fabs(other[i] - s->values[i]));
-    AT_MOST(largest, 4 * rounding, "exporting %s, %d bits, way %d", name, layout.precision, way); /* values reach 4 */
-  }
-}
-
-static double rounding_of(int precision) { return precision == 64 ? 2e-15 : precision == 32 ? 2e-7 : 2e-5; }
-
 /* ---- Links ---- */
 
 enum { MILC_SITE = LQ_GAUGE_QDPJIT + 1, STRUCT_REALS = 82, MEMBER_REALS = 4 };
@@ -135,7 +13,7 @@ static long bqcd_half(const int local[4]) {
   return (local[0] / 2 + 2L) * (local[1] + 2) * (local[2] + 2) * (local[3] + 2);
 }
 
-static long link_offset(int order, const lq_geometry *geometry, site at, long mu, long real) {
+static long link_offset(int order, const lq_geometry *geometry, sample_site at, long mu, long real) {
   const long r = real / 6;
   const long c = real / 2 % 3;
   const long q = real % 2;
@@ -177,13 +55,13 @@ static void check_links(int order, int precision, lq_gauge_options stored, lq_ph
   const double xi = phases ? 2.5 : 1;
   g_auto(sample) s = sample_new(arrays, length / arrays, links);
   for (long link = 0; link < 4 * volume; link++) {
-    const site at = site_at(&geometry, link / 4);
+    const sample_site at = sample_site_at(&geometry, link / 4);
     const int mu = (int)(link % 4);
     const double u = mu < 3 ? xi : phases && at.global.x[3] == size[3] - 1 ? -1 : 1;
     const double factor = staggered_sign(phases, at.global, mu) * (order == LQ_GAUGE_CPS ? xi : 1) / u;
     for (long real = 0; real < 18; real++)
       s.values[link_offset(order, &geometry, at, mu, real)] =
-        factor * part(naive_link(links, at.global, mu).e[real / 2], real % 2);
+        factor * sample_part(naive_link(links, at.global, mu).e[real / 2], real % 2);
   }
   lq_layout layout = LQ_INIT(lq_layout);
   stored.struct_size = sizeof stored;
@@ -197,7 +75,7 @@ static void check_links(int order, int precision, lq_gauge_options stored, lq_ph
   const size_t real = (size_t)precision / 8;
   if (order == MILC_SITE) MUST(lq_layout_in_structs(&layout, STRUCT_REALS * real, MEMBER_REALS * real));
   g_autofree char *name = g_strdup_printf("links in order %d with phases %d", order, phases);
-  check_sample(&s, layout, rounding_of(MIN(precision, stored.precision)) * (stored.link_reals ? 5 : 1), name);
+  sample_check(&s, layout, sample_rounding(MIN(precision, stored.precision)) * (stored.link_reals ? 5 : 1), name);
 }
 
 TEST(layout, links_in_every_order) {
@@ -212,6 +90,22 @@ TEST(layout, links_with_signs_and_anisotropy_folded_in) {
   check_links(LQ_GAUGE_QDP, 64, (lq_gauge_options){ .precision = 32, .link_reals = 12 }, LQ_PHASES_MILC);
 }
 
+/* Four pointers into one array of sites. A backend with its own memory copies that array to reorder it. */
+TEST(layout, separate_arrays_may_interleave) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 3);
+  g_autoptr(lq_gauge) gauge = NULL;
+  lq_layout layout = LQ_INIT(lq_layout);
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_gauge_layout(gauge, LQ_GAUGE_LEXICOGRAPHIC, &layout));
+  layout.separate_arrays = true;
+  const size_t length = 72 * naive_volume(lq_gauge_geometry(gauge)->local);
+  g_autofree double *want = naive_gauge_block(links, lq_gauge_geometry(gauge));
+  g_autofree double *got = g_new0(double, length);
+  double *arrays[4] = { got, got + 18, got + 36, got + 54 };
+  MUST(lq_gauge_export_as(gauge, &layout, (void *)arrays));
+  AT_MOST(naive_difference(got, want, length), 0, "the arrays");
+}
+
 /* ---- Spinors ---- */
 
 /* Spin s of the spinor whose DeGrand-Rossi spins lie @p stride apart. */
@@ -224,7 +118,7 @@ static double complex in_basis(lq_basis basis, const double complex *psi, long s
 }
 
 /* Within one vector, where `five` counts the flavours and the fifth dimension. */
-static long spinor_offset(lq_spinor_order order, naive_shape shape, bool whole, site at, long five, long real) {
+static long spinor_offset(lq_spinor_order order, naive_shape shape, bool whole, sample_site at, long five, long real) {
   const long spins = shape.spins;
   const long colours = shape.colours;
   const long s = real / 2 / colours;
@@ -246,7 +140,7 @@ static void fill_spinors(sample *s, lq_spinor_order order, const lq_layout *layo
   const long spinor = 2L * psi->shape.spins * psi->shape.colours;
   const long reals = 2 * (long)naive_vector_length(psi->shape);
   for (long i = 0; i < (long)naive_volume(geometry->local) * psi->shape.batch * reals; i++) {
-    const site at = site_at(geometry, i / reals / psi->shape.batch);
+    const sample_site at = sample_site_at(geometry, i / reals / psi->shape.batch);
     const long vector = i / reals % psi->shape.batch;
     const long five = i % reals / spinor;
     const long real = i % spinor;
@@ -259,7 +153,7 @@ static void fill_spinors(sample *s, lq_spinor_order order, const lq_layout *layo
         ? ((sites == LQ_SITES_ALL ? at.lexicographic : at.h) * psi->shape.batch + vector) * reals + i % reals
         : vector * s->arrays * s->length / psi->shape.batch +
             spinor_offset(order, psi->shape, sites == LQ_SITES_ALL, at, five, real);
-    s->values[offset] = part(value, real % 2) / (layout->kappa != 0 ? 2 * layout->kappa : 1);
+    s->values[offset] = sample_part(value, real % 2) / (layout->kappa != 0 ? 2 * layout->kappa : 1);
   }
 }
 
@@ -280,7 +174,7 @@ static void check_spinors(lq_spinor_order order, naive_shape shape, lq_sites sit
   layout.separate_arrays = wish.separate_arrays;
   fill_spinors(&s, order, &layout);
   g_autofree char *name = g_strdup_printf("spinors in order %d, sites %d, basis %d", order, sites, wish.basis);
-  check_sample(&s, layout, rounding_of(MIN(stored, wish.precision)), name);
+  sample_check(&s, layout, sample_rounding(MIN(stored, wish.precision)), name);
 }
 
 TEST(layout, spinors_in_every_order) {
@@ -346,135 +240,10 @@ TEST(layout, staggered_spinors_follow_milc_phases) {
   AT_MOST(naive_difference(values, expected, lq_field_length(y)), 1e-14, "MILC's operator");
 }
 
-/* ---- Clover fields ---- */
-
-static const double kappa = 0.12, csw = 1.3;
-
-static naive_local *clover_term(const naive_gauge *links, bool inverse) {
-  g_autofree naive_local *term = naive_local_clover(links, 2 * kappa * csw);
-  naive_local_shift(term, 1, 0);
-  return inverse ? naive_local_inverse(term) : g_steal_pointer(&term);
-}
-
-/* A = 2 [H3, -H2^+; -H2, H1], and the block holds H's upper triangle. */
-static void fill_bqcd_block(double *block, const naive_local *term, size_t number, long chirality) {
-  static const int entries[21] = { 0, 11, 1, 2, 3, 4, 5, 12, 13, 14, 15, 22, 33, 23, 24, 25, 34, 35, 44, 55, 45 };
-  for (int k = 0; k < 21; k++) {
-    const int i = entries[k] / 10;
-    const int j = entries[k] % 10;
-    const double complex h = j < 3    ? block_entry(term, number, chirality, i + 3, j + 3)
-                             : i >= 3 ? block_entry(term, number, chirality, i - 3, j - 3)
-                                      : -block_entry(term, number, chirality, i + 3, j - 3);
-    *block++ = creal(h) / 2;
-    if (i != j) *block++ = cimag(h) / 2;
-  }
-}
-
-static long clover_offset(lq_clover_order order, site at, long chirality, long i, long j, long q) {
-  if (order == LQ_CLOVER_PACKED)
-    return 72 * at.n + 36 * chirality + (i == j ? i : 6 + 2 * (j * (11 - j) / 2 + i - j - 1) + q);
-  if (i == j) return 144 * at.half + (2 * (2 * i + chirality) + at.p) * at.half + at.h;
-  return (2 * (2 * (15 * q + i * (i - 1) / 2 + j) + chirality) + at.p) * at.half + at.h;
-}
-
-/* Fills an empty sample, whose clover field holds unit matrices. */
-static lq_status clover_sample(sample *s, lq_layout *layout, lq_clover_order order, const naive_local *term,
-                               int stored) {
-  lq_geometry geometry;
-  LQ_TRY(lq_context_geometry(test_context(), size, &geometry));
-  const long volume = (long)naive_volume(geometry.local);
-  *s = sample_new(order == LQ_CLOVER_QDPJIT ? 2 : 1, 72 * volume, term);
-  for (long block = 0; block < 2 * volume; block++) {
-    const site at = site_at(&geometry, block / 2);
-    if (order == LQ_CLOVER_BQCD) fill_bqcd_block(s->values + 72 * at.n + 36 * (block % 2), term, at.number, block % 2);
-    for (long real = 0; real < 72 && order != LQ_CLOVER_BQCD; real++) {
-      const long i = real / 12;
-      const long j = real / 2 % 6;
-      if (i > j || (i == j && real % 2 == 0))
-        s->values[clover_offset(order, at, block % 2, i, j, real % 2)] =
-          part(block_entry(term, at.number, block % 2, i, j), real % 2);
-    }
-  }
-  LQ_TRY(lq_clover_new(test_context(), size, &(lq_clover_options){ sizeof(lq_clover_options), stored }, &s->clover));
-  return lq_clover_layout(s->clover, order, layout);
-}
-
-TEST(layout, clover_in_every_order_and_precision) {
-  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 9);
-  g_autofree naive_local *term = clover_term(links, false);
-  for (lq_clover_order order = 0; order <= LQ_CLOVER_BQCD; order++)
-    for (int stored = 16; stored <= 64; stored *= 2) {
-      g_auto(sample) s = { 0 };
-      lq_layout layout = LQ_INIT(lq_layout);
-      MUST(clover_sample(&s, &layout, order, term, stored));
-      g_autofree char *name = g_strdup_printf("a clover field of %d bits in order %d", stored, order);
-      for (layout.precision = 32; layout.precision <= 64; layout.precision += 32)
-        check_sample(&s, layout, rounding_of(MIN(stored, layout.precision)), name);
-    }
-}
-
-TEST(layout, clover_is_computed_inverted_and_copied) {
-  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 9);
-  g_autofree naive_local *term = clover_term(links, false);
-  g_autofree naive_local *inverse = clover_term(links, true);
-  g_autofree naive_local *unit = naive_local_product(term, inverse);
-  g_autoptr(lq_gauge) gauge = NULL;
-  g_autoptr(lq_clover) wide = NULL;
-  g_autoptr(lq_clover) narrow = NULL;
-  MUST(fixture_gauge_new(test_context(), links, &gauge));
-  MUST(lq_clover_new(test_context(), size, NULL, &wide));
-  MUST(lq_clover_new(test_context(), size, &(lq_clover_options){ sizeof(lq_clover_options), 16 }, &narrow));
-  AT_MOST(clover_error(wide, unit), 1e-14, "a new field");
-  MUST(lq_clover_compute(wide, gauge, kappa * csw));
-  AT_MOST(clover_error(wide, term), 1e-14, "the term");
-  MUST(lq_clover_invert(wide, wide));
-  AT_MOST(clover_error(wide, inverse), 1e-14, "its inverse");
-  MUST(lq_clover_copy(narrow, wide));
-  AT_MOST(clover_error(narrow, inverse), rounding_of(16), "its copy");
-}
-
-TEST(layout, a_solve_uses_the_callers_clover_term) {
-  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 11);
-  g_autofree naive_field *source = naive_field_random(size, (naive_shape){ 1, 1, 1, 4, 3 }, 12);
-  lq_operator_options options = { sizeof options, LQ_CLOVER, .mass = 1 / (2 * kappa) - 4, .csw = csw };
-  const lq_solve_options solve = { sizeof solve, .tolerance = 1e-12 };
-  g_autoptr(lq_gauge) gauge = NULL;
-  g_autoptr(lq_operator) ours = NULL;
-  g_autoptr(lq_operator) theirs = NULL;
-  g_autoptr(lq_field) b = NULL;
-  g_autoptr(lq_field) x = NULL;
-  MUST(fixture_gauge_new(test_context(), links, &gauge));
-  MUST(fixture_field_new(test_context(), source, LQ_SITES_ALL, 64, &b));
-  MUST(lq_field_new_like(b, &x));
-  MUST(lq_operator_new(gauge, &options, &ours));
-  MUST(lq_solve(ours, x, b, &solve, NULL));
-  g_autofree naive_field *want = fixture_field_gather(x);
-  options.csw = 0;
-  MUST(lq_operator_new(gauge, &options, &theirs));
-  for (int i = 0; i < 6; i++) {
-    g_autofree naive_local *term = clover_term(links, i % 2);
-    g_auto(sample) s = { 0 };
-    lq_layout layout = LQ_INIT(lq_layout);
-    MUST(clover_sample(&s, &layout, i / 2, term, 64));
-    MUST(move_values(&s, &layout, s.values, true));
-    MUST(lq_operator_set_clover(theirs, s.clover, i % 2));
-    MUST(fixture_gauge_import(gauge, links)); /* the term outlives a change of the links */
-    MUST(lq_solve(theirs, x, b, &solve, NULL));
-    AT_MOST(fixture_field_error(x, want), 1e-10, "order %d, inverse %d", i / 2, i % 2);
-  }
-  MUST(lq_operator_set_clover(theirs, NULL, false));
-  MUST(lq_solve(theirs, x, b, &solve, NULL));
-  CU_ASSERT(fixture_field_error(x, want) > 1e-3);
-}
-
 TEST(layout, refusals) {
   g_autoptr(lq_gauge) gauge = NULL;
-  g_autoptr(lq_clover) clover = NULL;
-  g_autoptr(lq_operator) op = NULL;
   lq_layout good = LQ_INIT(lq_layout);
   MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
-  MUST(lq_clover_new(test_context(), size, NULL, &clover));
-  MUST(lq_operator_new(gauge, NULL, &op));
   g_autofree double *zeros = g_new0(double, 72 * naive_volume(size));
   REFUSED(lq_gauge_export_as(gauge, &good, zeros), LQ_ERR_ARGUMENT, "parity_stride is 0");
   REFUSED(lq_gauge_layout(gauge, (lq_gauge_order)99, &good), LQ_ERR_ARGUMENT, "no order");
@@ -482,18 +251,26 @@ TEST(layout, refusals) {
   REFUSED(lq_gauge_export_as(gauge, &good, lq_context_rank(test_context()) == 0 ? NULL : zeros), LQ_ERR_ARGUMENT,
           "NULL");
   REFUSED(lq_gauge_export_as(gauge, &good, (char *)zeros + 4), LQ_ERR_ARGUMENT, "aligned");
-  lq_layout bad[5] = { good, good, good, good, good };
-  const char *const words[5] = { "precision", "kappa does not apply", "reaches", "reaches", "scale" };
+  lq_layout bad[8] = { good, good, good, good, good, good, good, good };
+  const char *const words[8] = { "precision", "kappa does not apply", "reaches", "reaches",
+                                 "scale",     "site_stride is 71",    "overlap", "overlap" };
   bad[0].precision = 16;
   bad[1].kappa = 0.1;
   bad[2].offset = -1;
   bad[3].site_stride = INT64_MAX;
   bad[4].scale = NAN;
-  for (int i = 0; i < 5; i++) REFUSED(lq_gauge_export_as(gauge, &bad[i], zeros), LQ_ERR_ARGUMENT, words[i]);
+  bad[5].site_stride = 71;
+  bad[6].column_stride = bad[6].row_stride;
+  bad[7].offset = bad[7].parity_stride;
+  bad[7].parity_stride = 72 - bad[7].parity_stride;
+  for (int i = 0; i < 8; i++) {
+    REFUSED(lq_gauge_export_as(gauge, &bad[i], zeros), LQ_ERR_ARGUMENT, words[i]);
+    REFUSED(lq_gauge_import_as(gauge, &bad[i], zeros), LQ_ERR_ARGUMENT, words[i]);
+  }
   REFUSED(lq_layout_in_structs(&good, 580, 0), LQ_ERR_ARGUMENT, "multiples");
   REFUSED(lq_layout_in_structs(&good, 584, 16), LQ_ERR_ARGUMENT, "do not fit");
-  REFUSED(lq_operator_set_clover(op, clover, false), LQ_ERR_ARGUMENT, "LQ_CLOVER");
-  MUST(lq_clover_layout(clover, LQ_CLOVER_PACKED, &good));
-  MUST(lq_clover_import_as(clover, &good, zeros));
-  REFUSED(lq_clover_invert(clover, clover), LQ_ERR_ARGUMENT, "singular");
+  MUST(lq_gauge_plaquette(gauge, NULL, NULL, NULL)); /* a refused layout has harmed no link */
+  MUST(lq_gauge_layout(gauge, LQ_GAUGE_QDP, &good));
+  double *arrays[4] = { zeros, zeros + 2 * good.parity_stride, zeros + 4 * good.parity_stride, zeros + 18 };
+  REFUSED(lq_gauge_export_as(gauge, &good, (void *)arrays), LQ_ERR_ARGUMENT, "arrays overlap");
 }

@@ -194,7 +194,9 @@ TEST(montecarlo, bad_links_are_mended_or_refused) {
   lq_chain_options options = { .struct_size = sizeof options, .beta = -1 };
   REFUSED(lq_chain_new(gauge, &options, &chain), LQ_ERR_ARGUMENT, "beta");
   options.beta = 6;
+  options.updates = (1ULL << 48) - 2;
   MUST(lq_chain_new(gauge, &options, &chain));
+  REFUSED(lq_chain_update(chain, 2), LQ_ERR_ARGUMENT, "2^48");
   double unitarity = 1;
   MUST(lq_gauge_unitarity(gauge, &unitarity));
   AT_MOST(unitarity, 2e-15, "unitarity");

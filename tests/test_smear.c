@@ -3,8 +3,6 @@
 #include "site/math/polar.h"
 #include "tests/naive_gauge.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
-
 /* Its half volume is no multiple of 16, and it splits over 2 ranks. */
 static const int size[4] = { 2, 2, 2, 6 };
 /* Long enough to tell one step from two, forward and backward. */
@@ -64,6 +62,22 @@ TEST(smear, flow_matches_the_naive_integrator) {
   }
 }
 
+/* Rectangles then reach beyond the next block. */
+TEST(smear, symanzik_flow_runs_on_blocks_of_one_slice) {
+  if (lq_context_rank_count(test_context()) != 2) SKIP("it needs 2 ranks");
+  const lq_context_options split_in_y = { sizeof split_in_y, .ranks = { 1, 2, 1, 1 } };
+  g_autofree naive_gauge *want = naive_gauge_new(size, NAIVE_RANDOM, 14);
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_flow) flow = NULL;
+  MUST(lq_context_new(&split_in_y, &context));
+  MUST(fixture_gauge_new(context, want, &gauge));
+  MUST(lq_flow_new(gauge, &(lq_flow_options){ sizeof(lq_flow_options), LQ_FLOW_SYMANZIK }, &flow));
+  MUST(lq_flow_advance(flow, 0.1, 1));
+  naive_flow_step(want, LQ_FLOW_SYMANZIK, 0.1);
+  AT_MOST(fixture_gauge_error(gauge, want), 1e-14, "the links");
+}
+
 TEST(smear, flow_runs_in_every_format) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 12);
   g_autofree naive_gauge *want = naive_gauge_copy(links);
@@ -112,6 +126,9 @@ TEST(smear, scales_of_a_known_curve) {
   AT_MOST(fabs(0.1 * pow(w0, 2) + 0.03 * pow(w0, 6) - 0.3), 1e-14, "w0");
   MUST(lq_flow_scales(times, energies, 5, &t0, &w0));
   CU_ASSERT(isnan(t0) && isnan(w0));
+  energies[7] = NAN; /* or the crossing would be found later than it is */
+  REFUSED(lq_flow_scales(times, energies, 9, &t0, &w0), LQ_ERR_ARGUMENT, "finite");
+  energies[7] = energies[6];
   times[3] = times[2];
   REFUSED(lq_flow_scales(times, energies, 9, &t0, &w0), LQ_ERR_ARGUMENT, "rising");
 }

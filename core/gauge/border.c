@@ -1,7 +1,7 @@
 /* The border of a gauge field. The directions are exchanged one after another, each with the borders of those before
  * it, which carries the corners along. */
 #include "core/exchange.h"
-#include "core/gauge/gauge.h"
+#include "core/gauge/measure.h"
 
 /* Backends number the links of a block with its border in 32 bits. */
 enum { MOST_EXTENDED_SITES = 1 << 28 };
@@ -76,6 +76,16 @@ lq_status lq_gauge_refresh_border(lq_gauge *gauge, int mu, lq_sites parity) {
   return LQ_OK;
 }
 
+/* A border that one rank failed to pack or unpack must not pass for a fresh one, once the failure has been reported. */
+static lq_status update(lq_gauge *gauge, int mu, lq_sites sites) {
+  if (gauge->border.link_reals) LQ_TRY(lq_gauge_check_reals(gauge, gauge->border.link_reals));
+  const lq_status status = lq_agree(gauge->lattice->context, fetch(gauge, mu, sites));
+  if (status != LQ_OK) gauge->border_version = 0;
+  /* An application's word that only a part has changed is not enough for the library's own work. */
+  if (status == LQ_OK && mu == LQ_ALL_DIRECTIONS && sites == LQ_SITES_ALL) gauge->border_version = gauge->version;
+  return status;
+}
+
 static lq_status check_radius(const lq_geometry *geometry, const int radius[4]) {
   for (int mu = 0; mu < 4; mu++)
     if (radius[mu] < 0 || radius[mu] > LQ_MAX_EXTENT)
@@ -106,11 +116,11 @@ static lq_status resize(lq_gauge *gauge, const int radius[4]) {
 }
 
 lq_status lq_gauge_need_border(lq_gauge *gauge, int depth) {
+  LQ_TRY(lq_gauge_check_whole(gauge));
   int radius[4];
   for (int mu = 0; mu < 4; mu++) radius[mu] = MAX(depth, gauge->links.desc.border[mu]);
   LQ_TRY(resize(gauge, radius));
-  return gauge->border_version == gauge->version ? LQ_OK
-                                                 : lq_gauge_refresh_border(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
+  return gauge->border_version == gauge->version ? LQ_OK : update(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
 }
 
 lq_status lq_gauge_set_border(lq_gauge *gauge, const lq_border_options *options) {
@@ -124,10 +134,12 @@ lq_status lq_gauge_set_border(lq_gauge *gauge, const lq_border_options *options)
   LQ_TRY(check_radius(&gauge->lattice->geometry, given.radius));
   LQ_TRY(lq_backend_need(gauge->links.backend,
                          lq_precision_capability(given.precision) | lq_link_capability(given.link_reals)));
+  LQ_TRY(lq_gauge_check_whole(gauge));
+  if (given.link_reals) LQ_TRY(lq_gauge_check_reals(gauge, given.link_reals));
   LQ_TRY(resize(gauge, given.radius));
   gauge->border = given;
   lq_gauge_changed(gauge); /* what was derived from the old border may have been rounded otherwise */
-  return lq_gauge_update_border(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
+  return update(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
 }
 
 lq_status lq_gauge_update_border(lq_gauge *gauge, int mu, lq_sites sites) {
@@ -136,9 +148,7 @@ lq_status lq_gauge_update_border(lq_gauge *gauge, int mu, lq_sites sites) {
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the direction is %d; give 0 to 3, or LQ_ALL_DIRECTIONS", __func__, mu);
   if ((unsigned)sites > LQ_SITES_ALL)
     return lq_fail(LQ_ERR_ARGUMENT, "%s: sites is %d; give LQ_SITES_EVEN, _ODD or _ALL", __func__, sites);
-  /* An application's word that only a part has changed is not enough for the library's own work. */
-  const bool whole = mu == LQ_ALL_DIRECTIONS && sites == LQ_SITES_ALL;
-  return whole ? lq_gauge_refresh_border(gauge, mu, sites) : fetch(gauge, mu, sites);
+  return update(gauge, mu, sites);
 }
 
 static lq_status read_extended(const lq_gauge *gauge, double *links) {

@@ -13,8 +13,7 @@ lq_status lq_gauge_randomize(lq_gauge *gauge, uint64_t seed) {
   LQ_REQUIRE(gauge);
   const lq_montecarlo_ops *ops = NULL;
   LQ_TRY(find_table(gauge, &ops));
-  lq_gauge_changed(gauge);
-  return lq_defer(gauge->lattice->context, ops->randomize(gauge->links.backend->device, gauge->links.buffer, seed));
+  return lq_gauge_replaced(gauge, ops->randomize(gauge->links.backend->device, gauge->links.buffer, seed));
 }
 
 /* Links that are good already keep their bits, so that a chain continues from a copy as it would have itself. */
@@ -64,10 +63,18 @@ void lq_chain_free(lq_chain *chain) {
 
 uint64_t lq_chain_updates(const lq_chain *chain) { return chain->options.updates; }
 
-static lq_status sweep(lq_chain *chain, link_update_fn update_links) {
+/* All that a sweep allocates is had here, so that running out of memory changes no link. */
+static lq_status prepare(lq_chain *chain) {
   lq_gauge *gauge = chain->gauge;
   LQ_TRY(adopt_links(chain));
   LQ_TRY(lq_gauge_need_border(gauge, 1));
+  if (!chain->exchanged) LQ_TRY(lq_gauge_update_border(gauge, 0, LQ_SITES_EVEN));
+  chain->exchanged = true;
+  return LQ_OK;
+}
+
+static lq_status sweep(lq_chain *chain, link_update_fn update_links) {
+  lq_gauge *gauge = chain->gauge;
   lq_link_update update = LQ_INIT(lq_link_update);
   update.beta = chain->options.beta;
   update.seed = chain->options.seed;
@@ -83,20 +90,38 @@ static lq_status sweep(lq_chain *chain, link_update_fn update_links) {
   return LQ_OK;
 }
 
+static lq_status overrelax(lq_chain *chain, int sweeps) {
+  for (int i = 0; i < sweeps; i++) LQ_TRY(sweep(chain, chain->ops->overrelax));
+  return LQ_OK;
+}
+
 lq_status lq_chain_overrelax(lq_chain *chain, int sweeps) {
   LQ_REQUIRE(chain);
   if (sweeps < 0) return lq_fail(LQ_ERR_ARGUMENT, "%s: %d sweeps; give 0 or more", __func__, sweeps);
-  for (int i = 0; i < sweeps; i++) LQ_TRY(sweep(chain, chain->ops->overrelax));
+  LQ_TRY(prepare(chain));
+  const uint64_t before = chain->version;
+  return lq_gauge_settle(chain->gauge, before, overrelax(chain, sweeps));
+}
+
+/* Repeating half an update would use its random numbers twice, so a failure leaves links that are refused. */
+static lq_status update_once(lq_chain *chain) {
+  LQ_TRY(prepare(chain));
+  const uint64_t before = chain->version;
+  lq_status status = sweep(chain, chain->ops->heatbath);
+  if (status == LQ_OK) status = overrelax(chain, chain->options.overrelax);
+  LQ_TRY(lq_gauge_settle(chain->gauge, before, status));
+  chain->options.updates++;
   return LQ_OK;
 }
 
 lq_status lq_chain_update(lq_chain *chain, int count) {
   LQ_REQUIRE(chain);
   if (count < 0) return lq_fail(LQ_ERR_ARGUMENT, "%s: %d updates; give 0 or more", __func__, count);
+  if ((chain->options.updates + (uint64_t)count) >> 48)
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "a chain's random numbers last for fewer than 2^48 updates; start one with another seed");
   for (int i = 0; i < count; i++) {
-    LQ_TRY(sweep(chain, chain->ops->heatbath));
-    LQ_TRY(lq_chain_overrelax(chain, chain->options.overrelax));
-    chain->options.updates++;
+    LQ_TRY(update_once(chain));
     if (count > 1) LQ_TRY(lq_progress(chain->gauge->lattice->context, "Monte Carlo", (i + 1.0) / count));
   }
   return LQ_OK;

@@ -9,6 +9,7 @@ struct lq_chain {
   const lq_montecarlo_ops *ops;
   lq_chain_options options;
   uint64_t version; /* of the links when they were last known to be in SU(3) */
+  bool exchanged;   /* the lattice has had the exchanges of a sweep */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)

@@ -236,8 +236,7 @@ lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
   LQ_TRY(lq_broadcast(context, file.note, file.head[NOTE_BYTES].integer + 1, 0));
 
   LQ_TRY(read_links(&file, path, check_links)); /* so that a damaged file leaves the field as it is */
-  lq_gauge_changed(chain->gauge);
-  LQ_TRY(read_links(&file, path, take_links));
+  LQ_TRY(lq_gauge_replaced(chain->gauge, read_links(&file, path, take_links)));
   double plaquette = 0;
   LQ_TRY(lq_gauge_plaquette(chain->gauge, &plaquette, NULL, NULL));
   if (!(fabs(plaquette - file.head[PLAQUETTE].real) < 1e-6))

@@ -88,7 +88,7 @@ lq_status lq_gauge_fatten(lq_gauge *thin, lq_action action, double u0, double na
   g_autoptr(lq_gauge) l = NULL;
   LQ_TRY(smear(&f, w, &x));
   LQ_TRY(lq_gauge_create(thin->lattice, 64, 18, &l));
-  LQ_TRY(lq_defer(f.context, f.ops->naik(f.device, l->links.buffer, f.thin->links.buffer, straight)));
+  LQ_TRY(lq_agree(f.context, f.ops->naik(f.device, l->links.buffer, f.thin->links.buffer, straight)));
   *fat = g_steal_pointer(&x);
   *naik = g_steal_pointer(&l);
   return LQ_OK;

@@ -71,7 +71,7 @@ static lq_status run_stage(lq_flow *flow, lq_flow_stage stage) {
   flow->spare = links;
   lq_gauge_changed(gauge);
   flow->version = gauge->version;
-  return LQ_OK;
+  return lq_gauge_refresh_border(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
 }
 
 /* Luescher, arXiv:1006.4518, appendix C. The exponents are Z0 / 4, then 8 Z1 / 9 - 17 Z0 / 36, then
@@ -100,8 +100,9 @@ lq_status lq_flow_advance(lq_flow *flow, double step, int count) {
   if (step > limit)
     lq_log_once(context, LQ_LOG_WARNING,
                 "a flow step above %.3f is unstable and roughens the field; take a smaller one", limit);
+  const uint64_t before = flow->gauge->version;
   for (int i = 0; i < count; i++) {
-    LQ_TRY(run_step(flow, step));
+    LQ_TRY(lq_gauge_settle(flow->gauge, before, run_step(flow, step)));
     if (count > 1) LQ_TRY(lq_progress(context, "gradient flow", (i + 1.0) / count));
   }
   return LQ_OK;
@@ -114,6 +115,8 @@ lq_status lq_gauge_stout(lq_gauge *gauge, double rho, int steps) {
                    "stout smearing has rho %g and %d steps; give a rho such as 0.1 and 0 or more steps", rho, steps);
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(flow_create(gauge, LQ_FLOW_WILSON, &flow));
-  for (int i = 0; i < steps; i++) LQ_TRY(run_stage(flow, (lq_flow_stage){ .staples = rho }));
-  return LQ_OK;
+  const uint64_t before = gauge->version;
+  lq_status status = LQ_OK;
+  for (int i = 0; i < steps && status == LQ_OK; i++) status = run_stage(flow, (lq_flow_stage){ .staples = rho });
+  return lq_gauge_settle(gauge, before, status);
 }

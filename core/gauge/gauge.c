@@ -1,5 +1,7 @@
 #include "core/gauge/gauge.h"
 
+#include "core/gauge/measure.h"
+
 lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
   lq_backend *backend = NULL;
   LQ_TRY(
@@ -13,7 +15,7 @@ lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq
   lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_GAUGE, LQ_SITES_ALL, precision);
   desc.link_reals = link_reals;
   LQ_TRY(lq_array_init(&gauge->links, backend, &desc));
-  LQ_TRY(lq_defer(lattice->context, gauge->ops->copy(backend->device, gauge->links.buffer, NULL)));
+  LQ_TRY(lq_agree(lattice->context, gauge->ops->copy(backend->device, gauge->links.buffer, NULL)));
   *out = g_steal_pointer(&gauge);
   return LQ_OK;
 }
@@ -41,6 +43,12 @@ lq_gauge *lq_gauge_ref(lq_gauge *gauge) {
   return gauge;
 }
 
+lq_status lq_gauge_with_all_reals(lq_gauge *gauge, lq_gauge **out) {
+  if (gauge->links.desc.link_reals < 18) return lq_gauge_create(gauge->lattice, 64, 18, out);
+  *out = lq_gauge_ref(gauge);
+  return LQ_OK;
+}
+
 void lq_gauge_free(lq_gauge *gauge) {
   if (!gauge || --gauge->references > 0) return;
   lq_array_clear(&gauge->links);
@@ -50,21 +58,35 @@ void lq_gauge_free(lq_gauge *gauge) {
 
 const lq_geometry *lq_gauge_geometry(const lq_gauge *gauge) { return &gauge->lattice->geometry; }
 
+lq_status lq_gauge_settle(lq_gauge *gauge, uint64_t version, lq_status status) {
+  status = lq_agree(gauge->lattice->context, status);
+  if (status != LQ_OK && gauge->version != version) gauge->torn_version = gauge->version;
+  return status;
+}
+
+lq_status lq_gauge_check_whole(const lq_gauge *gauge) {
+  if (gauge->torn_version != gauge->version) return LQ_OK;
+  return lq_fail(LQ_ERR_ARGUMENT, "a call failed while it was changing this field's links, and left them half changed; "
+                                  "import, copy or restore them again");
+}
+
 lq_status lq_gauge_copy(lq_gauge *to, const lq_gauge *from) {
   LQ_REQUIRE(to);
   LQ_REQUIRE(from);
   if (to->lattice != from->lattice)
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields differ in size or context; make them alike", __func__);
-  lq_gauge_changed(to);
-  return lq_defer(to->lattice->context, to->ops->copy(to->links.backend->device, to->links.buffer, from->links.buffer));
+  LQ_TRY(lq_gauge_check_whole(from));
+  LQ_TRY(lq_gauge_check_reals(from, to->links.desc.link_reals));
+  return lq_gauge_replaced(to, to->ops->copy(to->links.backend->device, to->links.buffer, from->links.buffer));
 }
 
 lq_status lq_gauge_import(lq_gauge *gauge, const double *links) {
   LQ_REQUIRE(gauge);
   LQ_REQUIRE(links);
-  lq_gauge_changed(gauge);
-  return lq_agree(gauge->lattice->context,
-                  lq_array_write(&gauge->links, 0, lq_buffer_site_count(&gauge->links.desc), links));
+  g_autoptr(lq_gauge) full = NULL;
+  LQ_TRY(lq_gauge_with_all_reals(gauge, &full));
+  LQ_TRY(lq_gauge_replaced(full, lq_array_write(&full->links, 0, lq_buffer_site_count(&full->links.desc), links)));
+  return full == gauge ? LQ_OK : lq_gauge_copy(gauge, full);
 }
 
 lq_status lq_gauge_export(const lq_gauge *gauge, double *links) {

@@ -10,6 +10,7 @@ struct lq_gauge {
   const lq_gauge_ops *ops;
   lq_array links;
   uint64_t version;         /* raised by every change of the links, so that derived data knows when it is stale */
+  uint64_t torn_version;    /* the version that a failed call left half changed, or 0 */
   uint64_t border_version;  /* the version that the border holds */
   lq_border_options border; /* what the application asked for; links.desc.border is what is stored */
 };
@@ -24,16 +25,30 @@ static inline uint64_t lq_link_capability(int link_reals) {
 lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out);
 lq_gauge *lq_gauge_ref(lq_gauge *gauge);
 
+/* Where to put links that are on their way into @p gauge: a reference to it, or if it is compressed a new field, from
+ * which lq_gauge_copy() takes only what survives compression. */
+lq_status lq_gauge_with_all_reals(lq_gauge *gauge, lq_gauge **out);
+
 /* Call this after changing the links. */
 static inline void lq_gauge_changed(lq_gauge *gauge) { gauge->version++; }
+
+/* End work on links that had this @p version before it: agree on its @p status, and if it failed after changing them,
+ * have lq_gauge_check_whole() refuse them until they change again. */
+lq_status lq_gauge_settle(lq_gauge *gauge, uint64_t version, lq_status status);
+lq_status lq_gauge_check_whole(const lq_gauge *gauge);
+
+/* Both lq_gauge_changed() and lq_gauge_settle(), after writing all links. */
+static inline lq_status lq_gauge_replaced(lq_gauge *gauge, lq_status status) {
+  return lq_gauge_settle(gauge, gauge->version++, status);
+}
 
 /* border.c: make the border at least @p depth deep in each split direction, corners included, and up to date.
  * This may replace gauge->links.buffer. */
 lq_status lq_gauge_need_border(lq_gauge *gauge, int depth);
 
 /* Bring the border up to date when only the links of direction @p mu at the sites of one global parity have changed
- * since it last was: call lq_gauge_changed() first. This keeps the buffer, and after its first call allocates nothing.
- */
+ * since it last was: call lq_gauge_changed() first, and lq_gauge_settle() in the end. This keeps the buffer, and after
+ * its first call allocates nothing. */
 lq_status lq_gauge_refresh_border(lq_gauge *gauge, int mu, lq_sites parity);
 
 #endif

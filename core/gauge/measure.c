@@ -4,6 +4,7 @@
 #include <math.h>
 
 static lq_status find_table(const lq_gauge *gauge, const lq_measure_ops **ops) {
+  LQ_TRY(lq_gauge_check_whole(gauge));
   return lq_backend_need_table(gauge->links.backend, LQ_TABLE_MEASURE, "measuring a gauge field", (const void **)ops);
 }
 
@@ -105,6 +106,20 @@ lq_status lq_gauge_defects(const lq_gauge *gauge, const char *purpose, lq_link_d
                  purpose);
 }
 
+lq_status lq_gauge_check_reals(const lq_gauge *gauge, int reals) {
+  if (reals >= gauge->links.desc.link_reals || !lq_backend_table(gauge->links.backend, LQ_TABLE_MEASURE)) return LQ_OK;
+  lq_link_defects defects;
+  LQ_TRY(lq_gauge_defects(gauge, "compression", &defects));
+  if (defects.special > LQ_SPECIAL_IN_32_BITS)
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "a link is %.1e away from SU(3), and %d reals would make it another matrix; keep 18 reals, take "
+                   "out any signs and factors, or re-unitarise the links",
+                   defects.special, reals);
+  if (defects.zero > 0 && reals == 8)
+    return lq_fail(LQ_ERR_ARGUMENT, "8 reals cannot hold the zero links of open boundaries; keep 12 or 18");
+  return LQ_OK;
+}
+
 lq_status lq_gauge_unitarity(const lq_gauge *gauge, double *error) {
   LQ_REQUIRE(gauge);
   lq_link_defects defects;
@@ -129,6 +144,5 @@ lq_status lq_gauge_reunitarize(lq_gauge *gauge) {
   LQ_REQUIRE(gauge);
   const lq_measure_ops *ops = NULL;
   LQ_TRY(find_table(gauge, &ops));
-  lq_gauge_changed(gauge);
-  return lq_defer(gauge->lattice->context, ops->reunitarize(gauge->links.backend->device, gauge->links.buffer));
+  return lq_gauge_replaced(gauge, ops->reunitarize(gauge->links.backend->device, gauge->links.buffer));
 }

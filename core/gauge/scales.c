@@ -47,6 +47,10 @@ static double first_crossing(const history *flow, bool slope) {
 lq_status lq_flow_scales(const double *times, const double *energies, size_t count, double *t0, double *w0) {
   LQ_REQUIRE(times);
   LQ_REQUIRE(energies);
+  for (size_t i = 0; i < count; i++)
+    if (!isfinite(times[i]) || !isfinite(energies[i]))
+      return lq_fail(LQ_ERR_ARGUMENT, "the energy at the flow time %g is %g; give finite numbers", times[i],
+                     energies[i]);
   for (size_t i = 1; i < count; i++)
     if (!(times[i] > times[i - 1]))
       return lq_fail(LQ_ERR_ARGUMENT, "the flow time %g follows %g; give rising times", times[i], times[i - 1]);

@@ -18,7 +18,8 @@ lq_status lq_device_memory_new(lq_context *context, size_t bytes, lq_device_memo
   LQ_REQUIRE(context);
   const lq_layout_ops *ops = NULL;
   LQ_TRY(lq_device_memory_table(context, &ops));
-  g_autoptr(lq_device_memory) memory = g_new(lq_device_memory, 1);
+  g_autoptr(lq_device_memory) memory = NULL;
+  LQ_TRY(LQ_NEW(context, memory, 1));
   *memory = (lq_device_memory){ .context = context, .ops = ops, .bytes = bytes };
   context->references++;
   LQ_TRY(lq_agree(context, bytes > PTRDIFF_MAX ? lq_fail(LQ_ERR_MEMORY, "no device has %zu bytes; ask for fewer", bytes)

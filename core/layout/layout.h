@@ -15,7 +15,7 @@ typedef struct lq_layout_plan {
   lq_layout layout;
   lq_layout_map map; /* without its arrays, and for all blocks */
   int arrays;
-  lq_stretch stretch, diagonal_stretch; /* the second is for a clover field's second array */
+  lq_stretch stretch, diagonal_stretch; /* the second is for a clover field's diagonal */
 } lq_layout_plan;
 
 /* plan.c: for a field that covers @p sites with buffers like @p desc. Local to the rank. */

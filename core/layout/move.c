@@ -4,26 +4,30 @@
 #include "core/gauge/gauge.h"
 #include "core/layout/layout.h"
 
-/* One of the application's arrays. */
+#include <stdlib.h>
+
+/* A range of the application's memory that holds one array, or several that interleave. */
 typedef struct window {
-  char *theirs; /* the first real of the stretch */
-  char *copy;   /* of the stretch, in the other memory, or NULL */
-  lq_stretch stretch;
+  char *theirs;
   size_t bytes;
+  bool has_gaps;
+  char *copy; /* in the other memory, or NULL */
 } window;
 
 typedef struct job {
   lq_context *context;
   lq_layout_plan plan;
+  void *data;                      /* as the application gave it */
   lq_backend *mover;               /* the backend that reorders */
   const lq_layout_ops *device_ops; /* the context's backend's, if the arrays must be copied */
-  window *windows;
+  window *windows;                 /* apart from each other, by rising address */
+  int window_count;
 } job;
 
 static bool is_host(const lq_backend *backend) { return strcmp(backend->plugin->name, "cpu") == 0; }
 
 static void job_clear(job *self) {
-  for (int i = 0; self->windows && i < self->plan.arrays; i++) {
+  for (int i = 0; i < self->window_count; i++) {
     const window *w = &self->windows[i];
     if (w->copy && is_host(self->mover))
       g_free(w->copy);
@@ -34,22 +38,52 @@ static void job_clear(job *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
-static lq_status find_arrays(job *self, const lq_buffer_desc *desc, void *data) {
+static char *array_of(const job *self, int index) {
+  char *array = self->data;
+  if (array && self->plan.layout.separate_arrays) memcpy(&array, (void **)self->data + index, sizeof array);
+  return array;
+}
+
+static int by_address(const void *a, const void *b) {
+  const uintptr_t first = (uintptr_t)((const window *)a)->theirs;
+  const uintptr_t second = (uintptr_t)((const window *)b)->theirs;
+  return (first > second) - (first < second);
+}
+
+/* With a copy for each, arrays that lie in each other's gaps would overwrite each other on their way back. */
+static lq_status merge_windows(job *self) {
+  window *all = self->windows;
+  qsort(all, (size_t)self->plan.arrays, sizeof *all, by_address);
+  self->window_count = 1;
+  for (int i = 1; i < self->plan.arrays; i++) {
+    window *last = &all[self->window_count - 1];
+    const size_t distance = (uintptr_t)all[i].theirs - (uintptr_t)last->theirs;
+    if (distance >= last->bytes) {
+      all[self->window_count++] = all[i];
+      continue;
+    }
+    if (!self->plan.map.to_buffer && (all[i].theirs == all[i - 1].theirs || !last->has_gaps))
+      return lq_fail(LQ_ERR_ARGUMENT, "two of the layout's arrays overlap; give each its own memory");
+    last->bytes = MAX(last->bytes, distance + all[i].bytes);
+  }
+  return LQ_OK;
+}
+
+static lq_status find_windows(job *self, const lq_buffer_desc *desc) {
   const lq_layout_plan *plan = &self->plan;
   const size_t real = (size_t)plan->layout.precision / 8;
-  self->windows = g_new0(window, plan->arrays);
+  LQ_TRY(LQ_NEW_LOCAL(self->windows, plan->arrays));
   for (int i = 0; i < plan->arrays; i++) {
-    char *array = data;
-    if (data && plan->layout.separate_arrays) memcpy(&array, (void **)data + i, sizeof array);
+    char *array = array_of(self, i);
     if (!array || (uintptr_t)array % real != 0)
       return lq_fail(LQ_ERR_ARGUMENT, "array %d of the layout's %d is %s; give the address of its reals", i + 1,
                      plan->arrays, array ? "not aligned" : "NULL");
     const lq_stretch stretch = desc->kind == LQ_BUFFER_CLOVER && i == 1 ? plan->diagonal_stretch : plan->stretch;
     self->windows[i] = (window){ .theirs = array + (size_t)stretch.first * real,
-                                 .stretch = stretch,
-                                 .bytes = (size_t)(stretch.end - stretch.first) * real };
+                                 .bytes = (size_t)(stretch.end - stretch.first) * real,
+                                 .has_gaps = stretch.values != stretch.end - stretch.first };
   }
-  return LQ_OK;
+  return merge_windows(self);
 }
 
 static lq_status choose_mover(job *self, lq_backend *home) {
@@ -78,19 +112,20 @@ static lq_status copy_window(const job *self, const window *w, bool to_copy) {
 }
 
 static lq_status open_window(const job *self, window *w) {
-  void *copy = is_host(self->mover) ? g_try_malloc(w->bytes) : NULL;
+  void *copy = is_host(self->mover) ? lq_allocate(w->bytes, 1) : NULL;
   if (!is_host(self->mover)) LQ_TRY(self->device_ops->allocate(self->mover->device, w->bytes, &copy));
-  if (!copy)
-    return lq_fail(LQ_ERR_MEMORY, "out of memory: reordering on the host needs %zu more bytes; reorder on the device",
-                   w->bytes);
+  if (!copy) return LQ_ERR_MEMORY;
   w->copy = copy;
-  const bool has_gaps = w->stretch.values != w->stretch.end - w->stretch.first;
-  return self->plan.map.to_buffer || has_gaps ? copy_window(self, w, true) : LQ_OK;
+  return self->plan.map.to_buffer || w->has_gaps ? copy_window(self, w, true) : LQ_OK;
 }
 
-static void *address(const job *self, int array, int64_t offset) {
-  const window *w = &self->windows[array];
-  return (w->copy ? w->copy : w->theirs) + (offset - w->stretch.first) * (self->plan.layout.precision / 8);
+/* Where the mover finds the real of an array with this offset. The array's first value is at @p first. */
+static void *address(const job *self, int index, int64_t first, int64_t offset) {
+  const int real = self->plan.layout.precision / 8;
+  char *start = array_of(self, index) + first * real;
+  const window *w = self->windows + self->window_count - 1;
+  while ((uintptr_t)w->theirs > (uintptr_t)start) w--;
+  return (w->copy ? w->copy + (start - w->theirs) : start) + (offset - first) * real;
 }
 
 static lq_status reorder_part(const job *self, const lq_array *part) {
@@ -100,9 +135,9 @@ static lq_status reorder_part(const job *self, const lq_array *part) {
   const int calls = clover ? 1 : self->plan.arrays;
   lq_layout_map map = self->plan.map;
   map.blocks /= calls;
-  if (clover) map.diagonal = address(self, self->plan.arrays - 1, layout->offset);
+  if (clover) map.diagonal = address(self, self->plan.arrays - 1, self->plan.diagonal_stretch.first, layout->offset);
   for (map.first_block = 0; map.first_block < calls; map.first_block++) {
-    map.array = address(self, map.first_block, layout->offset + layout->triangle_offset);
+    map.array = address(self, map.first_block, self->plan.stretch.first, layout->offset + layout->triangle_offset);
     LQ_TRY(ops->move(self->mover->device, part->buffer, &map));
   }
   return LQ_OK;
@@ -110,7 +145,7 @@ static lq_status reorder_part(const job *self, const lq_array *part) {
 
 /* Local to the rank. The parts are on the mover. */
 static lq_status reorder(job *self, const lq_array *parts, int count) {
-  const int copies = self->device_ops ? self->plan.arrays : 0;
+  const int copies = self->device_ops ? self->window_count : 0;
   const lq_device_ops *device = self->mover->plugin->device;
   for (int i = 0; i < copies; i++) LQ_TRY(open_window(self, &self->windows[i]));
   for (int i = 0; i < count; i++) LQ_TRY(reorder_part(self, &parts[i]));
@@ -136,10 +171,10 @@ static lq_status reorder_elsewhere(job *self, const lq_array *parts, lq_array *s
 }
 
 lq_status lq_layout_move(const lq_array *parts, int count, const lq_layout *layout, void *data, bool to_buffer) {
-  g_auto(job) self = { .context = parts->backend->context };
+  g_auto(job) self = { .context = parts->backend->context, .data = data };
   lq_status status =
     lq_layout_plan_init(&self.plan, layout, &parts->desc, count == 2 ? LQ_SITES_ALL : parts->desc.sites, to_buffer);
-  if (status == LQ_OK) status = find_arrays(&self, &parts->desc, data);
+  if (status == LQ_OK) status = find_windows(&self, &parts->desc);
   LQ_TRY(lq_agree(self.context, status));
   LQ_TRY(choose_mover(&self, parts->backend));
   if (self.mover == parts->backend) return lq_agree(self.context, reorder(&self, parts, count));
@@ -152,8 +187,12 @@ lq_status lq_layout_move(const lq_array *parts, int count, const lq_layout *layo
 lq_status lq_gauge_import_as(lq_gauge *gauge, const lq_layout *layout, const void *data) {
   LQ_REQUIRE(gauge);
   LQ_REQUIRE(layout);
-  lq_gauge_changed(gauge);
-  return lq_layout_move(&gauge->links, 1, layout, (void *)data, true);
+  g_autoptr(lq_gauge) full = NULL;
+  LQ_TRY(lq_gauge_with_all_reals(gauge, &full));
+  const lq_status status = lq_layout_move(&full->links, 1, layout, (void *)data, true);
+  if (status == LQ_ERR_ARGUMENT || status == LQ_ERR_UNSUPPORTED) return status; /* found before anything moves */
+  LQ_TRY(lq_gauge_replaced(full, status));
+  return full == gauge ? LQ_OK : lq_gauge_copy(gauge, full);
 }
 
 lq_status lq_gauge_export_as(const lq_gauge *gauge, const lq_layout *layout, void *data) {

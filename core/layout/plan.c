@@ -93,47 +93,98 @@ static void set_positions(lq_layout_map *map, lq_triangle triangle) {
   if (triangle == LQ_TRIANGLE_BQCD) set_bqcd_positions(map);
 }
 
+static const char *const index_names[LQ_INDICES] = { "parity", "site", "block",  "flavour",
+                                                     "s",      "row",  "column", "imaginary" };
+
+/* How far an index leads from its first value to its last. */
+static double reach(const int64_t stride[LQ_INDICES], const int count[LQ_INDICES], int index) {
+  return fabs((double)stride[index]) * (count[index] - 1);
+}
+
+/* No two values share a place if each stride passes all that the shorter ones reach, as in any nest of arrays. */
+static lq_status check_nesting(const int64_t stride[LQ_INDICES], const int count[LQ_INDICES]) {
+  for (int i = 0; i < LQ_INDICES; i++) {
+    const double step = fabs((double)stride[i]);
+    double within = 0;
+    for (int j = 0; j < LQ_INDICES; j++)
+      if (j != i && fabs((double)stride[j]) <= step) within += reach(stride, count, j);
+    if (count[i] > 1 && step <= within)
+      return lq_fail(LQ_ERR_ARGUMENT,
+                     "the layout's %s_stride is %.0f, so values would overlap: the strides up to that length span "
+                     "%.0f reals; check them",
+                     index_names[i], (double)stride[i], within + 1);
+  }
+  return LQ_OK;
+}
+
 /* What the indices reach, each from 0 to its count less 1. */
 static lq_status measure(lq_stretch *stretch, double offset, const int64_t stride[LQ_INDICES],
                          const int count[LQ_INDICES]) {
-  static const char *const names[LQ_INDICES] = {
-    "parity", "site", "block", "flavour", "s", "row", "column", "imaginary"
-  };
   double first = offset;
   double last = offset;
-  for (int i = 0; i < LQ_INDICES; i++) {
-    if (stride[i] == 0 && count[i] > 1)
-      return lq_fail(LQ_ERR_ARGUMENT, "the layout's %s_stride is 0, which puts several values in one place; set it",
-                     names[i]);
-    *(stride[i] < 0 ? &first : &last) += (double)stride[i] * (count[i] - 1);
-  }
+  for (int i = 0; i < LQ_INDICES; i++) *(stride[i] < 0 ? &first : &last) += (double)stride[i] * (count[i] - 1);
   if (first < 0 || last > largest_offset)
     return lq_fail(LQ_ERR_ARGUMENT,
                    "the layout reaches from the real %.0f to %.0f of an array; check its offset and strides", first,
                    last);
   stretch->first = (int64_t)first;
   stretch->end = (int64_t)last + 1;
+  return check_nesting(stride, count);
+}
+
+/* Whether the entries on and off the diagonal keep apart in one array. An index that they share and that steps over
+ * both is left out, until the two lie one after the other. */
+static bool keep_apart(const lq_layout_plan *plan, const int count[LQ_INDICES]) {
+  const lq_stretch *a = &plan->stretch;
+  const lq_stretch *b = &plan->diagonal_stretch;
+  const double both = (double)(MAX(a->end, b->end) - MIN(a->first, b->first));
+  const int64_t *stride = plan->map.stride;
+  bool outer[LQ_INDEX_ROW] = { false };
+  double left_out = 0;
+  for (int turn = 0; turn < LQ_INDEX_ROW * LQ_INDEX_ROW; turn++) {
+    const int i = turn % LQ_INDEX_ROW;
+    if (outer[i] || fabs((double)stride[i]) < both - left_out - reach(stride, count, i)) continue;
+    outer[i] = true;
+    left_out += reach(stride, count, i);
+  }
+  return (double)MIN(a->end, b->end) - left_out <= (double)MAX(a->first, b->first);
+}
+
+/* BQCD numbers all 36 reals of a block in one run. */
+static lq_status measure_bqcd(lq_layout_plan *plan, int count[LQ_INDICES]) {
+  const lq_layout *layout = &plan->layout;
+  if (layout->separate_arrays || layout->triangle_offset != 0 || layout->row_stride != layout->column_stride ||
+      layout->row_stride != layout->imaginary_stride)
+    return lq_fail(LQ_ERR_ARGUMENT, "LQ_TRIANGLE_BQCD keeps a block's reals in one run; give one array, no "
+                                    "triangle_offset, and equal row, column and imaginary strides");
+  count[LQ_INDEX_ROW] = 36;
+  count[LQ_INDEX_COLUMN] = count[LQ_INDEX_IMAGINARY] = 1;
+  LQ_TRY(measure(&plan->stretch, (double)layout->offset, plan->map.stride, count));
+  plan->diagonal_stretch = plan->stretch;
   return LQ_OK;
 }
 
 static lq_status measure_clover(lq_layout_plan *plan, int count[LQ_INDICES]) {
   const lq_layout *layout = &plan->layout;
-  const bool bqcd = layout->triangle == LQ_TRIANGLE_BQCD;
+  if (layout->triangle == LQ_TRIANGLE_BQCD) return measure_bqcd(plan, count);
   lq_stretch *all = &plan->stretch;
   lq_stretch *diagonal = &plan->diagonal_stretch;
   count[LQ_INDEX_ROW] = 1;
-  count[LQ_INDEX_COLUMN] = bqcd ? 35 : 15;
+  count[LQ_INDEX_COLUMN] = 15;
   LQ_TRY(measure(all, (double)layout->offset + (double)layout->triangle_offset, plan->map.stride, count));
-  count[LQ_INDEX_ROW] = bqcd ? 34 : 6;
+  count[LQ_INDEX_ROW] = 6;
   count[LQ_INDEX_COLUMN] = count[LQ_INDEX_IMAGINARY] = 1;
   LQ_TRY(measure(diagonal, (double)layout->offset, plan->map.stride, count));
   if (layout->separate_arrays) {
     diagonal->values = all->values / 6;
     all->values -= diagonal->values;
-  } else {
-    all->first = MIN(all->first, diagonal->first);
-    all->end = MAX(all->end, diagonal->end);
+    return LQ_OK;
   }
+  if (!keep_apart(plan, count))
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "the layout's entries on and off the diagonal would overlap; check triangle_offset and the strides");
+  all->first = MIN(all->first, diagonal->first);
+  all->end = MAX(all->end, diagonal->end);
   return LQ_OK;
 }
 

@@ -11,7 +11,7 @@ typedef struct lq_flow lq_flow;
 
 typedef enum lq_flow_action {
   LQ_FLOW_WILSON = 0,
-  LQ_FLOW_SYMANZIK = 1 /**< Tree level. A split direction is at least 2 sites long. */
+  LQ_FLOW_SYMANZIK = 1 /**< Tree level. */
 } lq_flow_action;
 
 typedef struct lq_flow_options {
@@ -26,8 +26,9 @@ LQ_API void lq_flow_free(lq_flow *flow);
 /** Advance the flow time by @p count third-order Runge-Kutta steps of the size @p step. */
 LQ_API lq_status lq_flow_advance(lq_flow *flow, double step, int count);
 
-/** From the energy density E at @p count rising flow times t: @p t0, where t^2 E first reaches 0.3, and @p w0, the root
- *  of the time where t d(t^2 E)/dt does. One that is not reached is NaN, and either may be NULL. Local to the rank. */
+/** From the finite energy density E at @p count rising flow times t: @p t0, where t^2 E first reaches 0.3, and @p w0,
+ * the root of the time where t d(t^2 E)/dt does. One that is not reached is NaN, and either may be NULL. Local to the
+ * rank. */
 LQ_API lq_status lq_flow_scales(const double *times, const double *energies, size_t count, double *t0, double *w0);
 
 /** Replace all links at once by exp(-rho TA(U S)) U, where S is the sum of the six staples, @p steps times. */

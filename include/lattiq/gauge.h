@@ -1,4 +1,6 @@
-/* SU(3) gauge fields. U_mu(x) joins x to x + mu. Boundary phases belong to operators, not to the links. */
+/* SU(3) gauge fields. U_mu(x) joins x to x + mu. Boundary phases belong to operators, not to the links.
+ * Links that a failed call has left half changed are refused by all that computes from them, until they are replaced.
+ */
 #ifndef LATTIQ_GAUGE_H
 #define LATTIQ_GAUGE_H
 
@@ -11,7 +13,7 @@ typedef struct lq_gauge lq_gauge;
 typedef struct lq_gauge_options {
   size_t struct_size;
   int precision;  /**< 64 (default) or 32. */
-  int link_reals; /**< 18 (default), 12 or 8. With 12 or 8 the field can hold SU(3) matrices only. */
+  int link_reals; /**< 18 (default), 12 or 8. With 12 or 8 the field refuses links that are not in SU(3). */
 } lq_gauge_options;
 
 /** Make a field of unit links. All four extents of @p size are even. */

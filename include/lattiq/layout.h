@@ -24,12 +24,12 @@ typedef enum lq_phases {
 typedef enum lq_triangle {
   LQ_TRIANGLE_BY_COLUMNS = 0, /**< Those below the diagonal. */
   LQ_TRIANGLE_BY_ROWS = 1,
-  LQ_TRIANGLE_BQCD = 2 /**< BQCD's places and signs. Every entry, on the diagonal too, has a number from 0 to 35. */
+  LQ_TRIANGLE_BQCD = 2 /**< BQCD's places and signs: 36 reals in a run, with equal row, column and imaginary strides. */
 } lq_triangle;
 
 /** One rank's array. Offsets and strides count reals, and a real lies at `offset` plus each index times its stride.
  *  A site has a parity p, from its global coordinates, and the number h = (x + Lx (y + Ly (z + Lz t))) / 2, from its
- *  local ones. */
+ *  local ones. The strides nest: each passes all that the shorter ones reach. */
 typedef struct lq_layout {
   size_t struct_size;
   int precision;    /**< 64 (default) for doubles, or 32 for floats. */

@@ -1,0 +1,146 @@
+/* Links that would give wrong numbers: those that a failed call left half changed, or that compression would change. */
+#include "tests/naive_gauge.h"
+
+#include <math.h>
+
+static const int size[4] = { 2, 2, 2, 4 };
+
+/* The backend's tables, but for one kernel launch of the last rank, which fails. */
+static const lq_plugin *real_plugin;
+static int launches_to_failure = -1;
+
+static lq_status launch(void) { return launches_to_failure-- == 0 ? lq_fail(LQ_ERR_DEVICE, "a launch failed") : LQ_OK; }
+
+static lq_status failing_overrelax(lq_device *device, lq_buffer *gauge, const lq_link_update *update) {
+  LQ_TRY(launch());
+  return ((const lq_montecarlo_ops *)real_plugin->table(LQ_TABLE_MONTECARLO))->overrelax(device, gauge, update);
+}
+
+static lq_status failing_flow(lq_device *device, lq_buffer *out, const lq_buffer *gauge, const lq_flow_stage *stage) {
+  LQ_TRY(launch());
+  return ((const lq_smear_ops *)real_plugin->table(LQ_TABLE_SMEAR))->flow(device, out, gauge, stage);
+}
+
+static lq_status failing_unpack(lq_device *device, lq_buffer *gauge, lq_channel *channel, const lq_border_step *step) {
+  LQ_TRY(launch());
+  return ((const lq_border_ops *)real_plugin->table(LQ_TABLE_BORDER))->unpack(device, gauge, channel, step);
+}
+
+static lq_montecarlo_ops montecarlo;
+static lq_smear_ops smear;
+static lq_border_ops border;
+static const char *failing_name;
+
+static const void *failing_table(const char *name) {
+  if (strcmp(name, failing_name) != 0) return real_plugin->table(name);
+  if (strcmp(name, LQ_TABLE_MONTECARLO) == 0) return &montecarlo;
+  return strcmp(name, LQ_TABLE_SMEAR) == 0 ? (const void *)&smear : &border;
+}
+
+/* A field whose table of this name fails at the launch after @p launches more. */
+static lq_status failing_gauge(const naive_gauge *links, const char *table, int launches, lq_gauge **out) {
+  static lq_plugin plugin;
+  g_autoptr(lq_context) context = NULL;
+  LQ_TRY(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .self_halo = 1 }, &context));
+  const void *real = NULL;
+  LQ_TRY(lq_backend_need_table(&context->backend, table, "this test", &real));
+  real_plugin = context->backend.plugin;
+  if (strcmp(table, LQ_TABLE_MONTECARLO) == 0) montecarlo = *(const lq_montecarlo_ops *)real;
+  if (strcmp(table, LQ_TABLE_SMEAR) == 0) smear = *(const lq_smear_ops *)real;
+  if (strcmp(table, LQ_TABLE_BORDER) == 0) border = *(const lq_border_ops *)real;
+  montecarlo.overrelax = failing_overrelax;
+  smear.flow = failing_flow;
+  border.unpack = failing_unpack;
+  plugin = *real_plugin;
+  plugin.table = failing_table;
+  failing_name = table;
+  context->backend.plugin = &plugin;
+  launches_to_failure = lq_context_rank(context) == lq_context_rank_count(context) - 1 ? launches : -1;
+  return fixture_gauge_new(context, links, out);
+}
+
+static void expect_refusals(lq_gauge *gauge) {
+  REFUSED(lq_gauge_plaquette(gauge, NULL, NULL, NULL), LQ_ERR_ARGUMENT, "half changed");
+  REFUSED(lq_gauge_det_trace(gauge, NULL, NULL), LQ_ERR_ARGUMENT, "half changed");
+  REFUSED(lq_gauge_reunitarize(gauge), LQ_ERR_ARGUMENT, "half changed");
+  REFUSED(lq_gauge_copy(gauge, gauge), LQ_ERR_ARGUMENT, "half changed");
+  REFUSED(lq_gauge_set_border(gauge, NULL), LQ_ERR_ARGUMENT, "half changed");
+  REFUSED(lq_gauge_need_border(gauge, 1), LQ_ERR_ARGUMENT, "half changed");
+}
+
+TEST(broken_links, half_an_update_is_not_continued) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 1);
+  const lq_chain_options options = { sizeof options, .beta = 6, .overrelax = 1 };
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_chain) chain = NULL;
+  MUST(failing_gauge(links, LQ_TABLE_MONTECARLO, 11, &gauge));
+  MUST(lq_chain_new(gauge, &options, &chain));
+  REFUSED(lq_chain_update(chain, 2), LQ_ERR_DEVICE, "launch");
+  CU_ASSERT_EQUAL(lq_chain_updates(chain), 1);
+  REFUSED(lq_chain_update(chain, 1), LQ_ERR_ARGUMENT, "half changed");
+  REFUSED(lq_chain_save(chain, "absent/checkpoint", NULL), LQ_ERR_ARGUMENT, "half changed");
+  expect_refusals(gauge);
+  MUST(fixture_gauge_import(gauge, links));
+  MUST(lq_chain_update(chain, 1));
+}
+
+TEST(broken_links, half_a_flow_step_is_not_continued) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 2);
+  for (int stout = 0; stout < 2; stout++) {
+    g_autoptr(lq_gauge) gauge = NULL;
+    g_autoptr(lq_flow) flow = NULL;
+    MUST(failing_gauge(links, LQ_TABLE_SMEAR, 1, &gauge));
+    MUST(lq_flow_new(gauge, NULL, &flow));
+    REFUSED(stout ? lq_gauge_stout(gauge, 0.1, 3) : lq_flow_advance(flow, 0.1, 1), LQ_ERR_DEVICE, "launch");
+    REFUSED(lq_flow_advance(flow, 0.1, 1), LQ_ERR_ARGUMENT, "half changed");
+    expect_refusals(gauge);
+    MUST(lq_gauge_randomize(gauge, 1));
+    MUST(lq_flow_advance(flow, 0.1, 1));
+  }
+}
+
+TEST(broken_links, a_border_that_failed_is_fetched_again) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 3);
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_gauge) sound = NULL;
+  double plaquette[2] = { 0, 1 };
+  MUST(failing_gauge(links, LQ_TABLE_BORDER, 0, &gauge));
+  MUST(fixture_gauge_new(test_context(), links, &sound));
+  REFUSED(lq_gauge_plaquette(gauge, &plaquette[0], NULL, NULL), LQ_ERR_DEVICE, "launch");
+  MUST(lq_gauge_plaquette(gauge, &plaquette[0], NULL, NULL));
+  MUST(lq_gauge_plaquette(sound, &plaquette[1], NULL, NULL));
+  CU_ASSERT_EQUAL(plaquette[0], plaquette[1]);
+}
+
+/* By each way into a compressed field or border. */
+static void refuse_compression(const naive_gauge *bad, int reals, lq_status status, const char *word) {
+  g_autofree naive_gauge *good = naive_gauge_new(size, NAIVE_RANDOM, 4);
+  g_autoptr(lq_gauge) compressed = NULL;
+  g_autoptr(lq_gauge) full = NULL;
+  lq_layout layout = LQ_INIT(lq_layout);
+  MUST(fixture_gauge_in_format(good, 64, reals, &compressed));
+  MUST(fixture_gauge_new(test_context(), bad, &full));
+  MUST(lq_gauge_layout(compressed, LQ_GAUGE_LEXICOGRAPHIC, &layout));
+  g_autofree double *block = naive_gauge_block(bad, lq_gauge_geometry(full));
+  REFUSED(lq_gauge_import(compressed, block), status, word);
+  REFUSED(lq_gauge_import_as(compressed, &layout, block), status, word);
+  REFUSED(lq_gauge_copy(compressed, full), status, word);
+  AT_MOST(fixture_gauge_error(compressed, good), 1e-14, "the links from before");
+
+  const lq_border_options options = { sizeof options, .link_reals = reals };
+  REFUSED(lq_gauge_set_border(full, &options), status, word);
+  MUST(fixture_gauge_import(full, good));
+  MUST(lq_gauge_set_border(full, &options));
+  MUST(fixture_gauge_import(full, bad));
+  REFUSED(lq_gauge_plaquette(full, NULL, NULL, NULL), status, word);
+}
+
+TEST(broken_links, compression_changes_no_link) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 5);
+  naive_gauge_open(links);
+  refuse_compression(links, 8, LQ_ERR_ARGUMENT, "zero links");
+  for (int i = 0; i < 9; i++) links->links[5].e[i] *= -1; /* a staggered sign */
+  refuse_compression(links, 12, LQ_ERR_ARGUMENT, "SU(3)");
+  links->links[5].e[8] = NAN; /* in the row that is not stored */
+  refuse_compression(links, 12, LQ_ERR_INPUT, "finite");
+}
