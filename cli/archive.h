@@ -5,6 +5,8 @@
 
 #include "quark.h"
 
+enum { CLI_ARCHIVE_STEP_BYTES = 1 << 16 }; /* the file grows by this much at a time */
+
 typedef struct cli_record {
   char *file;     /* as UTF-8 */
   char *checksum; /* the fingerprint of its links, in hexadecimal */

@@ -84,7 +84,7 @@ static lq_status check_header(cli_run *cli, const char *path, h5_id file, JsonOb
   return LQ_OK;
 }
 
-static bool get_facts(h5_id file, int length, GPtrArray *records) {
+static bool get_facts(h5_id file, GPtrArray *records) {
   g_auto(GStrv) files = get_texts(file, "files", MOST_RECORDS);
   g_auto(GStrv) checksums = get_texts(file, "checksums", MOST_RECORDS);
   g_auto(GStrv) versions = get_texts(file, "versions", MOST_RECORDS);
@@ -101,22 +101,24 @@ static bool get_facts(h5_id file, int length, GPtrArray *records) {
     *record = (cli_record){ g_strdup(files[i]), g_strdup(checksums[i]), g_strdup(versions[i]), residuals[i],
                             .iterations = iterations[i] };
     g_ptr_array_add(records, record);
-    if (lq_correlators_new(length, &record->correlators) != LQ_OK) return false;
   }
   return true;
 }
 
-static bool get_correlators(h5_id file, size_t length, const GPtrArray *records) {
+static lq_status get_correlators(cli_run *cli, const char *path, h5_id file, size_t length, const GPtrArray *list) {
+  cli_record *const *records = (cli_record *const *)list->pdata;
+  const size_t count = list->len * length;
   g_auto(GStrv) names = get_texts(file, "names", MOST_ROWS);
-  g_autofree double *values = g_try_new(double, records->len *length);
-  if (!names || !values) return false;
+  if (!names) return damaged(cli, path);
+  g_autofree double *values = g_new(double, count);
+  for (guint i = 0; i < list->len; i++) CLI_TRY(lq_correlators_new((int)length, &records[i]->correlators));
   for (char *const *name = names; *name; name++) {
-    g_autofree char *path = g_strconcat("correlators/", *name, NULL);
-    if (!get_dataset(file, path, H5T_NATIVE_DOUBLE, records->len * length, values)) return false;
-    for (guint i = 0; i < records->len; i++)
-      lq_correlators_set(((cli_record *)g_ptr_array_index(records, i))->correlators, *name, values + i * length);
+    g_autofree char *place = g_strconcat("correlators/", *name, NULL);
+    if (!get_dataset(file, place, H5T_NATIVE_DOUBLE, count, values)) return damaged(cli, path);
+    for (guint i = 0; i < list->len; i++)
+      CLI_TRY(lq_correlators_set(records[i]->correlators, *name, values + i * length));
   }
-  return true;
+  return LQ_OK;
 }
 
 lq_status cli_archive_read(cli_run *cli, const char *path, JsonObject *parameters, int length, GPtrArray *records) {
@@ -125,8 +127,8 @@ lq_status cli_archive_read(cli_run *cli, const char *path, JsonObject *parameter
     return errno == ENOENT ? LQ_OK : cli_fail(cli, LQ_ERR_OUTPUT, "cannot reach %s: %s", path, g_strerror(errno));
   if (!S_ISREG(facts.st_mode)) return damaged(cli, path);
   if (facts.st_size == 0) return LQ_OK;
-  h5_be_quiet();
+  h5_prepare();
   g_auto(h5_id) file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
   CLI_TRY(check_header(cli, path, file, parameters));
-  return get_facts(file, length, records) && get_correlators(file, length, records) ? LQ_OK : damaged(cli, path);
+  return get_facts(file, records) ? get_correlators(cli, path, file, length, records) : damaged(cli, path);
 }

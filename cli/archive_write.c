@@ -2,8 +2,6 @@
  * caller puts it in place of the last. */
 #include "archive_hdf5.h"
 
-enum { GROWTH_BYTES = 1 << 16 };
-
 static bool put_attribute(h5_id place, const char *name, h5_id type, const void *value) {
   g_auto(h5_id) space = H5Screate(H5S_SCALAR);
   g_auto(h5_id) attribute = H5Acreate2(place, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
@@ -111,7 +109,8 @@ static bool build(image *kept, JsonObject *parameters, cli_record *const *record
                                             .udata = kept };
   g_auto(h5_id) access = H5Pcreate(H5P_FILE_ACCESS);
   /* The layout of 1.8 is the oldest with checksums on its metadata. */
-  if (H5Pset_fapl_core(access, GROWTH_BYTES, false) < 0 || H5Pset_file_image_callbacks(access, &callbacks) < 0 ||
+  if (H5Pset_fapl_core(access, CLI_ARCHIVE_STEP_BYTES, false) < 0 ||
+      H5Pset_file_image_callbacks(access, &callbacks) < 0 ||
       H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18) < 0)
     return false;
   /* The core driver looks at a file of this name, which therefore is one that cannot exist. */
@@ -123,10 +122,10 @@ static bool build(image *kept, JsonObject *parameters, cli_record *const *record
 
 lq_status cli_archive_image(cli_run *cli, JsonObject *parameters, const GPtrArray *records, GBytes **out) {
   image kept = { NULL, 0 };
-  h5_be_quiet();
+  h5_prepare();
   if (!build(&kept, parameters, (cli_record *const *)records->pdata, records->len) || !kept.data) {
     g_free(kept.data);
-    return cli_fail(cli, LQ_ERR_OUTPUT, "HDF5 cannot build the file of %u configurations in memory", records->len);
+    return cli_fail(cli, LQ_ERR_MEMORY, "HDF5 cannot build the file of %u configurations in memory", records->len);
   }
   *out = g_bytes_new_take(kept.data, kept.bytes);
   return LQ_OK;

@@ -47,7 +47,7 @@ static lq_status run(cli_run *cli) {
 }
 
 static const cli_group group = {
-  "Checking", (const cli_option[]){ { "only", "LIST", "only these tables or slots, as in field,stencil.hop" },
+  "Checking", (const cli_option[]){ { "only", "LIST", "Only these tables or slots, as in field,stencil.hop." },
                                     { NULL, NULL, NULL } }
 };
 

@@ -74,8 +74,14 @@ lq_status cli_start(cli_run *cli);
 /* After a step that one rank can fail alone, with cli_fail(): all ranks get the first failing rank's status. */
 lq_status cli_agree(cli_run *cli, lq_status status);
 
+/* Make *flag true on every rank if it is on any. */
+lq_status cli_any_rank(const cli_run *cli, bool *flag);
+
 /* Whether this is rank 0, which alone prints and writes the command's own files. */
 bool cli_is_root(const cli_run *cli);
+
+/* Refuse a lattice of @p size unless the backend has room for this many bytes a site, with what it holds already. */
+lq_status cli_require_memory(cli_run *cli, const int size[4], double site_bytes);
 
 /* Name the rank grid in the JSON. Call it once the lattice is known. */
 void cli_set_geometry(cli_run *cli, const lq_geometry *geometry);

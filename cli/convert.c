@@ -31,15 +31,30 @@ static lq_write_options read_write_options(cli_run *cli) {
   return options;
 }
 
+/* OUT may be IN only if the links keep their bits. @p change says what would become of them. */
+static lq_status protect_input(cli_run *cli, const char *change) {
+  bool in_place = cli_same_file(cli->operands[0], cli->operands[1]);
+  CLI_TRY(cli_any_rank(cli, &in_place));
+  if (!in_place) return LQ_OK;
+  return cli_fail(cli, LQ_ERR_ARGUMENT, "%s is the input, whose links would be %s and so be lost; choose another OUT",
+                  cli->operands[1], change);
+}
+
 static lq_status rewrite(cli_run *cli, const lq_read_options *input, lq_write_options *output) {
   lq_file_info info = LQ_INIT(lq_file_info);
   g_autoptr(lq_gauge) gauge = NULL;
+  if (input->reunitarize) CLI_TRY(protect_input(cli, "re-unitarised"));
   CLI_TRY(cli_gauge_read(cli, cli->operands[0], input, &gauge, &info));
-  if (!output->precision && lq_file_format_has_precision(output->format, info.precision))
-    output->precision = info.precision;
-  else if (!output->precision && info.precision == 64)
-    cli_log(cli, LQ_LOG_WARNING, "the %s format has only 32 bits, so the links are rounded",
-            lq_file_format_name(output->format));
+  if (!output->precision)
+    output->precision = lq_file_format_has_precision(output->format, info.precision) ? info.precision
+                        : info.precision == 64                                       ? 32
+                                                                                     : 64;
+  if (output->precision < info.precision) {
+    CLI_TRY(protect_input(cli, "rounded to 32 bits"));
+    if (!cli_given(cli, "precision"))
+      cli_log(cli, LQ_LOG_WARNING, "the %s format has only 32 bits, so the links are rounded",
+              lq_file_format_name(output->format));
+  }
   return lq_gauge_write(gauge, cli->operands[1], output);
 }
 
@@ -64,7 +79,8 @@ const cli_command cli_convert_command = {
   .summary = "Rewrite a gauge file in another format",
   .description =
     "Rewrite a gauge file, then read OUT back and report on it as 'lattiq info' does. An antiperiodic sign "
-    "stored in the links is kept. OUT gets its name only once it is whole, so it may be the same as IN.",
+    "stored in the links is kept. OUT gets its name only once it is whole, so it may be the same as IN, "
+    "unless the links would be rounded or re-unitarised.",
   .example = "lattiq convert config.milc config.ildg --to ildg",
   .groups = { &convert_group, &cli_gauge_file_group },
   .run = run,

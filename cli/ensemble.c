@@ -45,7 +45,8 @@ static lq_status begin(cli_run *cli, cli_ensemble *ensemble, const int size[4]) 
   return cli_agree(cli, cli_archive_read(cli, ensemble->archive, parameters, size[3], ensemble->records));
 }
 
-/* A record of these links that no earlier operand has taken, or NULL. Links count, not names, so files may move. */
+/* A record of these links that no earlier operand has taken, or NULL. Links count, not names, so files may move.
+ * A @p file that is not UTF-8 equals no record's: there, several such names may have become the same. */
 static lq_status find_record(cli_run *cli, const cli_ensemble *ensemble, const char *file, const char *checksum,
                              cli_record **out) {
   const cli_record *twin = NULL;
@@ -104,14 +105,28 @@ static lq_status measure(cli_run *cli, cli_ensemble *ensemble, lq_gauge *gauge, 
   return LQ_OK;
 }
 
-/* Of two statuses that ranks agree on, a failure wins, which makes one bit of news from rank 0. */
-static bool root_says(cli_run *cli, bool yes) {
-  return lq_context_agree(cli->context, yes ? LQ_ERR_CANCELLED : LQ_OK, "") == LQ_ERR_CANCELLED;
-}
-
 static lq_status name_file(cli_run *cli, lq_status status, const char *path) {
   if (status == LQ_OK || strstr(lq_last_error(), path)) return status;
   return cli_fail(cli, status, "%s: %s", path, lq_last_error());
+}
+
+static lq_status check_size(cli_run *cli, const char *path, const int size[4], const int first[4]) {
+  if (memcmp(size, first, 4 * sizeof *size) == 0) return LQ_OK;
+  return cli_fail(cli, LQ_ERR_INPUT, "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble",
+                  path, size[0], size[1], size[2], size[3], cli->operands[0], first[0], first[1], first[2], first[3]);
+}
+
+/* With no archive, a bad file late in the list would cost all the solves before it. */
+static lq_status check_headers(cli_run *cli, const cli_ensemble *ensemble) {
+  int first[4];
+  for (int i = 0; i < cli->operand_count; i++) {
+    const char *path = cli->operands[i];
+    lq_file_info info = LQ_INIT(lq_file_info);
+    CLI_TRY(name_file(cli, lq_gauge_probe(cli->context, path, &ensemble->quark->read, &info), path));
+    if (i == 0) memcpy(first, info.size, sizeof first);
+    CLI_TRY(check_size(cli, path, info.size, first));
+  }
+  return LQ_OK;
 }
 
 static lq_status visit(cli_run *cli, cli_ensemble *ensemble, int index) {
@@ -120,17 +135,15 @@ static lq_status visit(cli_run *cli, cli_ensemble *ensemble, int index) {
   lq_file_info info = LQ_INIT(lq_file_info);
   CLI_TRY(name_file(cli, cli_gauge_read(cli, path, &ensemble->quark->read, &gauge, &info), path));
   if (index == 0) CLI_TRY(begin(cli, ensemble, info.size));
-  const int *size = ensemble->size;
-  if (memcmp(info.size, size, sizeof info.size) != 0)
-    return cli_fail(
-      cli, LQ_ERR_INPUT, "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble", path,
-      info.size[0], info.size[1], info.size[2], info.size[3], cli->operands[0], size[0], size[1], size[2], size[3]);
+  CLI_TRY(check_size(cli, path, info.size, ensemble->size));
 
   g_autofree char *file = g_utf8_make_valid(path, -1);
   g_autofree char *checksum = g_strdup_printf("%016" G_GINT64_MODIFIER "x", info.fingerprint);
   cli_record *record = NULL;
-  CLI_TRY(cli_agree(cli, find_record(cli, ensemble, file, checksum, &record)));
-  if (!root_says(cli, record != NULL)) return name_file(cli, measure(cli, ensemble, gauge, file, checksum), path);
+  CLI_TRY(cli_agree(cli, find_record(cli, ensemble, path, checksum, &record)));
+  bool known = record != NULL;
+  CLI_TRY(cli_any_rank(cli, &known));
+  if (!known) return name_file(cli, measure(cli, ensemble, gauge, file, checksum), path);
   if (record) take(ensemble, record);
   ensemble->resumed++;
   cli_log(cli, LQ_LOG_INFO, "%s: already in %s", file, ensemble->archive);
@@ -142,6 +155,7 @@ lq_status cli_ensemble_measure(cli_run *cli, cli_ensemble *ensemble) {
   ensemble->total = LQ_INIT(lq_propagator_result);
   ensemble->records = g_ptr_array_new_with_free_func(record_free);
   ensemble->correlators = g_ptr_array_new();
+  if (!ensemble->archive && cli->operand_count > 1) CLI_TRY(check_headers(cli, ensemble));
   for (int i = 0; i < cli->operand_count; i++) {
     g_autofree char *task = g_strdup_printf("configuration %d of %d", i + 1, cli->operand_count);
     cli_progress_part(cli, task, i, cli->operand_count);

@@ -21,7 +21,7 @@ lq_status cli_ensemble_measure(cli_run *cli, cli_ensemble *ensemble);
 void cli_ensemble_clear(cli_ensemble *ensemble);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_ensemble, cli_ensemble_clear)
 
-enum { CLI_HADRONS = LQ_NUCLEON + 1 };
+enum { CLI_HADRONS = LQ_NUCLEON + 1, CLI_SVG_BYTES = 1 << 14 /* enough for 64 time slices */ };
 
 typedef struct cli_masses {
   int points; /* half the time slices */

@@ -2,6 +2,8 @@
 
 #include "options.h"
 
+#include <sys/stat.h>
+
 static const cli_option file_options[] = {
   { "size", "XxYxZxT", "The lattice of a file that does not state it." },
   { "format", "NAME", "milc, nersc, ildg, scidac, openqcd or ddalphaamg. By default it is told from the contents." },
@@ -27,6 +29,13 @@ lq_read_options cli_gauge_file_options(cli_run *cli) {
   options.ignore_checksum = cli_given(cli, "ignore-checksum");
   options.reunitarize = cli_given(cli, "reunitarize");
   return options;
+}
+
+bool cli_same_file(const char *a, const char *b) {
+  struct stat first;
+  struct stat second;
+  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }
 
 lq_status cli_gauge_read(cli_run *cli, const char *path, const lq_read_options *options, lq_gauge **out,

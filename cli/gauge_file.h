@@ -13,6 +13,9 @@ lq_read_options cli_gauge_file_options(cli_run *cli);
 /* The value of an option that names a format, such as --to. */
 lq_file_format cli_format(cli_run *cli, const char *name, lq_file_format fallback);
 
+/* Whether both paths lead to one file that exists, by any spelling or link. Either may be NULL. */
+bool cli_same_file(const char *a, const char *b);
+
 /* lq_gauge_read(), and cli_set_geometry(). @p info may be NULL. */
 lq_status cli_gauge_read(cli_run *cli, const char *path, const lq_read_options *options, lq_gauge **out,
                          lq_file_info *info);

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-enum { MOST_UPDATES = 10000000, CHECKPOINT_SECONDS = 600, RELIABLE_TIMES = 50 };
+enum { MOST_UPDATES = 10000000, CHECKPOINT_SECONDS = 600, RELIABLE_TIMES = 50, SITE_REALS = 4 * 18 };
 
 typedef struct job {
   lq_read_options reading; /* has the size */
@@ -87,6 +87,7 @@ static void read_folder(cli_run *cli, cli_folder *folder) {
 static lq_status make_field(cli_run *cli, const job *work, cli_folder *folder, lq_gauge **out) {
   if (!work->from_file) {
     g_strlcpy(folder->start, work->start, sizeof folder->start);
+    CLI_TRY(cli_require_memory(cli, work->reading.size, 4.0 * work->field.link_reals * work->field.precision / 8));
     CLI_TRY(lq_gauge_new(cli->context, work->reading.size, &work->field, out));
     cli_set_geometry(cli, lq_gauge_geometry(*out));
     return strcmp(work->start, "hot") == 0 ? lq_gauge_randomize(*out, work->chain.seed) : LQ_OK;
@@ -120,6 +121,15 @@ static lq_status keep(cli_run *cli, cli_folder *folder, const lq_gauge *gauge, c
   return cli_fail(cli, LQ_ERR_CANCELLED,
                   "stopped by a signal, with a checkpoint after %d updates in %s; add --resume to continue",
                   number + folder->warmup, folder->path);
+}
+
+/* A folder that cannot take a configuration would otherwise show that only after the warm-up, or at the very end. */
+static lq_status check_room(cli_run *cli, const cli_folder *folder, const lq_gauge *gauge, int bits, int number) {
+  const int *size = lq_gauge_geometry(gauge)->global;
+  if (!lq_file_format_has_precision(folder->writing.format, bits)) bits = bits == 64 ? 32 : 64;
+  g_autofree char *path = cli_folder_file(folder, number);
+  return lq_file_check_writable(cli->context, path,
+                                (uint64_t)size[0] * size[1] * size[2] * size[3] * SITE_REALS * (bits / 8));
 }
 
 static lq_status evolve(cli_run *cli, int updates, cli_folder *folder, lq_gauge *gauge, lq_chain *chain) {
@@ -194,6 +204,8 @@ static lq_status run(cli_run *cli) {
   if (folder.path) {
     catch_signals();
     CLI_TRY(cli_folder_open(cli, &folder, chain, cli_given(cli, "resume")));
+    if (lq_chain_updates(chain) < (uint64_t)folder.warmup + work.updates)
+      CLI_TRY(check_room(cli, &folder, gauge, work.field.precision, work.updates));
   }
   CLI_TRY(evolve(cli, work.updates, &folder, gauge, chain));
   return report(cli, work.updates, &folder);

@@ -1,9 +1,8 @@
 /* The lattiq command. It never calls setlocale(), so it reads and prints numbers the same everywhere. */
 #include "options.h"
 #include "output.h"
+#include "process.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 
 #define COMMAND(name) extern const cli_command cli_##name##_command;
@@ -16,7 +15,7 @@ static const cli_command *const commands[] = {
 #undef COMMAND
 };
 
-enum { EXIT_OTHER = 1, EXIT_BAD_INPUT = 2, EXIT_NOT_CONVERGED = 3, ROOT_HEAD_START_MICROSECONDS = 500000 };
+enum { ROOT_HEAD_START_MICROSECONDS = 500000 };
 
 static int exit_status(lq_status status) {
   switch (status) {
@@ -26,11 +25,11 @@ static int exit_status(lq_status status) {
   case LQ_ERR_INPUT:
   case LQ_ERR_GEOMETRY:
   case LQ_ERR_UNSUPPORTED:
-    return EXIT_BAD_INPUT;
+    return CLI_EXIT_BAD_INPUT;
   case LQ_ERR_CONVERGENCE:
-    return EXIT_NOT_CONVERGED;
+    return CLI_EXIT_NOT_CONVERGED;
   default:
-    return EXIT_OTHER;
+    return CLI_EXIT_OTHER;
   }
 }
 
@@ -101,13 +100,6 @@ static lq_status dispatch(cli_run *cli, int argc, char **argv) {
   return LQ_OK;
 }
 
-static lq_status flush_output(cli_run *cli) {
-  errno = 0;
-  if (fflush(stdout) == 0 && !ferror(stdout)) return LQ_OK;
-  return cli_fail(cli, LQ_ERR_OUTPUT, "cannot write to standard output: %s; the results are incomplete",
-                  errno ? g_strerror(errno) : "a write failed");
-}
-
 static void report_failure(cli_run *cli) {
   cli_progress_clear(cli);
   if (cli_is_root(cli)) (void)fprintf(stderr, "lattiq: error: %s\n", cli->message ? cli->message : lq_last_error());
@@ -116,9 +108,7 @@ static void report_failure(cli_run *cli) {
 }
 
 int main(int argc, char **argv) {
-  /* A closed pipe or a file size limit is then a failed write like any other. */
-  (void)signal(SIGPIPE, SIG_IGN);
-  (void)signal(SIGXFSZ, SIG_IGN);
+  cli_process_prepare();
   cli_run cli = { .options = LQ_INIT(lq_context_options),
                   .json = json_object_new(),
                   .values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
@@ -128,7 +118,7 @@ int main(int argc, char **argv) {
 
   lq_status status = dispatch(&cli, argc, argv);
   if (status == LQ_OK)
-    status = flush_output(&cli);
+    status = cli_process_flush(&cli);
   else
     (void)fflush(stdout);
   if (status != LQ_OK) report_failure(&cli);

@@ -33,8 +33,8 @@ static lq_status run(cli_run *cli) {
 }
 
 static const cli_option options[] = {
-  { "arch", "sm_NN", "the GPU's architecture: sm_80 for an A100, sm_90 for an H100" },
-  { "size", "XxYxZxT", "the lattice" },
+  { "arch", "sm_NN", "The GPU's architecture: sm_80 for an A100, sm_90 for an H100." },
+  { "size", "XxYxZxT", "The lattice." },
   { NULL, NULL, NULL },
 };
 static const cli_group group = { "Target", options };

@@ -6,7 +6,6 @@
 #include "values.h"
 
 #include <math.h>
-#include <sys/stat.h>
 
 static const cli_option action_options[] = {
   { "action", "NAME", "wilson, clover, twisted-mass, domain-wall, mobius, staggered, asqtad or hisq. Required." },
@@ -243,17 +242,10 @@ void cli_quark_clear(cli_quark *quark) {
   g_clear_pointer(&quark->parameters, json_object_unref);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 const char *cli_quark_output(cli_run *cli, const cli_quark *quark, const char *name) {
   const char *path = cli_text(cli, name, NULL);
-  bool is_input = is_same_file(path, quark->propagator.source_path);
-  for (int i = 0; i < cli->operand_count; i++) is_input |= is_same_file(path, cli->operands[i]);
+  bool is_input = cli_same_file(path, quark->propagator.source_path);
+  for (int i = 0; i < cli->operand_count; i++) is_input |= cli_same_file(path, cli->operands[i]);
   if (is_input) cli_bad_value(cli, name, "a path that is not one of this run's inputs");
   return path;
 }

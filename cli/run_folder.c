@@ -33,12 +33,6 @@ char *cli_folder_file(const cli_folder *folder, int number) {
   return g_build_filename(folder->path, name, NULL);
 }
 
-lq_status cli_any_rank(const cli_run *cli, bool *flag) {
-  const lq_status status = lq_context_agree(cli->context, *flag ? LQ_ERR_CANCELLED : LQ_OK, NULL);
-  *flag = status == LQ_ERR_CANCELLED;
-  return *flag ? LQ_OK : status;
-}
-
 /* The keys are the names of the options. */
 static GKeyFile *parameters(const cli_folder *folder) {
   GKeyFile *note = g_key_file_new();

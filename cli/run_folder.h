@@ -32,7 +32,4 @@ char *cli_folder_file(const cli_folder *folder, int number);
 lq_status cli_folder_add(cli_run *cli, cli_folder *folder, const lq_gauge *gauge, const lq_chain *chain, int number);
 lq_status cli_folder_checkpoint(const cli_folder *folder, const lq_chain *chain);
 
-/* Make *flag true on every rank if it is on any. */
-lq_status cli_any_rank(const cli_run *cli, bool *flag);
-
 #endif

@@ -1,10 +1,12 @@
 /* lattiq spectrum */
+#include "archive.h"
 #include "ensemble.h"
 #include "gauge_file.h"
 #include "options.h"
 #include "output.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 static const cli_option own_options[] = {
   { "fit", "TMIN,TMAX", "The time slices of the fits. By default from a quarter to half of the lattice's length." },
@@ -125,11 +127,21 @@ static lq_status draw(cli_run *cli, const cli_ensemble *ensemble, const cli_mass
   return lq_file_replace(cli->context, path, svg, strlen(svg));
 }
 
-static void refuse_one_path(cli_run *cli, const char *archive, const char *plot) {
-  if (!archive || !plot) return;
+/* A link to a file that is yet to be written shows only once that is there, so this is also asked before drawing. */
+static lq_status refuse_one_path(cli_run *cli, const char *archive, const char *plot) {
+  if (!archive || !plot) return LQ_OK;
   g_autofree char *first = g_canonicalize_filename(archive, NULL);
   g_autofree char *second = g_canonicalize_filename(plot, NULL);
-  if (strcmp(first, second) == 0) cli_bad_value(cli, "plot", "another path than that of --out");
+  if (strcmp(first, second) == 0 || cli_same_file(archive, plot))
+    cli_bad_value(cli, "plot", "another path than that of --out");
+  return cli->status;
+}
+
+/* The archive is replaced whole, so its next state needs room beside the last. Only rank 0 need see that. */
+static lq_status check_room(cli_run *cli, const char *archive) {
+  struct stat old;
+  const bool exists = cli_is_root(cli) && stat(archive, &old) == 0;
+  return lq_file_check_writable(cli->context, archive, MAX(exists ? old.st_size : 0, CLI_ARCHIVE_STEP_BYTES));
 }
 
 static lq_status run(cli_run *cli) {
@@ -138,16 +150,17 @@ static lq_status run(cli_run *cli) {
   g_auto(cli_ensemble) ensemble = { .quark = &quark, .options = read_statistics(cli) };
   ensemble.archive = cli_quark_output(cli, &quark, "out");
   const char *plot = cli_quark_output(cli, &quark, "plot");
-  refuse_one_path(cli, ensemble.archive, plot);
+  (void)refuse_one_path(cli, ensemble.archive, plot); /* cli_start() reports it */
   CLI_TRY(cli_start(cli));
-  if (ensemble.archive) CLI_TRY(lq_file_check_writable(cli->context, ensemble.archive, 0));
-  if (plot) CLI_TRY(lq_file_check_writable(cli->context, plot, 0));
+  if (ensemble.archive) CLI_TRY(check_room(cli, ensemble.archive));
+  if (plot) CLI_TRY(lq_file_check_writable(cli->context, plot, CLI_SVG_BYTES));
 
   CLI_TRY(cli_ensemble_measure(cli, &ensemble));
   g_autofree cli_masses *masses = g_new0(cli_masses, 1);
   CLI_TRY(cli_agree(cli, cli_is_root(cli) ? analyse(cli, &ensemble, masses) : LQ_OK));
   CLI_TRY(cli_quark_report(cli, &quark, &ensemble.total));
   cli_fact(cli, "configurations", "%d, in %d bins", cli->operand_count, cli->operand_count / ensemble.options.bin);
+  CLI_TRY(cli_agree(cli, refuse_one_path(cli, ensemble.archive, plot)));
   return plot ? draw(cli, &ensemble, masses, plot) : LQ_OK;
 }
 

@@ -1,6 +1,8 @@
 # What the tests of the command share. Run one in the build folder, or name the command in LATTIQ.
 set -euo pipefail
-command=${LATTIQ:-$PWD/cli/lattiq}
+tests=$(cd "$(dirname "$0")" && pwd)
+lattiq=${LATTIQ:-$PWD/cli/lattiq}
+command=$lattiq # what the functions below run; a test may name a function that wraps it
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -51,15 +53,37 @@ near() {
 
 # `out` is one JSON object to a strict parser.
 is_json() {
-  if type -P python3 >/dev/null; then
-    python3 -c 'import json, sys; json.loads(sys.stdin.buffer.read().decode(), parse_constant=int).keys()' <out ||
-      fail "this is not JSON: $(head -c 600 out)"
-  else
-    echo "SKIP: python3 is not installed, so JSON is not parsed strictly"
-  fi
+  python3 -c 'import json, sys; json.loads(sys.stdin.buffer.read().decode(), parse_constant=int).keys()' <out ||
+    fail "this is not JSON: $(head -c 600 out)"
 }
 
 # small_ensemble COUNT: the files run/config-*.
 small_ensemble() {
   ends 0 generate --size 2x2x4x8 --beta 5.8 --start hot --warmup 4 --overrelax 0 --updates "$1" --save-every 1 --out run
+}
+
+# These three say so if the answer is no. The first needs small_ensemble.
+has_hdf5() {
+  [ -e hdf5.txt ] || "$lattiq" spectrum run/config-000001.lime --action staggered --mass 9 --out hdf5.h5 >hdf5.txt 2>&1 ||
+    says hdf5.txt 'built without'
+  ! grep -q 'built without' hdf5.txt || { echo "SKIP: lattiq was built without HDF5, so --out is not tested"; false; }
+}
+
+# It sets `python`.
+has_h5py() {
+  for python in python3 /usr/bin/python3; do
+    if "$python" -c 'import h5py' 2>/dev/null; then return; fi
+  done
+  echo "SKIP: h5py is not installed, so nothing but lattiq reads the archive"
+  false
+}
+
+# It brings in launcher.bash.
+has_ranks() {
+  if [[ $("$lattiq" backends) != *'mpi (communicator): usable'* ]] || ! type -P "${MPIEXEC:-mpiexec}" >/dev/null; then
+    echo "SKIP: there is no mpi plugin or no launcher, so nothing runs on two ranks"
+    return 1
+  fi
+  # shellcheck source=tests/launcher.bash
+  . "$tests/launcher.bash"
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The frame of the command, and `lattiq propagator`: options, exit statuses, messages, JSON, locales and odd paths.
+# The frame of the command, and `lattiq propagator`: options, exit statuses, messages and JSON.
 # shellcheck source=tests/cli.bash
 . "$(dirname "$0")/cli.bash"
 
@@ -94,36 +94,12 @@ says out effective_mass gxg5 residual
 ends 0 "${wilson[@]}" --verbose
 says err GFLOP/s GB/s
 
-status=0
-"$command" "${wilson[@]}" --json >/dev/full 2>err || status=$?
-[ $status = 1 ] || fail "a full disk on standard output gave status $status"
-says err "standard output"
-
 # A saved propagator is a source. For a quark this heavy, solving again only divides by 4 + mass.
 ends 0 "${wilson[@]}" --batch 4 --smear-sink 0.5,1 --save saved.lime
 ends 0 "${wilson[@]}" --mass 999999999996 --source saved.lime --json
 near "$(member pion | LC_ALL=C awk -F, '{ print substr($1, 2) * 1e24 }')" "${pion%%,*}" 1e-5
 refused 2 vectors "${wilson[@]}" --action staggered --source saved.lime
 refused 2 inputs "${wilson[@]}" --save "./$file"
-refused 1 absent/saved.lime "${wilson[@]}" --save absent/saved.lime --max-iterations 1
 cp saved.lime before.lime
 refused 3 residual "${wilson[@]}" --save saved.lime --max-iterations 1
 cmp saved.lime before.lime || fail "a failed solve changed an older file"
-
-for name in 'a b' "it's \"so\"" 'café' $'latin-\xe9' $'control\x1f\n' -dash; do
-  cp "$file" "./$name"
-  ends 0 propagator --action wilson --mass 0.5 --save "./$name.lime" --json -- "$name"
-  [ "$(member pion)" = "$pion" ] || fail "the name '$name' changed the pion"
-  ends 0 "${wilson[@]}" --source "./$name.lime" --tol 1e-2 --json
-  is_json
-done
-
-mkdir locales
-printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3;3\nEND LC_NUMERIC\n' >comma.txt
-localedef --force --quiet -i ./comma.txt locales/comma 2>/dev/null || true
-if [ "$(env LOCPATH="$PWD/locales" LC_ALL=comma locale decimal_point 2>/dev/null)" = , ]; then
-  env LOCPATH="$PWD/locales" LC_ALL=comma "$command" "${wilson[@]}" --json >out 2>err
-  [ "$(member pion)" = "$pion" ] || fail "a decimal comma changed the pion to $(member pion)"
-else
-  echo "SKIP: localedef cannot make a locale with a decimal comma; install the package locales"
-fi

@@ -1,78 +1,80 @@
-#!/bin/sh
-# `lattiq generate` when it is stopped, killed, resumed and refused, and `lattiq flow` on its result.
-# Run it in the build folder, or name the command in LATTIQ.
-set -eu
-lattiq=${LATTIQ:-$PWD/cli/lattiq}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-export OMP_NUM_THREADS=1
+#!/usr/bin/env bash
+# `lattiq generate` when it is killed, resumed and refused, and `lattiq flow` on its result.
+# shellcheck source=tests/cli.bash
+. "$(dirname "$0")/cli.bash"
 
-fail() {
-  echo "FAIL: $*" >&2
-  exit 1
-}
+# openQCD files have no time stamp, so whole folders can be compared.
+job=(generate --size 4x4x2x4 --beta 5.7 --start hot --warmup 3 --overrelax 1 --reconstruct 8 --out run --save-every 4
+  --to openqcd --threads 1 --json)
 
-# generate FOLDER OPTION...: the run is FOLDER/run, so that every run prints the same names. The command replaces the
-# shell, to be the process that a signal reaches. openQCD files have no time stamp, so whole folders can be compared.
-generate() {
-  mkdir -p "$1" && cd "$1" && shift
-  exec "$lattiq" generate --size 4x4x2x4 --beta 5.7 --start hot --warmup 3 --overrelax 1 \
-    --reconstruct 8 --out run --save-every 4 --to openqcd --threads 1 --json --quiet "$@" >result.json 2>errors
-}
-
-# refused WORD FOLDER OPTION...
-refused() {
-  word=$1 && shift
-  status=0
-  (generate "$@") || status=$?
-  [ "$status" = 2 ] || fail "$* ended with status $status"
-  grep -q -e "$word" "$1/errors" || fail "$* did not mention $word: $(cat "$1/errors")"
-}
-
-count_files() { find broken/run -name 'config-*' 2>/dev/null | wc -l; }
-
-# stop SIGNAL: resume an endless run, and signal it once it has saved another configuration.
-stop() {
+mkdir run
+count_files() { find run -name 'config-*' | wc -l; }
+# Resume an endless run, and kill it once it has saved another configuration.
+for round in 1 2 3; do
   before=$(count_files)
-  generate broken --resume --updates 1000000 &
+  "$command" "${job[@]}" --resume --updates 1000000 >log 2>&1 &
   child=$!
-  while [ "$(count_files)" = "$before" ]; do kill -0 "$child" || fail "$(cat broken/errors)"; done
-  kill "-$1" "$child"
-  status=0
-  wait "$child" || status=$?
-  [ "$1" = KILL ] && return
-  [ "$status" = 1 ] || fail "SIG$1 gave status $status"
-  grep -q 'with a checkpoint' broken/errors || fail "SIG$1 saved nothing"
-}
+  while [ "$(count_files)" = "$before" ]; do kill -0 $child || fail "$(cat log)"; done
+  if [ $round = 1 ]; then
+    kill -STOP $child
+    (refused 2 'another run' "${job[@]}" --resume) || { kill -KILL $child; exit 1; }
+  fi
+  kill -KILL $child
+  wait $child 2>/dev/null || true
+done
+job+=(--updates $((4 * $(count_files) + 6)))
+ends 0 "${job[@]}" --resume --threads 2
+mv out broken.json
+mv run broken
+ends 0 "${job[@]}"
+for key in plaquette_history plaquette_mean plaquette_error tau_int files; do says out "\"$key\":"; done
+diff -r run broken || fail "a resumed run has other files than an unbroken one"
+cmp out broken.json || fail "a resumed run has other results than an unbroken one"
+ends 0 "${job[@]}" --resume
+cmp out broken.json || fail "resuming a finished run changed its results"
 
-for signal in KILL TERM KILL INT KILL; do stop "$signal"; done
-updates=$((4 * $(count_files) + 6))
-# A full disk, as far as the command can tell: there is room for the checkpoint and not for a configuration.
-(ulimit -f 100 && generate broken --resume --updates "$updates") && fail "a write beyond the limit succeeded"
-(generate broken --resume --updates "$updates" --threads 2)
-(generate unbroken --updates "$updates")
-diff -r unbroken broken || fail "a resumed run differs from an unbroken one"
-(generate broken --resume --updates "$updates")
-diff -r unbroken broken || fail "resuming a finished run changed it"
-
-refused --resume broken
-refused --updates broken --resume --updates 2
+refused 2 --resume "${job[@]}"
+refused 2 --updates "${job[@]}" --resume --updates 2
 for change in beta=5.8 seed=2 overrelax=2 precision=32 reconstruct=12 size=4x4x4x4 start=cold warmup=4 save-every=5 \
   to=ildg; do
-  refused "${change%=*}" broken --resume "--$change"
+  refused 2 "${change%=*}" "${job[@]}" --resume "--$change"
 done
-diff -r unbroken/run broken/run || fail "a refused run changed the files"
-rm broken/run/checkpoint
-refused 'no checkpoint' broken --resume
+diff -r run broken || fail "a run with nothing to do changed the files"
+rm run/checkpoint
+refused 2 'no checkpoint' "${job[@]}" --resume
 
-file=$PWD/unbroken/run/config-000004.openqcd
-(generate continued --start "$file" --warmup 0 --updates 4)
-grep -q config-000004 continued/result.json || fail "a run from a file saved nothing"
+file=broken/config-000004.openqcd
+ends 0 "${job[@]}" --start $file --warmup 0 --updates 4 --out continued
+says out continued/config-000004
+
+# Version 1 of the run's state, as docs/command.md has it: a checkpoint of unit links, written without lattiq.
+state() {
+  rm -rf pinned && mkdir pinned
+  python3 - "$1" >pinned/checkpoint <<'END'
+import struct, sys, zlib
+note = ("[generate]\nstart=cold\nwarmup=1\nsave-every=2\nto=milc\nversion=%s\n"
+        "plaquettes=0.25;0.5;0.75;\nsaved=2;\n" % sys.argv[1]).encode()
+site = struct.pack(">18d", *(i % 8 == 0 for i in range(18))) * 4
+crc, sums = zlib.crc32(site), [0, 0]
+for n in range(16):
+    sums = [s ^ (crc << n % m | crc >> 32 - n % m) & 0xFFFFFFFF for s, m in zip(sums, (29, 31))]
+head = b"lattiq chain\n\0\0\0" + struct.pack(">7Qd3QdQ2I", 1, 2, 2, 2, 2, 64, 18, 6.0, 1, 4, 3, 1.0, len(note), *sums)
+sys.stdout.buffer.write(head + struct.pack(">Q", zlib.crc32(head + note)) + note + site * 16)
+END
+}
+pinned=(generate --size 2x2x2x2 --beta 6 --warmup 1 --updates 3 --save-every 2 --to milc --out pinned --resume --json)
+state 1
+ends 0 "${pinned[@]}"
+says out '"warmup_history":[0.25],"plaquette_history":[0.5,0.75,0.' '"files":["pinned/config-000002.milc"]'
+says pinned/checkpoint '[generate]' version=1 start=cold warmup=1 save-every=2 to=milc 'plaquettes=0.25;0.5;0.75;0.' 'saved=2;'
+state 2
+refused 2 version "${pinned[@]}"
 
 # The last step is shorter, and the end is measured too.
-"$lattiq" flow "$file" --time 0.25 --step 0.1 --measure-every 2 >flow.txt
-[ "$(awk '$1 ~ /^[0-9]/ { printf "%g ", $1 }' flow.txt)" = "0 0.2 0.25 " ] || fail "flow times: $(cat flow.txt)"
-"$lattiq" flow "$file" --time 0.25 --step 0.025 >>flow.txt
-awk '$1 == 0.25 { p[n++] = $2 } END { exit !(n == 2 && p[0] > 0.8 && (p[0] - p[1]) ^ 2 < 1e-5) }' flow.txt ||
-  fail "the flow depends on its step: $(cat flow.txt)"
+ends 0 flow $file --time 0.25 --step 0.1 --measure-every 2 --json
+near "$(member flow_time)" 0,0.2,0.25 1e-15
+says out '"energy":[' '"charge":[' '"t0":null' '"w0":null'
+coarse=$(member plaquette)
+ends 0 flow $file --time 0.25 --step 0.025 --measure-every 8 --json
+near "$(member plaquette)" "$coarse" 4e-3
+near "${coarse##*,}" 0.9 0.1

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
 # Whole MPI jobs: an application with its own communicator, and failures of one rank alone. Run in the build tree.
-tests=$(cd "$(dirname "$0")" && pwd)
 build=$PWD
 # shellcheck source=tests/launcher.bash
-. "$tests/launcher.bash"
+. "$(dirname "$0")/launcher.bash"
 # shellcheck source=tests/cli.bash
-. "$tests/cli.bash"
+. "$(dirname "$0")/cli.bash"
 
 mkdir good cut damaged missing plugins
 ends 0 generate --size 4x4x4x6 --beta 6 --warmup 1 --updates 1 --save-every 1 --out run

@@ -31,22 +31,18 @@ says err 'same links'
 ends 0 generate --size 2x2x2x8 --beta 5.8 --warmup 0 --updates 1 --out other
 other=$(echo other/config-*)
 head -c 5000 "${files[2]}" >damaged.ildg
-refused 2 "$other" spectrum "${files[0]}" "$other" "${quark[@]}"
-refused 2 damaged.ildg spectrum "${files[0]}" damaged.ildg "${files[1]}" "${quark[@]}"
+refused 2 "$other" spectrum "${files[0]}" "$other" "${quark[@]}" --max-iterations 1
+refused 2 damaged.ildg spectrum "${files[0]}" damaged.ildg "${files[1]}" "${quark[@]}" --max-iterations 1
 refused 3 "${files[0]}" spectrum "${files[@]}" "${quark[@]}" --max-iterations 2
 refused 2 --bin spectrum "${files[@]}" "${quark[@]}" --bin 13
 refused 2 --fit spectrum "${files[@]}" "${quark[@]}" --fit 3,3
 refused 2 'time slices' spectrum "${files[@]}" "${quark[@]}" --fit 3,8 --max-iterations 1
-refused 1 absent/plot.svg spectrum "${files[@]}" "${quark[@]}" --plot absent/plot.svg --max-iterations 1
 refused 2 inputs spectrum "${files[@]}" "${quark[@]}" --plot "${files[5]}"
 refused 2 --plot spectrum "${files[@]}" "${quark[@]}" --plot same --out ./same
 
 kept=("${quark[@]}" --bin 2 --fit "1,4" --out kept.h5 --json)
-if ! "$command" spectrum "${files[@]:0:2}" "${kept[@]}" >out 2>err; then
-  says err 'built without'
-  echo "SKIP: lattiq was built without HDF5, so --out is not tested"
-  exit 0
-fi
+has_hdf5 || exit 0
+ends 0 spectrum "${files[@]:0:2}" "${kept[@]}"
 refused 2 damaged.ildg spectrum "${files[@]:0:3}" damaged.ildg "${kept[@]}"
 refused 3 "${files[3]}" spectrum "${files[@]}" "${kept[@]}" --max-iterations 2
 
@@ -76,23 +72,41 @@ cp "${files[0]}" "${files[1]}"
 refused 2 'has changed' spectrum "${files[@]}" "${kept[@]}"
 cmp kept.h5 before.h5 || fail "a run with nothing new changed the file"
 
+# A plot never takes the archive's place, even through a link that leads nowhere at first.
+ln -s new.h5 link.svg
+refused 2 --plot spectrum "${files[0]}" "${quark[@]}" --out new.h5 --plot link.svg --json
+refused 2 --plot spectrum "${files[2]}" "${quark[@]}" --out new.h5 --plot link.svg --max-iterations 1
+says new.h5 lattiq-spectrum
+
 head -c 9000 kept.h5 >short.h5
 echo notes >notes.h5
 refused 2 damaged spectrum "${files[0]}" "${quark[@]}" --out short.h5
 refused 2 damaged spectrum "${files[0]}" "${quark[@]}" --out notes.h5
 says notes.h5 notes
 
-for python in python3 /usr/bin/python3 ''; do
-  if [ -z "$python" ]; then
-    echo "SKIP: h5py is not installed, so it does not read the file"
-  elif "$python" -c 'import h5py' 2>/dev/null; then
-    "$python" - "$pion" <<'END' || fail "h5py reads something else"
+# Version 1 of the format, as docs/hadrons.md has it: what lattiq writes, and a file written without lattiq.
+has_h5py || exit 0
+ends 0 info "${files[0]}" --json
+"$python" - "$pion" "$(member fingerprint)" <<'END' || fail "h5py reads something else"
 import json, sys, h5py
+checksum = json.loads(sys.argv[2])
+parameters = {"action": "wilson", "mass": 0.5, "representation": "fundamental", "time-boundary": "antiperiodic",
+              "source": "point", "source-at": "0,0,0,0", "momentum": "0,0,1", "tol": 1e-10, "size": "2x2x4x8"}
 with h5py.File("kept.h5", "r") as file:
-    assert file.attrs["format_version"] == 1 and file["parameters"].attrs["mass"] == 0.5
-    assert file["correlators/pion_momenta/0,0,1"].shape == (12, 8) and len(set(file["checksums"])) == 12
+    assert file.attrs["format"] == "lattiq-spectrum" and file.attrs["format_version"] == 1 and file.attrs["lattiq_version"]
+    assert set(file) == {"parameters", "correlators", "names", "files", "checksums", "versions", "residuals", "iterations"}
+    assert dict(file["parameters"].attrs) == parameters
+    assert all(file["correlators"][name].shape == (12, 8) for name in file["names"])
+    assert len(set(file["checksums"])) == 12 and file["checksums"].asstr()[0] == checksum
     assert list(file["correlators/pion"][0]) == json.loads(sys.argv[1])
+for version in 1, 2:
+    with h5py.File(f"version-{version}.h5", "w") as file:
+        file.attrs.update(format="lattiq-spectrum", format_version=version, lattiq_version="0.1.0")
+        file.create_group("parameters").attrs.update(parameters)
+        file.update({"names": ["pion"], "files": ["old"], "checksums": [checksum], "versions": ["0.1.0"],
+                     "residuals": [1e-11], "iterations": [77], "correlators/pion": [[9.0, 5, 3, 2, 1.5, 2, 3, 5]]})
 END
-    break
-  fi
-done
+ends 0 spectrum "${files[0]}" "${quark[@]}" --out version-1.h5 --json
+near "$(member pion)" 9,5,3,2,1.5,2,3,5 0
+says out '"resumed":1' '"iterations":77'
+refused 2 'version 2' spectrum "${files[0]}" "${quark[@]}" --out version-2.h5

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Runs the lattiq commands in the `sh` blocks of docs/tutorial.md, and compares the masses with the first that it shows.
+# Runs the lattiq commands in the `sh` blocks of docs/tutorial.md, and compares their output with its `text` blocks.
 # A job too large for a test stands in a `console` block.
 page=$(cd "$(dirname "$0")/../docs" && pwd)/tutorial.md
 # shellcheck source=tests/cli.bash
 . "$(dirname "$0")/cli.bash"
 
-lattiq() { ends 0 "$@"; }
+lattiq() { ends 0 "$@" && cat out >>printed; }
 # shellcheck disable=SC2016 # the backquotes are Markdown's
 sed -n '/^```sh$/,/^```$/{/^lattiq /p}' "$page" >commands
 says commands generate propagator spectrum
@@ -13,9 +13,20 @@ says commands generate propagator spectrum
 . ./commands
 says masses.svg '</svg>'
 
-for hadron in pion rho nucleon; do
-  read -r _ shown shown_error _ < <(grep "^$hadron  *[0-9]" "$page")
-  read -r _ mass error _ < <(grep "^$hadron  *[0-9]" out)
-  LC_ALL=C awk "BEGIN { exit !(($mass - $shown) ^ 2 < 4 ^ 2 * ($error ^ 2 + $shown_error ^ 2)) }" ||
-    fail "the $hadron's mass is $mass +- $error, and the tutorial shows $shown +- $shown_error"
+# Over six seeds the mesons' masses scatter by 2% and the nucleon's by 4%. The errors of so few configurations scatter
+# by far more, so they are no yardstick.
+for limit in pion:0.12 rho:0.12 nucleon:0.24; do
+  read -r _ shown _ < <(grep "^${limit%:*}  *[0-9]" "$page")
+  read -r _ mass _ < <(grep "^${limit%:*}  *[0-9]" out)
+  near "$mass" "$shown" "${limit#*:}"
 done
+
+if grep -qF "$(grep '^plaquette  ' "$page")" printed; then
+  # shellcheck disable=SC2016 # the same
+  mapfile -t lines < <(sed -n '/^```text$/,/^```$/{/^```/d;/^ [0-9] /d;p}' "$page")
+  says printed "${lines[@]}"
+  near "$(sed -n '/^Hadrons/,+7s/^ [0-5] *\([^ ]*\).*/\1/p' printed | paste -sd,)" \
+    "$(sed -n 's/^ [0-5] *\([^ ]*\).*/\1/p' "$page" | paste -sd,)" 1e-6
+else
+  echo "SKIP: this machine rounds otherwise and so has another chain, whose digits cannot be compared"
+fi

@@ -74,13 +74,13 @@ static void report(const bench_run *run, double bandwidth) {
 static lq_status run_bench(cli_run *cli) {
   g_autoptr(GPtrArray) chosen = g_ptr_array_new();
   g_auto(bench_run) run = { .cli = cli };
-  int size[4];
   double bandwidth = 0;
   double flops = 0;
-  const bool sized = cli_size(cli, "size", size);
+  const bool sized = cli_size(cli, "size", run.size);
   choose_rows(cli, chosen);
   CLI_TRY(cli_start(cli));
-  if (sized) CLI_TRY(lq_context_geometry(cli->context, size, &(lq_geometry){ 0 }));
+  if (sized) CLI_TRY(cli_require_memory(cli, run.size, BENCH_GAUGE_BYTES));
+  if (sized) CLI_TRY(lq_context_geometry(cli->context, run.size, &(lq_geometry){ 0 }));
   CLI_TRY(lq_context_measure_limits(cli->context, &bandwidth, &flops));
   cli_json_text(cli->json, "device", lq_context_device(cli->context));
   cli_json_number(cli->json, "bandwidth", 1e-9 * bandwidth);
@@ -92,8 +92,8 @@ static lq_status run_bench(cli_run *cli) {
   JsonObject *rows = cli_json_object(cli->json, "rows");
   for (guint i = 0; i < chosen->len; i++) {
     run.row = g_ptr_array_index(chosen, i);
-    memcpy(run.size, sized ? size : default_sizes[run.row->size][!lq_context_is_accelerated(cli->context)],
-           sizeof run.size);
+    if (!sized)
+      memcpy(run.size, default_sizes[run.row->size][!lq_context_is_accelerated(cli->context)], sizeof run.size);
     run.sites = (double)run.size[0] * run.size[1] * run.size[2] * run.size[3];
     run.seconds = run.bytes = run.flops = 0;
     run.json = cli_json_object(rows, run.row->name);
@@ -104,7 +104,7 @@ static lq_status run_bench(cli_run *cli) {
 }
 
 static const cli_option options[] = {
-  { "size", "XxYxZxT", "the lattice for every row (default: each row's own)" },
+  { "size", "XxYxZxT", "The lattice of every row. By default each has its own." },
   { NULL, NULL, NULL },
 };
 static const cli_group group = { "Benchmark", options };

@@ -46,6 +46,12 @@ struct bench_row {
  * one at beta 6.2. The caller does not free or change it. */
 lq_status bench_gauge(bench_run *run, bool thermalised, lq_gauge **out);
 
+/* A row that thermalises, which may take hours, first asks cli_require_memory() for the least that it will need. */
+enum { BENCH_GAUGE_BYTES = 4 * 18 * 8, BENCH_SPINOR_BYTES = 24 * 8 }; /* of a site, in 64 bits */
+
+/* The least for a solve: the links, their copy for both ways of the hop, and the sources and solutions. */
+static inline double bench_solve_bytes(int batch) { return 3.0 * BENCH_GAUGE_BYTES + 2.0 * batch * BENCH_SPINOR_BYTES; }
+
 /* Make unit links a quenched field. */
 lq_status bench_thermalise(lq_gauge *gauge, double beta);
 

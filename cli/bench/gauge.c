@@ -6,12 +6,13 @@
 #include <math.h>
 
 enum { HEATBATH, OVERRELAX };
-enum { FIELD_BYTES = 4 * 18 * 8, PRODUCT_FLOPS = 198 }; /* a site's links; two matrices */
+enum { PRODUCT_FLOPS = 198 }; /* of two matrices */
 static const double flow_step = 0.01;
 
 /* The thermalised field, in a copy that the row may change. */
 static lq_status own_gauge(bench_run *run, lq_gauge **out) {
   lq_gauge *shared = NULL;
+  CLI_TRY(cli_require_memory(run->cli, run->size, 2 * BENCH_GAUGE_BYTES));
   CLI_TRY(bench_gauge(run, true, &shared));
   if (!*out) CLI_TRY(lq_gauge_new(run->cli->context, run->size, NULL, out));
   return lq_gauge_copy(*out, shared);
@@ -37,7 +38,7 @@ static lq_status run_sweep(bench_run *run) {
     CLI_TRY(lq_gauge_det_trace(gauge, NULL, trace[after]));
   }
   /* Each of the 8 passes reads two rows of every link, and a sweep writes all links once. */
-  run->bytes = run->sites * FIELD_BYTES * (8 * 2.0 / 3 + 1);
+  run->bytes = run->sites * BENCH_GAUGE_BYTES * (8 * 2.0 / 3 + 1);
   run->flops = run->sites * 4 * 16.5 * PRODUCT_FLOPS;
   cli_json_number(run->json, "plaquette", plaquette[1]);
   const double moved = hypot(trace[1][0] - trace[0][0], trace[1][1] - trace[0][1]);
@@ -54,7 +55,7 @@ static lq_status run_flow(bench_run *run) {
   CLI_TRY(lq_flow_new(gauge, NULL, &flow));
   CLI_TRY(bench_time(run, advance, flow));
   /* Each of the 3 stages reads two rows of every link and writes all three. The exponent's 8 reals move 4 times. */
-  run->bytes = run->sites * FIELD_BYTES * (3 * (2.0 / 3 + 1) + 4 * 8.0 / 18);
+  run->bytes = run->sites * BENCH_GAUGE_BYTES * (3 * (2.0 / 3 + 1) + 4 * 8.0 / 18);
   run->flops = run->sites * 4 * 3 * 17 * PRODUCT_FLOPS;
 
   double plaquette[3];
@@ -74,7 +75,7 @@ static lq_status run_det_trace(bench_run *run) {
   double trace[2];
   CLI_TRY(bench_gauge(run, false, &gauge));
   CLI_TRY(bench_time(run, det_trace, gauge));
-  run->bytes = run->sites * FIELD_BYTES;
+  run->bytes = run->sites * BENCH_GAUGE_BYTES;
   run->flops = run->sites * 4 * 72;
   CLI_TRY(lq_gauge_det_trace(gauge, det, trace));
   CLI_TRY(bench_check(run, "the mean determinant's distance from 1", hypot(det[0] - 1, det[1]), 1e-14));

@@ -96,6 +96,7 @@ static lq_status run_propagator(bench_run *run) {
   lq_solve_result result;
   lq_gauge *gauge = NULL;
   g_clear_pointer(&run->kept[false], lq_gauge_free); /* the random links would count toward the peak */
+  CLI_TRY(cli_require_memory(run->cli, run->size, bench_solve_bytes(SOURCES)));
   CLI_TRY(bench_gauge(run, true, &gauge));
   /* A first run compiles and tunes an accelerator's kernels. */
   for (int runs = 1 + lq_context_is_accelerated(run->cli->context); runs > 0; runs--)
@@ -137,6 +138,7 @@ static lq_status run_masses(bench_run *run) {
   g_autoptr(lq_gauge) gauge = NULL;
   JsonArray *list = cli_json_array(run->json, "masses");
   action.csw = 1.769;
+  CLI_TRY(cli_require_memory(run->cli, run->size, bench_solve_bytes(SOURCES)));
   CLI_TRY(lq_gauge_new(run->cli->context, run->size, NULL, &gauge));
   CLI_TRY(bench_thermalise(gauge, 6.0));
   CLI_TRY(lq_gauge_reunitarize(gauge));

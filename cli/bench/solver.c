@@ -14,6 +14,7 @@ static lq_status run_row(bench_run *run) {
   g_autoptr(lq_field) b = NULL;
   g_autoptr(lq_field) x = NULL;
   if (row->size == BENCH_SMALL) action.mass = 1 / (2 * 0.134) - 4;
+  CLI_TRY(cli_require_memory(run->cli, run->size, bench_solve_bytes(row->batch)));
   CLI_TRY(bench_gauge(run, true, &gauge));
   CLI_TRY(lq_operator_new(gauge, &action, &op));
   CLI_TRY(lq_operator_new_field(op, LQ_SITES_ALL, 64, row->batch, &b));

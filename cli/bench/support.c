@@ -86,7 +86,9 @@ lq_status bench_time(bench_run *run, lq_status (*work)(void *data), void *data) 
   /* The ranks must make the same number of calls, so all go on until each has seen a long enough sample. */
   for (;; calls *= 2) {
     CLI_TRY(time_calls(context, work, data, calls, &seconds));
-    if (lq_context_agree(context, seconds < sample_seconds ? LQ_ERR_CANCELLED : LQ_OK, "") == LQ_OK) break;
+    bool too_short = seconds < sample_seconds;
+    CLI_TRY(cli_any_rank(run->cli, &too_short));
+    if (!too_short) break;
   }
   run->seconds = seconds / calls;
   for (int sample = 1; sample < SAMPLES; sample++) {

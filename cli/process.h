@@ -1,0 +1,15 @@
+/* What the command sets up and checks about its own process, so that every fault ends with an exit status. */
+#ifndef LQ_CLI_PROCESS_H
+#define LQ_CLI_PROCESS_H
+
+#include "cli.h"
+
+enum { CLI_EXIT_OTHER = 1, CLI_EXIT_BAD_INPUT = 2, CLI_EXIT_NOT_CONVERGED = 3 };
+
+/* Call it first. From then on, a failed allocation of GLib's ends the process with a message and CLI_EXIT_OTHER. */
+void cli_process_prepare(void);
+
+/* Fail unless all that was printed has reached standard output. */
+lq_status cli_process_flush(cli_run *cli);
+
+#endif
