@@ -4,6 +4,7 @@
 
 #include <lattiq/lattiq.h>
 #include <stdio.h>
+#include <unistd.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -13,6 +14,9 @@ static size_t target_count;
 static const fuzz_target *running;
 static lq_context *context;
 static char *scratch;
+
+/* Scratch files need not reach the disk, and a target that writes one would do little else than wait for it. */
+int fsync(G_GNUC_UNUSED int fd) { return 0; }
 
 void fuzz_register(fuzz_target target) {
   FUZZ_CHECK(target_count < G_N_ELEMENTS(targets));
