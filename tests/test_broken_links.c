@@ -37,8 +37,12 @@ static const void *failing_table(const char *name) {
   return strcmp(name, LQ_TABLE_SMEAR) == 0 ? (const void *)&smear : &border;
 }
 
-/* A field whose table of this name fails at the launch after @p launches more. */
-static lq_status failing_gauge(const naive_gauge *links, const char *table, int launches, lq_gauge **out) {
+static void fail_after(int launches) {
+  launches_to_failure = lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1 ? launches : -1;
+}
+
+/* A field whose table of this name obeys fail_after(). */
+static lq_status failing_gauge(const naive_gauge *links, const char *table, lq_gauge **out) {
   static lq_plugin plugin;
   g_autoptr(lq_context) context = NULL;
   LQ_TRY(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .self_halo = 1 }, &context));
@@ -55,7 +59,6 @@ static lq_status failing_gauge(const naive_gauge *links, const char *table, int 
   plugin.table = failing_table;
   failing_name = table;
   context->backend.plugin = &plugin;
-  launches_to_failure = lq_context_rank(context) == lq_context_rank_count(context) - 1 ? launches : -1;
   return fixture_gauge_new(context, links, out);
 }
 
@@ -73,7 +76,8 @@ TEST(broken_links, half_an_update_is_not_continued) {
   const lq_chain_options options = { sizeof options, .beta = 6, .overrelax = 1 };
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_chain) chain = NULL;
-  MUST(failing_gauge(links, LQ_TABLE_MONTECARLO, 11, &gauge));
+  MUST(failing_gauge(links, LQ_TABLE_MONTECARLO, &gauge));
+  fail_after(11);
   MUST(lq_chain_new(gauge, &options, &chain));
   REFUSED(lq_chain_update(chain, 2), LQ_ERR_DEVICE, "launch");
   CU_ASSERT_EQUAL(lq_chain_updates(chain), 1);
@@ -89,7 +93,8 @@ TEST(broken_links, half_a_flow_step_is_not_continued) {
   for (int stout = 0; stout < 2; stout++) {
     g_autoptr(lq_gauge) gauge = NULL;
     g_autoptr(lq_flow) flow = NULL;
-    MUST(failing_gauge(links, LQ_TABLE_SMEAR, 1, &gauge));
+    MUST(failing_gauge(links, LQ_TABLE_SMEAR, &gauge));
+    fail_after(1);
     MUST(lq_flow_new(gauge, NULL, &flow));
     REFUSED(stout ? lq_gauge_stout(gauge, 0.1, 3) : lq_flow_advance(flow, 0.1, 1), LQ_ERR_DEVICE, "launch");
     REFUSED(lq_flow_advance(flow, 0.1, 1), LQ_ERR_ARGUMENT, "half changed");
@@ -104,8 +109,12 @@ TEST(broken_links, a_border_that_failed_is_fetched_again) {
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_gauge) sound = NULL;
   double plaquette[2] = { 0, 1 };
-  MUST(failing_gauge(links, LQ_TABLE_BORDER, 0, &gauge));
+  MUST(failing_gauge(links, LQ_TABLE_BORDER, &gauge));
+  MUST(lq_gauge_need_border(gauge, 1)); /* making the exchanges would report the failure by the way */
+  MUST(lq_gauge_randomize(gauge, 1));
+  fail_after(0);
   MUST(fixture_gauge_new(test_context(), links, &sound));
+  MUST(lq_gauge_randomize(sound, 1));
   REFUSED(lq_gauge_plaquette(gauge, &plaquette[0], NULL, NULL), LQ_ERR_DEVICE, "launch");
   MUST(lq_gauge_plaquette(gauge, &plaquette[0], NULL, NULL));
   MUST(lq_gauge_plaquette(sound, &plaquette[1], NULL, NULL));

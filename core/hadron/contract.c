@@ -26,9 +26,10 @@ static lq_status sum_slices(const lq_hadron_work *work, const slice_sum *sum, do
   const size_t length = lattice->geometry.global[3];
   const size_t slices = lattice->geometry.local[3];
   const size_t first = length + lattice->geometry.origin[3] - sum->source_at[3];
-  g_autofree double *local = NULL;
-  LQ_TRY(LQ_NEW(lattice->context, local, slices * width));
-  LQ_TRY(LQ_NEW(lattice->context, *out, length * width));
+  const lq_status allocated = LQ_NEW_LOCAL(*out, (length + slices) * width);
+  LQ_TRY(lq_agree(lattice->context, allocated));
+  LQ_TRY(allocated); /* this deep in the calls, the static analyser no longer sees through LQ_NEW */
+  double *local = *out + length * width;
   for (int parity = 0; parity < 2; parity++) {
     LQ_TRY(lq_defer(lattice->context, sum_part(work, sum, parity, local)));
     for (size_t i = 0; i < slices * width; i++) (*out)[(first * width + i) % (length * width)] += local[i];
