@@ -63,18 +63,18 @@ lq_status lq_context_synchronize(lq_context *context) {
   return lq_agree(context, ops->synchronize ? ops->synchronize(context->backend.device) : LQ_OK);
 }
 
-static lq_status report_memory(lq_context *context, bool release, lq_memory_usage *usage) {
-  const lq_device_ops *ops = context->backend.plugin->device;
+static lq_status report_memory(const lq_backend *backend, bool release, lq_memory_usage *usage) {
+  const lq_device_ops *ops = backend->plugin->device;
   *usage = LQ_INIT(lq_memory_usage);
   usage->available = SIZE_MAX;
-  return lq_agree(context, ops->memory ? ops->memory(context->backend.device, release, usage) : LQ_OK);
+  return lq_agree(backend->context, ops->memory ? ops->memory(backend->device, release, usage) : LQ_OK);
 }
 
 lq_status lq_context_memory(lq_context *context, lq_memory_usage *out) {
   LQ_REQUIRE(context);
   LQ_REQUIRE(out);
   lq_memory_usage usage;
-  LQ_TRY(report_memory(context, false, &usage));
+  LQ_TRY(report_memory(&context->backend, false, &usage));
   return LQ_WRITE_STRUCT(out, &usage);
 }
 
@@ -82,7 +82,8 @@ lq_status lq_context_release_memory(lq_context *context) {
   LQ_REQUIRE(context);
   lq_memory_usage usage;
   LQ_TRY(lq_lattices_prune(context));
-  return report_memory(context, true, &usage);
+  if (context->helper.plugin) LQ_TRY(report_memory(&context->helper, true, &usage));
+  return report_memory(&context->backend, true, &usage);
 }
 
 lq_status lq_context_measure_limits(lq_context *context, double *bandwidth, double *flops) {

@@ -154,6 +154,14 @@ TEST(loader, the_order_is_argument_environment_file_best) {
   REFUSED(start("/nowhere/lattiq-x.so", &none), LQ_ERR_ARGUMENT, "/nowhere");
 }
 
+TEST(loader, a_lack_of_memory_does_not_change_the_backend) {
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
+  put(&s, "full");
+  g_autoptr(lq_context) context = NULL;
+  REFUSED(start(NULL, &context), LQ_ERR_MEMORY, "the full backend cannot run: another job");
+}
+
 TEST(loader, an_earlier_folder_hides_a_later_one) {
   g_auto(shelf) s = shelf_new();
   if (!s.plugin) SKIP(unbuilt);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <math.h>
 #include <unistd.h>
 
 static lq_status check_open(lq_checker *c) {
@@ -16,10 +17,11 @@ static lq_status check_reduce(lq_checker *c) {
   const double rank = c->context->ranks.rank;
   const double size = c->context->ranks.size;
   double sums[2] = { 1, rank };
-  double largest[2] = { rank, -1 - rank };
+  double largest[4] = { rank, -1 - rank, rank == 0 ? NAN : 0, rank == size - 1 ? NAN : 0 };
   LQ_TRY(c->plugin->comm->reduce(c->context->comm, sums, 2, LQ_REDUCE_SUM));
-  LQ_TRY(c->plugin->comm->reduce(c->context->comm, largest, 2, LQ_REDUCE_MAX));
+  LQ_TRY(c->plugin->comm->reduce(c->context->comm, largest, 4, LQ_REDUCE_MAX));
   LQ_TRY(lq_check_that(sums[0] == size && sums[1] == size * (size - 1) / 2, "a sum is wrong"));
+  LQ_TRY(lq_check_that(!isfinite(largest[2]) && !isfinite(largest[3]), "a maximum loses a NaN"));
   return lq_check_that(largest[0] == size - 1 && largest[1] == -1, "a maximum is wrong");
 }
 

@@ -41,6 +41,7 @@ static const table_spec named_specs[] = {
   { LQ_TABLE_SMEAR, sizeof(lq_smear_ops), "flow staples lepage naik project" },
 };
 
+/* No table has grown yet. One that does must still be taken at its old size, as if its new slots were empty. */
 static lq_status check_head(const void *table, const char *name, size_t size) {
   const table_head *head = table;
   if (!head) return lq_fail(LQ_ERR_PLUGIN, "it has no %s table", name);

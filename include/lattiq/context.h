@@ -59,6 +59,7 @@ LQ_API lq_status lq_context_synchronize(lq_context *context);
 LQ_API lq_status lq_context_agree(lq_context *context, lq_status status, const char *message);
 
 LQ_API lq_status lq_context_memory(lq_context *context, lq_memory_usage *out);
+
 /** Measure this rank's memory bandwidth in bytes/s, and its peak of 32-bit arithmetic in flop/s. */
 LQ_API lq_status lq_context_measure_limits(lq_context *context, double *bandwidth, double *flops);
 

@@ -9,8 +9,11 @@
  * - Threads: one thread at a time calls a device. Several devices may be open at once, so keep no global state.
  * - Ranks: a backend sees one rank's block. Its sums cover that block, and the core adds the ranks.
  * - Repeatability: the same call on the same data gives the same bits, whatever the timing or the tuning.
- * - Growth: tables and descriptors only gain members at their ends, and the zero of a new member means what its absence
- *   did. The core asks nothing of a device that its capabilities do not list. Any other change raises LQ_PLUGIN_ABI. */
+ * - Growth: only the structs that start with their size grow. They gain members past their old size, never in its
+ *   padding, and the zero of a new member means what its absence did. The core asks nothing of a device that its
+ *   capabilities do not list, so an older plugin goes on working. lq_plugin grows whenever any of them does, so an
+ * older core refuses a newer plugin, and no plugin needs to look at a size. Any other change, also of an LQ_MAX_
+ * constant or of LQ_INDICES, raises LQ_PLUGIN_ABI. */
 #ifndef LATTIQ_PLUGIN_H
 #define LATTIQ_PLUGIN_H
 

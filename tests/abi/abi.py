@@ -3,6 +3,7 @@
 
 The interface is the exported symbols, their prototypes, the layout of each public struct and the value of each
 enumerator. After a release a line may be added, but none may change or go, except a size as a struct grows at its end.
+A new member starts at or past the old size, since programs need not zero their padding. lattiq/plugin.h has more rules.
 """
 import difflib
 import os

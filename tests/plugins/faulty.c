@@ -23,6 +23,12 @@ static lq_status open_nothing(const lq_host *host, const lq_device_options *opti
   return host->fail(LQ_ERR_DEVICE, "no such accelerator is present");
 }
 
+static lq_status open_starved(const lq_host *host, const lq_device_options *options, lq_device_info *info,
+                              lq_device **out) {
+  (void)options, (void)info, (void)out;
+  return host->fail(LQ_ERR_MEMORY, "another job holds the accelerator's memory");
+}
+
 static lq_status open_boasting(const lq_host *host, const lq_device_options *options, lq_device_info *info,
                                lq_device **out) {
   const lq_status status = example_entry()->device->open(host, options, info, out);
@@ -52,7 +58,7 @@ const lq_plugin *lq_plugin_entry(void) {
   plugin.device = &device;
   plugin.field = &field;
   plugin.stencil = &stencil;
-  plugin.priority = has("eager") ? 1000 : has("absent") ? 2000 : 0;
+  plugin.priority = has("eager") ? 1000 : has("absent") || has("full") ? 2000 : 0;
 
   if (has("abi")) plugin.abi++;
   if (has("table-abi")) stencil.abi++;
@@ -62,6 +68,7 @@ const lq_plugin *lq_plugin_entry(void) {
   if (has("empty")) field.algebra = NULL;
   if (has("no-table")) plugin.stencil = NULL;
   if (has("absent")) device.open = open_nothing;
+  if (has("full")) device.open = open_starved;
   if (has("boasting")) device.open = open_boasting;
   if (has("wrong-hop")) stencil.hop = hop_without_dagger;
   return has("null") ? NULL : &plugin;

@@ -23,7 +23,8 @@ typedef struct lq_message {
   const void *send;
   void *receive;
   size_t send_bytes, receive_bytes;
-  int to, from, tag;
+  int to, from;
+  int tag; /**< From 0 to 63. */
 } lq_message;
 
 /** A stretch of a file. */
@@ -38,7 +39,8 @@ typedef struct lq_comm_ops {
   /** @p adopt is lq_context_options.mpi_comm, or NULL. */
   lq_status (*open)(const lq_host *host, const void *adopt, lq_comm_info *info, lq_comm **out);
   void (*close)(lq_comm *comm);
-  /** In place. Every rank gets the same bits, and so does every run with the same number of ranks. */
+  /** In place. Every rank gets the same bits, and so does every run with the same number of ranks. Where a
+   *  rank gives NaN, a maximum is NaN or infinite. */
   lq_status (*reduce)(lq_comm *comm, double *values, size_t count, lq_reduction reduction);
   lq_status (*broadcast)(lq_comm *comm, void *data, size_t bytes, int root);
 

@@ -18,7 +18,8 @@ struct lq_host {
   /** Store the text for lq_last_error(), and return @p status. */
   lq_status (*fail)(lq_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
   void (*log)(const lq_host *host, lq_log_level level, const char *format, ...) __attribute__((format(printf, 3, 4)));
-  /** Send to rank @p to while receiving from rank @p from. Only for the slots that say they are collective. */
+  /** Send to rank @p to while receiving from rank @p from. Only for the slots that say they are collective: every
+   *  rank calls it equally often, and a lack of memory fails it on all. */
   lq_status (*swap)(const lq_host *host, int to, const void *send, int from, void *receive, size_t bytes);
   /** Zeroed host memory, for free(). NULL means LQ_ERR_MEMORY, whose text is then stored as by `fail`. */
   void *(*allocate)(size_t count, size_t size);
