@@ -86,11 +86,16 @@ static bool put_correlators(h5_id file, cli_record *const *records, size_t count
 typedef struct image {
   void *data;
   size_t bytes;
+  size_t refused; /* a size that could not be had */
 } image;
 
 static void *image_resize(void *data, size_t bytes, G_GNUC_UNUSED H5FD_file_image_op_t occasion, void *user) {
   void *resized = g_try_realloc(data, bytes);
-  if (resized || !bytes) *(image *)user = (image){ resized, bytes };
+  image *kept = user;
+  if (resized || !bytes)
+    *kept = (image){ resized, bytes, kept->refused };
+  else
+    kept->refused = bytes;
   return resized;
 }
 
@@ -121,11 +126,14 @@ static bool build(image *kept, JsonObject *parameters, cli_record *const *record
 }
 
 lq_status cli_archive_image(cli_run *cli, JsonObject *parameters, const GPtrArray *records, GBytes **out) {
-  image kept = { NULL, 0 };
+  image kept = { NULL, 0, 0 };
   h5_prepare();
   if (!build(&kept, parameters, (cli_record *const *)records->pdata, records->len) || !kept.data) {
     g_free(kept.data);
-    return cli_fail(cli, LQ_ERR_MEMORY, "HDF5 cannot build the file of %u configurations in memory", records->len);
+    if (kept.refused)
+      return cli_fail(cli, LQ_ERR_MEMORY, "out of memory: the HDF5 file needs %zu bytes; allow the job more memory",
+                      kept.refused);
+    return cli_fail(cli, LQ_ERR_OUTPUT, "HDF5 cannot build the file of %u configurations in memory", records->len);
   }
   *out = g_bytes_new_take(kept.data, kept.bytes);
   return LQ_OK;

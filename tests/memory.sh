@@ -3,8 +3,8 @@
 # shellcheck source=tests/cli.bash
 . "$(dirname "$0")/cli.bash"
 
-small_ensemble 2
-files=(run/config-*)
+small_ensemble 1
+file=run/config-000001.lime
 
 # ---- Too large for the machine. Beginning the work would take more than its ten seconds of processor time. ----
 
@@ -40,7 +40,7 @@ fi
 
 # ---- The command's own allocations. The history of this flow has 4 x 8 bytes for each of ten million steps. ----
 
-long_flow=(flow "${files[0]}" --time 100000)
+long_flow=(flow "$file" --time 100000)
 (ulimit -d 250000 && refused 1 'failed to allocate 320000064 bytes' "${long_flow[@]}")
 if has_ranks; then
   status=0
@@ -60,28 +60,32 @@ if [ -x "${command%/*}/.libs/lattiq" ]; then
 fi
 limited() { (ulimit -c 0 -v "$1" && exec "$command" "${@:2}") >out 2>err; }
 
-# Below this many KiB the loader or the libraries' constructors fail, before any of lattiq has run.
-floor=4000000
-for ((step = floor / 2; step >= 4; step /= 2)); do
-  if limited $((floor - step)) --version 2>/dev/null; then floor=$((floor - step)); fi
-done
-
-# sweep ARGUMENT...
+# sweep ARGUMENT...: in steps of `stride` KiB.
 sweep() {
-  local limit status failures=0
-  for ((limit = floor + 16; limit < floor + 200000; limit += ${SWEEP_KIB:-300})); do
+  local floor=4000000 step limit status failures=0
+  # Below this many KiB the loader or other libraries' constructors fail, before any of lattiq has run.
+  for ((step = floor / 2; step >= 16; step /= 2)); do
+    if limited $((floor - step)) --version "$@" 2>/dev/null; then floor=$((floor - step)); fi
+  done
+  for ((limit = floor + 64; limit < floor + 200000; limit += stride)); do
     status=0
     rm -rf made*
     limited $limit "$@" || status=$?
     [ $status != 0 ] || break
-    [ $status = 1 ] || fail "lattiq $* ended with status $status under ulimit -v $limit: $(cat err)"
+    [ $status = 1 ] || fail "lattiq $1 ended with status $status under ulimit -v $limit: $(cat err)"
     grep -qE '^lattiq: error: .*([0-9] (more )?bytes|failed to map)' err ||
-      fail "lattiq $* gave no size under ulimit -v $limit: $(cat err)"
+      fail "lattiq $1 gave no size under ulimit -v $limit: $(cat err)"
     failures=$((failures + 1))
   done
-  [[ $status = 0 && $failures -gt 0 ]] || fail "lattiq $* failed $failures times, and last with status $status"
+  [[ $status = 0 && $failures -gt 0 ]] || fail "lattiq $1 failed $failures times, and last with status $status"
 }
+stride=400
 has_hdf5 && archive=(--out made.h5) || archive=()
-sweep spectrum "${files[@]}" --action wilson --mass 2 --tol 1e-3 --plot made.svg "${archive[@]}" --json
+# This solve takes more than the room that reading its file made sure of, so HDF5 too gets to run out.
+ends 0 generate --size 4x4x4x16 --beta 6 --warmup 0 --updates 0 --out larger
+sweep spectrum larger/config-* --action wilson --mass 200 --tol 0.1 --plot made.svg "${archive[@]}" --json
 sweep generate --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --overrelax 0 --out made
-sweep flow "${files[0]}" --time 0.01
+sweep flow "$file" --time 0.01
+# Here the memory goes in pieces so small that GLib has none left for its message.
+mapfile -t many < <(printf -- '--size=%s\n' {1..10000})
+stride=100 sweep info "${many[@]}" --help

@@ -26,9 +26,13 @@ stop() {
   status=0
   kill "-$1" "$2"
   wait $child || status=$?
-  rm log
   refused 2 'updates already' "${job[@]}" --updates "$before" --out broken --resume
   saved=$(sed 's/.*has had \([0-9]*\) updates.*/\1/' error)
+}
+
+said_so() {
+  [ "$status" = 1 ] || fail "a signal gave status $status"
+  says log "stopped by a signal, with a checkpoint after $saved updates"
 }
 
 same_as_unbroken() {
@@ -48,7 +52,7 @@ for signal in TERM INT; do
   "$command" "${endless[@]}" >/dev/null 2>log &
   await_update
   stop $signal $child
-  [ $status = 1 ] || fail "SIG$signal gave status $status"
+  said_so
 done
 same_as_unbroken
 
@@ -63,6 +67,7 @@ for case in TERM:1 INT:0 TERM:launcher INT:launcher; do
   await_update
   echo $child >rank-launcher
   stop "${case%:*}" "$(cat "rank-${case#*:}")"
-  [[ $status = 1 || $case = *launcher ]] || fail "$case gave status $status"
+  # A launcher that is ending has a status of its own, and may drop the ranks' last words.
+  if [[ $case != *launcher ]]; then said_so; fi
 done
 same_as_unbroken

@@ -39,7 +39,7 @@ chmod a-w locked
 # Root writes anywhere, unless it gives up that right.
 unprivileged() { setpriv --bounding-set -dac_override --inh-caps -dac_override "$lattiq" "$@"; }
 if [ -w locked ]; then command=unprivileged; fi
-if "$command" --version >/dev/null 2>&1 && ! { [ -w locked ] && lattiq=test unprivileged -w locked; }; then
+if "$command" --version >/dev/null 2>&1 && ! { [ -w locked ] && lattiq="test" unprivileged -w locked; }; then
   early 'Permission denied' locked/file
   no_update 'Permission denied' --out locked --resume --updates 2
   ends 0 "${chain[@]}" --out locked --resume --updates 1
@@ -139,6 +139,7 @@ for stream in 4 5 -; do
   unheard $stream info own
   unheard $stream convert own other --to milc --json
 done
+(ulimit -f 1 && unheard 6 propagator --help 6>help.txt)
 unheard 4 propagator own "${quark[@]}"
 unheard 5 propagator own "${quark[@]}" --json
 unheard 5 spectrum own "${quark[@]}"
@@ -147,3 +148,5 @@ unheard 5 flow own --time 0.01
 unheard 5 backends
 unheard 4 check-plugin cpu --only device
 unheard 5 bench det-trace --size 2x2x2x2
+# The descriptors that MPI opens must not stand in for closed streams, and swallow the results.
+if has_ranks; then unheard - info own --comm mpi <&-; fi
