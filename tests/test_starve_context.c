@@ -33,7 +33,7 @@ static lq_status plan_job(lq_context *context, G_GNUC_UNUSED void *user, double 
   const int rank = lq_context_rank(context);
   const int count = lq_context_rank_count(context);
   const double token = 1 + rank;
-  AGAIN(lq_swap(&context->host, (rank + 1) % count, &token, (rank + count - 1) % count, result, sizeof token));
+  LQ_TRY(lq_swap(&context->host, (rank + 1) % count, &token, (rank + count - 1) % count, result, sizeof token));
   *result *= geometry.local[3];
   return LQ_OK;
 }
@@ -45,7 +45,7 @@ TEST(starve_context, lattices_and_plans) {
 static lq_status file_job(lq_context *context, G_GNUC_UNUSED void *user, double *result) {
   lq_file *file = NULL;
   uint64_t length = 0;
-  AGAIN(context->comm_ops->file_open(context->comm, "/proc/self/exe", false, &length, &file));
+  LQ_TRY(context->comm_ops->file_open(context->comm, "/proc/self/exe", false, &length, &file));
   *result = (double)length;
   return context->comm_ops->file_close(context->comm, file);
 }

@@ -12,8 +12,8 @@
  * - Growth: only the structs that start with their size grow. They gain members past their old size, never in its
  *   padding, and the zero of a new member means what its absence did. The core asks nothing of a device that its
  *   capabilities do not list, so an older plugin goes on working. lq_plugin grows whenever any of them does, so an
- * older core refuses a newer plugin, and no plugin needs to look at a size. Any other change, also of an LQ_MAX_
- * constant or of LQ_INDICES, raises LQ_PLUGIN_ABI. */
+ *   older core refuses a newer plugin, and no plugin needs to look at a size. Any other change, also of an LQ_MAX_
+ *   constant or of LQ_INDICES, raises LQ_PLUGIN_ABI. */
 #ifndef LATTIQ_PLUGIN_H
 #define LATTIQ_PLUGIN_H
 

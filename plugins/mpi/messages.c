@@ -6,10 +6,11 @@
 /* The pieces of one message differ in their tags by this much, since MPI_Startall keeps no order. */
 enum { TAGS = 64 };
 
+_Static_assert(_Alignof(MPI_Status) >= _Alignof(MPI_Request), "requests can follow statuses");
 struct lq_plan {
   int count;
-  MPI_Status *statuses;   /* they follow the requests, in the same allocation */
-  MPI_Request requests[]; /* the receives first */
+  MPI_Request *requests; /* the receives first; they follow the statuses, in the same allocation */
+  MPI_Status statuses[];
 };
 
 lq_status mpi_status(const lq_host *host, int code, const char *doing) {
@@ -76,11 +77,10 @@ static int add_requests(const lq_comm *comm, lq_plan *plan, const lq_message *me
 lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out) {
   size_t requests = 0;
   for (int i = 0; i < count; i++) requests += pieces(messages[i].send_bytes) + pieces(messages[i].receive_bytes);
-  requests += requests % 2; /* MPICH's requests are ints, and the statuses must be aligned */
   const size_t bytes = sizeof(lq_plan) + requests * (sizeof(MPI_Request) + sizeof(MPI_Status));
   lq_plan *plan = comm->host->allocate(1, bytes);
   if (!plan) return LQ_ERR_MEMORY;
-  plan->statuses = (MPI_Status *)(plan->requests + requests);
+  plan->requests = (MPI_Request *)(plan->statuses + requests);
   int code = MPI_SUCCESS;
   for (int i = 0; i < 2 * count && code == MPI_SUCCESS; i++)
     code = add_requests(comm, plan, &messages[i % count], i >= count);
