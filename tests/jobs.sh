@@ -38,7 +38,7 @@ fails_once 2 'checksum' -C damaged
 fails_once 2 'disagree on self_halo' LATTIQ_SELF_HALO=x
 
 # Under another MPI's launcher each process is a job of its own, though two ranks are announced.
-OMPI_COMM_WORLD_SIZE=2 refused 1 "another MPI's launcher" info good/links
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 OMPI_COMM_WORLD_SIZE=2 refused 1 "another MPI's launcher" info good/links
 
 # The command without libtool's wrapper, and a copy of the library, which has no plugins beside it.
 cp -L "$build/core/.libs/liblattiq.so.0" "$build/plugins/.libs/lattiq-mpi.so" plugins

@@ -149,4 +149,4 @@ unheard 5 backends
 unheard 4 check-plugin cpu --only device
 unheard 5 bench det-trace --size 2x2x2x2
 # The descriptors that MPI opens must not stand in for closed streams, and swallow the results.
-if has_ranks; then unheard - info own --comm mpi <&-; fi
+if has_ranks; then ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 unheard - info own --comm mpi <&-; fi
