@@ -17,6 +17,11 @@ __attribute__((visibility("default"))) gpointer g_try_malloc0_n(gsize n_blocks, 
   return n_blocks > 0 && n_block_bytes > 0 && may_allocate() ? calloc(n_blocks, n_block_bytes) : NULL;
 }
 
+bool starved_together(lq_status status) {
+  return status == LQ_ERR_MEMORY && REFUSED(status, LQ_ERR_MEMORY, "bytes") &&
+         lq_context_agree(test_context(), LQ_OK, NULL) == LQ_OK;
+}
+
 int open_files(void) {
   int count = 0;
   g_autoptr(GDir) descriptors = g_dir_open("/proc/self/fd", 0, NULL);

@@ -12,13 +12,17 @@ typedef lq_status (*starved_job)(lq_context *context, void *user, double *result
  * anything on the backend or any file open; the sanitizers' build finds leaks on the host. */
 void starve(const char *name, const lq_context_options *options, starved_job job, void *user);
 
-/* LQ_TRY for a call that can be repeated: after the injected failure it is made again, with the same objects. */
+/* LQ_TRY for a collective call that can be repeated: after the injected failure it is made again, with the same
+ * objects. */
 #define AGAIN(call)                                                                                                    \
   do {                                                                                                                 \
     lq_status first_try = (call);                                                                                      \
-    if (first_try == LQ_ERR_MEMORY && REFUSED(first_try, LQ_ERR_MEMORY, "bytes")) first_try = (call);                  \
+    if (starved_together(first_try)) first_try = (call);                                                               \
     LQ_TRY(first_try);                                                                                                 \
   } while (0)
+
+/* Whether this is a lack of memory. If so it waits for all ranks, so that one that failed alone cannot catch up. */
+bool starved_together(lq_status status);
 
 /* How many files this process has open. */
 int open_files(void);

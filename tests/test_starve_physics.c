@@ -146,11 +146,14 @@ static lq_status analyse_into(lq_correlators *sets[CONFIGURATIONS], double *resu
   return LQ_OK;
 }
 
-static lq_status analyse(lq_context *context, G_GNUC_UNUSED void *user, double *result) {
+static lq_status analyse(G_GNUC_UNUSED lq_context *context, G_GNUC_UNUSED void *user, double *result) {
   lq_correlators *sets[CONFIGURATIONS] = { NULL };
   const lq_status status = analyse_into(sets, result);
   for (int i = 0; i < CONFIGURATIONS; i++) lq_correlators_free(sets[i]);
-  return lq_agree(context, status);
+  return status;
 }
 
-TEST(starve_physics, statistics) { starve("an ensemble", NULL, analyse, NULL); }
+TEST(starve_physics, statistics) {
+  SKIP_UNLESS_ALONE();
+  starve("an ensemble", NULL, analyse, NULL);
+}

@@ -34,6 +34,7 @@ extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[]
 
 /* Four unequal extents, to expose swapped directions. */
 extern const int lq_check_size[4];
+static inline size_t lq_check_link_count(void) { return 4 * naive_volume(lq_check_size); }
 
 /* lq_plugin_conformance() for a plugin that is loaded and has passed lq_plugin_check(). */
 lq_status lq_check_plugin(const lq_plugin *plugin, const char *name, const lq_conformance_options *options);

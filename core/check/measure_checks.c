@@ -97,7 +97,7 @@ static lq_status check_reunitarize(lq_checker *c) {
   lq_gauge *gauge = NULL;
   LQ_TRY(lq_check_gauge(c, links, 64, 18, 1, &gauge));
   LQ_TRY(measure_ops(c)->reunitarize(c->device, gauge->links.buffer));
-  for (size_t i = 0; i < 4 * naive_volume(lq_check_size); i++) links->links[i] = naive_special(links->links[i]);
+  for (size_t i = 0; i < lq_check_link_count(); i++) links->links[i] = naive_special(links->links[i]);
   return lq_check_gauge_is(c, gauge, links, 64);
 }
 

@@ -9,8 +9,6 @@ static const lq_montecarlo_ops *montecarlo_ops(const lq_checker *c) {
   return lq_backend_table(c->backend, LQ_TABLE_MONTECARLO);
 }
 
-static size_t link_count(void) { return 4 * naive_volume(lq_check_size); }
-
 static double difference(const naive_matrix *a, const naive_matrix *b, size_t count) {
   return naive_difference((const double *)a, (const double *)b, 18 * count);
 }
@@ -18,7 +16,7 @@ static double difference(const naive_matrix *a, const naive_matrix *b, size_t co
 static lq_status read_in_group(lq_checker *c, const lq_gauge *gauge, naive_gauge **links) {
   LQ_TRY(lq_check_gauge_read(c, gauge, links));
   double error = 0;
-  for (size_t i = 0; i < link_count(); i++) {
+  for (size_t i = 0; i < lq_check_link_count(); i++) {
     const naive_matrix special = naive_special((*links)->links[i]);
     error = fmax(error, difference(&(*links)->links[i], &special, 1) + cabs(naive_det(special) - 1));
   }
@@ -39,18 +37,20 @@ static lq_status check_randomize(lq_checker *c) {
     LQ_TRY(read_in_group(c, gauge, &drawn[i]));
   }
   double sums[3] = { 0 };
-  for (size_t i = 0; i < link_count(); i++) {
+  for (size_t i = 0; i < lq_check_link_count(); i++) {
     const double complex trace = naive_trace(drawn[0]->links[i]);
     sums[0] += creal(trace);
     sums[1] += creal(trace * conj(trace));
-    sums[2] +=
-      creal(naive_trace(naive_product(drawn[0]->links[i], naive_dagger(drawn[0]->links[(i + 1) % link_count()]))));
+    sums[2] += creal(
+      naive_trace(naive_product(drawn[0]->links[i], naive_dagger(drawn[0]->links[(i + 1) % lq_check_link_count()]))));
   }
-  LQ_TRY(mean_is(sums[0], link_count(), 0, 0.5, "Re tr U"));
-  LQ_TRY(mean_is(sums[1], link_count(), 1, 1, "|tr U|^2"));
-  LQ_TRY(mean_is(sums[2], link_count(), 0, 0.5, "the overlap of successive links"));
-  LQ_TRY(lq_check_that(difference(drawn[0]->links, drawn[1]->links, link_count()) == 0, "one seed gives two fields"));
-  return lq_check_that(difference(drawn[0]->links, drawn[2]->links, link_count()) > 1, "two seeds give one field");
+  LQ_TRY(mean_is(sums[0], lq_check_link_count(), 0, 0.5, "Re tr U"));
+  LQ_TRY(mean_is(sums[1], lq_check_link_count(), 1, 1, "|tr U|^2"));
+  LQ_TRY(mean_is(sums[2], lq_check_link_count(), 0, 0.5, "the overlap of successive links"));
+  LQ_TRY(lq_check_that(difference(drawn[0]->links, drawn[1]->links, lq_check_link_count()) == 0,
+                       "one seed gives two fields"));
+  return lq_check_that(difference(drawn[0]->links, drawn[2]->links, lq_check_link_count()) > 1,
+                       "two seeds give one field");
 }
 
 static bool is_updated(size_t link, const lq_link_update *update) {
@@ -60,7 +60,7 @@ static bool is_updated(size_t link, const lq_link_update *update) {
 static lq_status read_update(lq_checker *c, const lq_gauge *gauge, const naive_gauge *before,
                              const lq_link_update *update, naive_gauge **after) {
   LQ_TRY(read_in_group(c, gauge, after));
-  for (size_t i = 0; i < link_count(); i++) {
+  for (size_t i = 0; i < lq_check_link_count(); i++) {
     const double change = difference(&(*after)->links[i], &before->links[i], 1);
     LQ_TRY(lq_check_that(is_updated(i, update) ? change > 1e-6 : change == 0,
                          "it does not change just the links of its direction and parity"));
@@ -89,7 +89,7 @@ static void one_link_moments(double coupling, double *mean, double *variance) {
 static lq_status check_heatbath(lq_checker *c) {
   const naive_gauge *g = lq_check_links(c, NAIVE_RANDOM, 1);
   naive_gauge *start = lq_check_links(c, NAIVE_UNIT, 0);
-  for (size_t i = 0; i < link_count(); i++) {
+  for (size_t i = 0; i < lq_check_link_count(); i++) {
     const naive_point x = naive_point_of(lq_check_size, i / 4);
     start->links[i] =
       naive_product(naive_link(g, x, 0), naive_dagger(naive_link(g, naive_step(x, (int)(i % 4), 1), 0)));
@@ -106,12 +106,13 @@ static lq_status check_heatbath(lq_checker *c) {
   double sum = 0;
   double mean = 0;
   double variance = 0;
-  for (size_t i = 0; i < link_count(); i++)
+  for (size_t i = 0; i < lq_check_link_count(); i++)
     if (is_updated(i, &update))
       sum += creal(naive_trace(naive_product(after[0]->links[i], naive_dagger(start->links[i]))));
   one_link_moments(2 * update.beta, &mean, &variance);
-  LQ_TRY(mean_is(sum, link_count() / 8, mean, variance, "a link's action"));
-  return lq_check_that(difference(after[0]->links, after[1]->links, link_count()) == 0, "one seed gives two fields");
+  LQ_TRY(mean_is(sum, lq_check_link_count() / 8, mean, variance, "a link's action"));
+  return lq_check_that(difference(after[0]->links, after[1]->links, lq_check_link_count()) == 0,
+                       "one seed gives two fields");
 }
 
 static lq_status check_overrelax(lq_checker *c) {
@@ -145,7 +146,8 @@ static lq_status check_stored_format(lq_checker *c, int link_reals) {
   naive_gauge *links[2];
   LQ_TRY(lq_check_gauge_read(c, from, &links[0]));
   LQ_TRY(lq_check_gauge_read(c, to, &links[1]));
-  return lq_check_that(difference(links[0]->links, links[1]->links, link_count()) == 0, "the copy has other bits");
+  return lq_check_that(difference(links[0]->links, links[1]->links, lq_check_link_count()) == 0,
+                       "the copy has other bits");
 }
 
 static lq_status check_stored(lq_checker *c) {

@@ -6,8 +6,6 @@
 
 static const lq_smear_ops *smear_ops(const lq_checker *c) { return lq_backend_table(c->backend, LQ_TABLE_SMEAR); }
 
-static size_t link_count(void) { return 4 * naive_volume(lq_check_size); }
-
 /* Links out of the group, so that a dagger cannot pass for an inverse, with a border of 2. */
 static lq_status spoiled_gauge(lq_checker *c, unsigned seed, naive_gauge **links, lq_gauge **gauge) {
   *links = lq_check_links(c, NAIVE_RANDOM, seed);
@@ -37,7 +35,7 @@ static lq_status check_flow(lq_checker *c) {
     const lq_flow_stage *stage = &stages[k];
     LQ_TRY(smear_ops(c)->flow(c->device, out->links.buffer, gauge[k]->links.buffer, stage));
     const naive_gauge *z = lq_check_keep(c, naive_flow_generators(links[k], stage->staples, stage->rectangles));
-    for (size_t i = 0; i < link_count(); i++) {
+    for (size_t i = 0; i < lq_check_link_count(); i++) {
       const naive_matrix x = last ? naive_sum(1, z->links[i], stage->memory, last->links[i]) : z->links[i];
       const naive_matrix moved = naive_product(naive_exponential(x), links[k]->links[i]);
       links[k]->links[i] = stage->normalize ? naive_orthonormal(moved) : moved;
@@ -57,7 +55,7 @@ static lq_status check_one_plane(lq_checker *c, int plane) {
   lq_buffer *out = gauge[2]->links.buffer;
   const lq_staple_sum sum = { sizeof sum, out, gauge[1]->links.buffer, 0.5, -0.25, plane };
   LQ_TRY(smear_ops(c)->staples(c->device, out, gauge[0]->links.buffer, &sum));
-  for (size_t i = 0; i < link_count(); i++) {
+  for (size_t i = 0; i < lq_check_link_count(); i++) {
     const naive_point x = naive_point_of(lq_check_size, i / 4);
     const int mu = (int)(i % 4);
     const int nu = mu ^ plane;

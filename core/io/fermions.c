@@ -42,7 +42,7 @@ lq_status lq_vector_job_init(lq_vector_job *job, const lq_field *model) {
   return lq_field_create(model->lattice, model->backend, &shape, &job->vector);
 }
 
-static int parity_of(const lq_site *site) { return (site->x[0] + site->x[1] + site->x[2] + site->x[3]) % 2; }
+static int parity_of(const lq_file_site *site) { return (site->x[0] + site->x[1] + site->x[2] + site->x[3]) % 2; }
 
 /* A chunk's values are its even sites, then its odd ones: each pair of sites in x has one of either. */
 static double *values_of(const lq_stream *stream, const lq_chunk *chunk, size_t i) {
@@ -63,7 +63,7 @@ static lq_status move_parts(const lq_vector_job *job, const lq_chunk *chunk, siz
   return LQ_OK;
 }
 
-static lq_status check_values(const lq_vector_job *job, const lq_site *site, const double *values, size_t length) {
+static lq_status check_values(const lq_vector_job *job, const lq_file_site *site, const double *values, size_t length) {
   const double limit = MIN(job->info->precision, job->vector->shape.precision) == 64 ? DBL_MAX : FLT_MAX;
   for (size_t i = 0; i < length; i++)
     if (!(fabs(values[i]) <= limit))

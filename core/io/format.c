@@ -111,7 +111,7 @@ lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_
 }
 
 /* An odd site holds U_mu(n) and U_mu(n - mu) for mu = t, x, y, z. */
-static uint64_t place_at_odd_site(const lq_stream *stream, const lq_site *site, int mu) {
+static uint64_t place_at_odd_site(const lq_stream *stream, const lq_file_site *site, int mu) {
   const int *size = stream->lattice->geometry.global;
   int x[4] = { site->x[0], site->x[1], site->x[2], site->x[3] };
   const bool even = (x[0] + x[1] + x[2] + x[3]) % 2 == 0;

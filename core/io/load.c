@@ -35,7 +35,7 @@ static bool is_zero(const double *link) {
   return true;
 }
 
-static void inspect(lq_loaded *out, const lq_site *site, int mu, bool at_time_boundary, double *link) {
+static void inspect(lq_loaded *out, const lq_file_site *site, int mu, bool at_time_boundary, double *link) {
   const char *fault = lq_link_fault(link);
   if (fault) {
     if (!*out->fault)
@@ -59,7 +59,7 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
   return hash ^ hash >> 29;
 }
 
-static uint64_t hash_site(const int size[4], const lq_site *site, const double *links) {
+static uint64_t hash_site(const int size[4], const lq_file_site *site, const double *links) {
   uint64_t hash = mix(1, site->number);
   for (int mu = 0; mu < 4; mu++) hash = mix(hash, (uint64_t)size[mu]);
   for (int i = 0; i < 72; i++) {
@@ -75,7 +75,7 @@ static lq_status take_chunk(const lq_stream *stream, const lq_chunk *chunk) {
   const lq_gauge_header *header = load->header;
   lq_loaded *out = load->out;
   for (size_t i = 0; i < chunk->count; i++) {
-    const lq_site *site = &chunk->site[i];
+    const lq_file_site *site = &chunk->site[i];
     const uint8_t *bytes = chunk->bytes + i * stream->site_bytes;
     double *links = chunk->values + 72 * i;
     lq_checksum_add(&out->sum, load->position ? load->position[site->local] : site->number, bytes, stream->site_bytes,
@@ -92,7 +92,7 @@ static lq_status take_chunk(const lq_stream *stream, const lq_chunk *chunk) {
   return lq_array_write(&out->gauge->links, chunk->site[0].local, chunk->count, chunk->values);
 }
 
-static uint64_t place_by_list(const lq_stream *stream, const lq_site *site, G_GNUC_UNUSED int piece) {
+static uint64_t place_by_list(const lq_stream *stream, const lq_file_site *site, G_GNUC_UNUSED int piece) {
   return ((const loader *)stream->user)->position[site->local];
 }
 

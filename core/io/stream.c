@@ -10,7 +10,7 @@ typedef struct piece {
 typedef struct workspace {
   void *memory;
   size_t step, pieces, piece_bytes;
-  lq_site *site;
+  lq_file_site *site;
   piece *piece;
   lq_span *span;
   double *values;
@@ -25,7 +25,7 @@ static lq_status workspace_init(workspace *work, const lq_stream *stream) {
   const size_t length = MAX(stream->site_length, stream->site_bytes / sizeof(double) + 1);
   const size_t step = MIN(lq_local_volume(&stream->lattice->geometry), 2 * lq_staging_sites(2 * length));
   const size_t pieces = stream->place ? (size_t)stream->pieces : 1;
-  const size_t bytes = step * (sizeof(lq_site) + pieces * (sizeof(piece) + sizeof(lq_span)) +
+  const size_t bytes = step * (sizeof(lq_file_site) + pieces * (sizeof(piece) + sizeof(lq_span)) +
                                stream->site_length * sizeof(double) + (stream->place ? 2 : 1) * stream->site_bytes);
   *work =
     (workspace){ lq_allocate(bytes, 1), .step = step, .pieces = pieces, .piece_bytes = stream->site_bytes / pieces };
@@ -39,8 +39,8 @@ static lq_status workspace_init(workspace *work, const lq_stream *stream) {
   return LQ_OK;
 }
 
-static lq_site locate(const lq_geometry *geometry, size_t local) {
-  lq_site site = { .local = local };
+static lq_file_site locate(const lq_geometry *geometry, size_t local) {
+  lq_file_site site = { .local = local };
   uint64_t stride = 1;
   for (int mu = 0; mu < 4; mu++) {
     site.x[mu] = geometry->origin[mu] + (int)(local % (size_t)geometry->local[mu]);
@@ -62,7 +62,7 @@ static size_t plan(const lq_stream *stream, const workspace *work, size_t first,
   const size_t total = count * work->pieces;
   for (size_t i = 0; i < count; i++) work->site[i] = locate(&stream->lattice->geometry, first + i);
   for (size_t i = 0; i < total; i++) {
-    const lq_site *site = &work->site[i / work->pieces];
+    const lq_file_site *site = &work->site[i / work->pieces];
     work->piece[i] = (piece){ stream->place ? stream->place(stream, site, (int)(i % work->pieces)) : site->number, i };
   }
   if (stream->place) qsort(work->piece, total, sizeof(piece), by_place);

@@ -165,12 +165,10 @@ void lq_multigrid_log_plan(const lq_operator *op, const lq_multigrid_options *pl
   char text[128 * LQ_MAX_LEVELS] = "";
   for (int index = 0; index < plan->levels - 1; index++) {
     const int *block = plan->block[index];
-    const size_t used = strlen(text);
     geometry = lq_block_coarsen(&geometry, block);
-    g_snprintf(text + used, sizeof text - used, "; blocks of %dx%dx%dx%d with %d vectors leave %dx%dx%dx%d%s", block[0],
-               block[1], block[2], block[3], plan->vectors[index], geometry.global[0], geometry.global[1],
-               geometry.global[2], geometry.global[3],
-               lq_geometry_has_parities(&geometry) ? "" : ", which has no even-odd form");
+    LQ_APPEND(text, "; blocks of %dx%dx%dx%d with %d vectors leave %dx%dx%dx%d%s", block[0], block[1], block[2],
+              block[3], plan->vectors[index], geometry.global[0], geometry.global[1], geometry.global[2],
+              geometry.global[3], lq_geometry_has_parities(&geometry) ? "" : ", which has no even-odd form");
   }
   lq_log_once(op->lattice->context, LQ_LOG_INFO, "multigrid: %d levels%s", plan->levels, text);
 }

@@ -6,12 +6,9 @@ struct CUctx_st {
   CUresult fault;
 };
 
-enum { STACK_DEPTH = 16 };
-
 static struct CUctx_st primary;
 static bool initialised;
-static _Thread_local CUcontext stack[STACK_DEPTH];
-static _Thread_local int top;
+static _Thread_local CUcontext current;
 
 CUresult emulator_refuse(CUresult result, const char *format, ...) {
   va_list arguments;
@@ -28,7 +25,7 @@ CUresult emulator_fault(CUresult result, const char *what) {
 }
 
 CUresult emulator_ready(void) {
-  if (!stack[top] || primary.users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+  if (!current || primary.users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
   return primary.fault;
 }
 
@@ -59,23 +56,16 @@ static const struct {
   NAMED(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED),
 };
 
-CUresult cuGetErrorName(CUresult result, const char **name) {
+CUresult cuGetErrorString(CUresult result, const char **name) {
   *name = NULL;
   for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
     if (results[i].result == result) *name = results[i].name;
   return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-CUresult cuGetErrorString(CUresult result, const char **text) { return cuGetErrorName(result, text); }
-
 CUresult cuInit(unsigned flags G_GNUC_UNUSED) {
   initialised = g_strcmp0(g_getenv("CUDA_VISIBLE_DEVICES"), "") != 0;
   return initialised ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
-}
-
-CUresult cuDriverGetVersion(int *version) {
-  *version = CUDA_VERSION;
-  return CUDA_SUCCESS;
 }
 
 static CUresult check_device(CUdevice device) {
@@ -97,33 +87,10 @@ CUresult cuDeviceGetName(char *name, int bytes, CUdevice device) {
   return check_device(device);
 }
 
-CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
-  g_strlcpy(uuid->bytes, "lattiq emulator", sizeof uuid->bytes);
-  return check_device(device);
-}
-
-CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
-  *bytes = emulator_memory_bytes();
-  return check_device(device);
-}
-
-/* An H100 with only a few multiprocessors, so that grids sized by their number stay small. */
+/* An H100. */
 static const int attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
-  [CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1000000,
   [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
-  [CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH] = 64,
-  [CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE] = 1 << 20,
-  [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X] = EMULATOR_MAX_THREADS,
-  [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = G_MAXINT,
-  [CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK] = 65536,
-  [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 48 * 1024,
   [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = EMULATOR_MAX_SHARED,
-  [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = EMULATOR_MAX_THREADS,
-  [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
-  [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 1000000,
-  [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
-  [CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING] = 1,
-  [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = EMULATOR_WARP,
 };
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
@@ -147,27 +114,6 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
-  stack[top] = context;
+  current = context;
   return CUDA_SUCCESS;
 }
-
-CUresult cuCtxGetCurrent(CUcontext *context) {
-  *context = stack[top];
-  return CUDA_SUCCESS;
-}
-
-CUresult cuCtxPushCurrent(CUcontext context) {
-  if (top + 1 == STACK_DEPTH) return emulator_refuse(CUDA_ERROR_INVALID_VALUE, "contexts are pushed and never popped");
-  stack[++top] = context;
-  return CUDA_SUCCESS;
-}
-
-CUresult cuCtxPopCurrent(CUcontext *context) {
-  if (!stack[top]) return CUDA_ERROR_INVALID_CONTEXT;
-  if (context) *context = stack[top];
-  stack[top] = NULL;
-  if (top > 0) top--;
-  return CUDA_SUCCESS;
-}
-
-CUresult cuCtxSynchronize(void) { return emulator_ready_to_wait(__func__); }

@@ -71,14 +71,6 @@ CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute, i
   return emulator_ready();
 }
 
-CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction kernel) {
-  *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK           ? EMULATOR_MAX_THREADS
-           : attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ? kernel->shared_limit
-           : attribute == CU_FUNC_ATTRIBUTE_NUM_REGS                      ? 64
-                                                                          : 0;
-  return emulator_ready();
-}
-
 static CUresult run_launch(const void *data) {
   const launch *l = data;
   /* A graph keeps the parameter at no particular alignment. */

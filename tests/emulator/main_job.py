@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """The main job with the cuda plugin on the emulated GPU must give the cpu plugin's numbers. Run in the build tree."""
+import hashlib
 import json
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -47,14 +49,24 @@ class MainJob(unittest.TestCase):
     def test_one_rank_and_a_damaged_cache(self) -> None:
         self.check(run(*EMULATE, *self.job))
         cache = Path(os.environ["LATTIQ_EMULATOR_CACHE"])
-        cut, flipped = sorted(cache.rglob("*.cubin"), key=lambda path: path.stat().st_size)[:2]
+        cut, flipped, foreign = sorted(cache.rglob("*.cubin"), key=lambda path: path.stat().st_size)[:3]
         cut.write_bytes(cut.read_bytes()[:1000])
         contents = bytearray(flipped.read_bytes())
         contents[len(contents) // 2] ^= 1
         flipped.write_bytes(contents)
+        code = b"a sound entry, which this driver cannot load"
+        digest = hashlib.sha256(foreign.stem.encode() + code).hexdigest()
+        foreign.write_bytes(f"lattiq cache 1 {digest}\n".encode() + code)
         again = run(*EMULATE, *self.job, "--verbose")
+        again.stderr, refusals = re.subn("emulator: cannot load a module", "", again.stderr)
         self.check(again)
-        self.assertEqual(again.stderr.count("compiled "), 2, again.stderr)
+        self.assertEqual((again.stderr.count("compiled "), refusals), (3, 1), again.stderr)
+
+        cut.unlink()
+        cut.mkdir()  # not even root can write this entry
+        unwritable = run(*EMULATE, *self.job, "--verbose")
+        self.check(unwritable)
+        self.assertEqual(unwritable.stderr.count("compiled "), 1, unwritable.stderr)
 
     @unittest.skipUnless(HAVE_MPI, "there is no MPI")
     def test_two_ranks(self) -> None:

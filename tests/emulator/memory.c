@@ -151,10 +151,6 @@ static CUresult run_transfer(const void *data) {
 
 static CUresult enqueue(CUstream stream, transfer t) { return emulator_enqueue(stream, run_transfer, &t, sizeof t); }
 
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  return enqueue(stream, (transfer){ .to = (void *)to, .from = (void *)from, .bytes = bytes });
-}
-
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
   return enqueue(stream, (transfer){ .to = (void *)to, .from = from, .bytes = bytes, .to_device = true });
 }

@@ -69,16 +69,6 @@ CUresult cuStreamCreate(CUstream *out, unsigned flags G_GNUC_UNUSED) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuStreamCreateWithPriority(CUstream *out, unsigned flags, int priority G_GNUC_UNUSED) {
-  return cuStreamCreate(out, flags);
-}
-
-CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {
-  if (least) *least = 0;
-  if (greatest) *greatest = -1;
-  return emulator_ready();
-}
-
 CUresult cuStreamDestroy(CUstream stream) {
   if (resolve(stream) != stream) return CUDA_ERROR_INVALID_HANDLE;
   if (stream->captured) return spoil_capture(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, __func__);

@@ -11,13 +11,13 @@ LQ_KERNEL(null_noise) {
   const lq_format *format = &c.fixed->field[0];
   const int colour = item % format->site_slots;
   if (colour >= format->colours) return;
-  const lq_stream stream = lq_stream_at(lq_words_join(c.args->word), LQ_RANDOM_NULL_VECTORS,
+  const lq_random stream = lq_random_at(lq_words_join(c.args->word), LQ_RANDOM_NULL_VECTORS,
                                         lq_site_global_number(c, lq_any_site_of_slot(c, item)), (unsigned)bin);
   lq_cplx v[AGGREGATE_MAX_PAIRS];
   lq_bits bits = { { 0, 0, 0, 0 } };
   LQ_UNROLL_FIXED
   for (int i = 0; i < format->pairs; i++) {
-    if (i % 4 == 0) bits = lq_stream_draw(stream, colour + i / 4);
+    if (i % 4 == 0) bits = lq_random_draw(stream, colour + i / 4);
     v[i] = lq_complex((lq_real)(bits.word[i % 4] >> 16) / 32768 - 1, (lq_real)(bits.word[i % 4] & 0xffff) / 32768 - 1);
   }
   lq_store(v, format->pairs, c, 0, item, bin);

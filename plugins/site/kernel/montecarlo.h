@@ -10,19 +10,19 @@ enum { UPDATE_SEED = 0, UPDATE_NUMBER = 2, UPDATE_PARITY = 4, UPDATE_DIRECTION }
 /* Each trial succeeds with a probability of at least 0.4, so only NaN uses them all. */
 enum { HEATBATH_TRIALS = 255 };
 
-LQ_SITE lq_stream lq_update_stream(lq_call c, int use, lq_site site) {
-  return lq_stream_at(lq_words_join(c.args->word + UPDATE_SEED), use, lq_site_global_number(c, site),
+LQ_SITE lq_random lq_update_stream(lq_call c, int use, lq_site site) {
+  return lq_random_at(lq_words_join(c.args->word + UPDATE_SEED), use, lq_site_global_number(c, site),
                       lq_words_join(c.args->word + UPDATE_NUMBER));
 }
 
 /* A bin is a direction and a parity. Orthonormalised Gaussian rows have the Haar measure. */
 LQ_KERNEL(hot_start) {
   const lq_site site = lq_half_site_at(c, bin / 4, item);
-  const lq_stream stream = lq_update_stream(c, LQ_RANDOM_HOT_START, site);
+  const lq_random stream = lq_update_stream(c, LQ_RANDOM_HOT_START, site);
   lq_matrix u = lq_matrix_diagonal(0);
   LQ_UNROLL
   for (int i = 0; i < 3; i++) {
-    const lq_bits bits = lq_stream_draw(stream, 3 * (bin % 4) + i);
+    const lq_bits bits = lq_random_draw(stream, 3 * (bin % 4) + i);
     u.e[i] = lq_gaussian(bits.word[0], bits.word[1]);
     u.e[3 + i] = lq_gaussian(bits.word[2], bits.word[3]);
   }
@@ -30,9 +30,9 @@ LQ_KERNEL(hot_start) {
 }
 
 /* Draw d = 1 - x from the density sqrt(1 - x^2) exp(alpha x). Working with d keeps the digits at large alpha. */
-LQ_SITE lq_real lq_su2_draw_distance(lq_real alpha, lq_stream stream, int first) {
+LQ_SITE lq_real lq_su2_draw_distance(lq_real alpha, lq_random stream, int first) {
   for (int trial = 0; trial < HEATBATH_TRIALS; trial++) {
-    const lq_bits bits = lq_stream_draw(stream, first + trial);
+    const lq_bits bits = lq_random_draw(stream, first + trial);
     const lq_real r = lq_uniform(bits.word[0]);
     const lq_real s = lq_uniform(bits.word[1]);
     if (alpha > (lq_number)0.75) { /* Kennedy and Pendleton, whose acceptance vanishes with alpha */
@@ -48,9 +48,9 @@ LQ_SITE lq_real lq_su2_draw_distance(lq_real alpha, lq_stream stream, int first)
 }
 
 /* Draw h with the weight exp(alpha tr h / 2), from the numbers first .. first + HEATBATH_TRIALS. */
-LQ_SITE lq_su2 lq_su2_draw(lq_real alpha, lq_stream stream, int first) {
+LQ_SITE lq_su2 lq_su2_draw(lq_real alpha, lq_random stream, int first) {
   const lq_real d = lq_su2_draw_distance(alpha, stream, first + 1);
-  const lq_bits bits = lq_stream_draw(stream, first);
+  const lq_bits bits = lq_random_draw(stream, first);
   const lq_real radius2 = d * (2 - d);
   const lq_real height = lq_fma(2, lq_uniform(bits.word[0]), -1);
   const lq_su2 h = { lq_complex(1 - d, height * sqrt(radius2)),
@@ -60,7 +60,7 @@ LQ_SITE lq_su2 lq_su2_draw(lq_real alpha, lq_stream stream, int first) {
 
 /* Change the rows p and q of a link, whose part of the action is -(beta / 3) Re tr(u staples^+). */
 LQ_SITE void lq_subgroup_update(lq_cplx *p, lq_cplx *q, const lq_cplx *staple_p, const lq_cplx *staple_q, int heat,
-                                lq_real beta, lq_stream stream, int first) {
+                                lq_real beta, lq_random stream, int first) {
   /* Multiplying by g from the left makes the trace tr(g v^+) / 2 plus a constant. */
   lq_su2 v = { lq_add(lq_vector_dot(p, staple_p, 3), lq_vector_dot(staple_q, q, 3)),
                lq_sub(lq_vector_dot(q, staple_p, 3), lq_vector_dot(staple_q, p, 3)) };
@@ -77,7 +77,7 @@ LQ_SITE void lq_link_update_at(lq_call c, int item, int heat) {
   const int mu = c.args->word[UPDATE_DIRECTION];
   const lq_site site = lq_half_site_at(c, c.args->word[UPDATE_PARITY], lq_tiled_number(c, item));
   const lq_matrix staples = lq_staples(c, 0, site, mu, 1);
-  const lq_stream stream = lq_update_stream(c, LQ_RANDOM_HEATBATH, site);
+  const lq_random stream = lq_update_stream(c, LQ_RANDOM_HEATBATH, site);
   lq_matrix u = lq_link_at(c, 0, lq_place_of(c, 0, site), mu, 1);
   LQ_UNROLL
   for (int subgroup = 0; subgroup < 3; subgroup++) {

@@ -17,9 +17,9 @@ LQ_KERNEL(quark_source) {
   for (int mu = 0; mu < 4; mu++)
     if (c.args->origin[mu] + site.x[mu] != word[mu] && (mu == 3 || !word[SOURCE_WALL])) value = 0;
   if (value && word[SOURCE_NOISE]) {
-    const lq_stream stream =
-      lq_stream_at(lq_words_join(word + SOURCE_SEED), LQ_RANDOM_NOISE, lq_site_global_number(c, site), 0);
-    if (lq_stream_draw(stream, 0).word[0] & 1) value = -1;
+    const lq_random stream =
+      lq_random_at(lq_words_join(word + SOURCE_SEED), LQ_RANDOM_NOISE, lq_site_global_number(c, site), 0);
+    if (lq_random_draw(stream, 0).word[0] & 1) value = -1;
   }
   const int component = word[SOURCE_FIRST] + bin / format->flavours;
   lq_cplx v[4 * LQ_MAX_COLOURS];

@@ -26,20 +26,20 @@ LQ_SITE lq_bits lq_philox(lq_bits counter, unsigned key0, unsigned key1) {
 enum { LQ_RANDOM_HOT_START, LQ_RANDOM_HEATBATH, LQ_RANDOM_NOISE, LQ_RANDOM_NULL_VECTORS };
 
 /* The numbers of one site at one step. The global site number and the step are below 2^48. */
-typedef struct lq_stream {
+typedef struct lq_random {
   lq_bits counter;
   unsigned key[2];
-} lq_stream;
+} lq_random;
 
-LQ_SITE lq_stream lq_stream_at(unsigned long long seed, int use, unsigned long long site, unsigned long long step) {
-  const lq_stream stream = { { { (unsigned)site, (unsigned)(site >> 32) | (unsigned)use << 16, (unsigned)step,
+LQ_SITE lq_random lq_random_at(unsigned long long seed, int use, unsigned long long site, unsigned long long step) {
+  const lq_random stream = { { { (unsigned)site, (unsigned)(site >> 32) | (unsigned)use << 16, (unsigned)step,
                                  (unsigned)(step >> 32) } },
                              { (unsigned)seed, (unsigned)(seed >> 32) } };
   return stream;
 }
 
 /* The 128 bits with this number, which is below 2^16. */
-LQ_SITE lq_bits lq_stream_draw(lq_stream stream, int number) {
+LQ_SITE lq_bits lq_random_draw(lq_random stream, int number) {
   stream.counter.word[3] |= (unsigned)number << 16;
   return lq_philox(stream.counter, stream.key[0], stream.key[1]);
 }
