@@ -87,10 +87,8 @@ static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UN
 
 lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ cycle ? run_cycle : NULL, cycle }; }
 
-static lq_status smoother_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision,
-                              lq_cycle **out) {
-  LQ_TRY(LQ_NEW(model->lattice->context, *out, 1));
-  lq_cycle *c = *out;
+/* All of a zeroed cycle that its smoother needs. */
+static lq_status smoother_init(lq_cycle *c, lq_multigrid *multigrid, int level, const lq_field *model, int precision) {
   c->multigrid = multigrid;
   c->level = &multigrid->level[level];
   LQ_TRY(lq_registers_new(model->backend, REGISTERS, model->shape.batch, &c->registers));
@@ -101,7 +99,8 @@ static lq_status smoother_new(lq_multigrid *multigrid, int level, const lq_field
 lq_status lq_cycle_new(lq_multigrid *multigrid, int level, const lq_field *model, int precision, lq_cycle **out) {
   const int coarse_precision = lq_coarse_precision(multigrid->plan.precision);
   g_autoptr(lq_cycle) c = NULL;
-  LQ_TRY(smoother_new(multigrid, level, model, precision, &c));
+  LQ_TRY(LQ_NEW(model->lattice->context, c, 1));
+  LQ_TRY(smoother_init(c, multigrid, level, model, precision));
   LQ_TRY(lq_transfer_create_field(c->level->transfer, LQ_SITES_ALL, coarse_precision, model->shape.batch, &c->b));
   LQ_TRY(lq_field_create_like(c->b, system_part(c->b).shape.sites, coarse_precision, &c->y));
   if (level + 2 < multigrid->plan.levels) LQ_TRY(lq_cycle_new(multigrid, level + 1, c->b, coarse_precision, &c->next));
@@ -131,7 +130,8 @@ lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field) {
   lq_field x = system_part(field);
   g_autoptr(lq_cycle) c = NULL;
   g_autoptr(lq_field) z = NULL;
-  LQ_TRY(smoother_new(multigrid, level, field, field->shape.precision, &c));
+  LQ_TRY(LQ_NEW(field->lattice->context, c, 1));
+  LQ_TRY(smoother_init(c, multigrid, level, field, field->shape.precision));
   LQ_TRY(lq_field_new_like(&x, &z));
   for (int steps = 0; steps < plan->relaxation_steps; steps += plan->smoothing_steps) {
     LQ_TRY(lq_null_normalise(&x));
