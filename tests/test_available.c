@@ -1,5 +1,7 @@
 /* What the cpu plugin takes the system's limits to be. */
+#include "core/gauge/gauge.h"
 #include "cpu/available.h"
+#include "site/host/backend.h"
 #include "tests/scratch.h"
 
 #include <glib/gstdio.h>
@@ -64,6 +66,16 @@ TEST(system_limits, and_by_those_of_the_older_interface) {
 TEST(system_limits, a_system_that_says_nothing_has_no_limit) {
   g_auto(scratch) place = scratch_new();
   CU_ASSERT(cpu_available_memory(place.folder) > SIZE_MAX / 4);
+}
+
+/* The system itself would grant this block. With millions of ranks on the machine, it is more than one rank's share. */
+TEST(system_limits, a_large_block_must_fit_what_is_left) {
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  SKIP_UNLESS_ALONE();
+  MUST(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .backend = "cpu" }, &context));
+  context->backend.device->options.node_size = 1 << 24;
+  REFUSED(lq_gauge_new(context, (int[]){ 8, 8, 8, 16 }, NULL, &gauge), LQ_ERR_MEMORY, "4718592 more bytes");
 }
 
 TEST(system_limits, threads_that_cannot_start_are_an_error) {
