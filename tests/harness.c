@@ -85,6 +85,7 @@ int main(int argc, char **argv) {
     list_suites();
     return 0;
   }
+  g_setenv("LATTIQ_PLUGIN_PATH", BUILT_PLUGINS, FALSE);
   if (CU_initialize_registry() != CUE_SUCCESS || lq_context_new(NULL, &context) != LQ_OK) {
     printf("cannot start: %s\n", lq_last_error());
     return 1;
