@@ -55,3 +55,9 @@ int scratch_count(const scratch *place) {
   wait_for_all();
   return count;
 }
+
+char *scratch_only_entry(const scratch *place) {
+  g_autoptr(GDir) folder = g_dir_open(place->folder, 0, NULL);
+  CU_ASSERT_EQUAL(scratch_count(place), 1);
+  return g_build_filename(place->folder, g_dir_read_name(folder), NULL);
+}

@@ -20,4 +20,7 @@ GString *scratch_get(const char *path); /* empty where there is no file */
 /* The entries of the folder, hidden ones included. */
 int scratch_count(const scratch *place);
 
+/* The path of the entry, of which the test expects exactly one. */
+char *scratch_only_entry(const scratch *place);
+
 #endif

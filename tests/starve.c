@@ -3,6 +3,7 @@
 #include "site/host/backend.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static long host_allocations_to_failure = -1;
 
@@ -20,6 +21,14 @@ __attribute__((visibility("default"))) gpointer g_try_malloc0_n(gsize n_blocks, 
 bool starved_together(lq_status status) {
   return status == LQ_ERR_MEMORY && REFUSED(status, LQ_ERR_MEMORY, "bytes") &&
          lq_context_agree(test_context(), LQ_OK, NULL) == LQ_OK;
+}
+
+bool limit_address_space(rlim_t room, struct rlimit *before) {
+  g_autofree char *pages = NULL;
+  if (!g_file_get_contents("/proc/self/statm", &pages, NULL, NULL) || getrlimit(RLIMIT_AS, before) != 0) return false;
+  const rlim_t limit = g_ascii_strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + room;
+  CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){ MIN(limit, before->rlim_cur), before->rlim_max }), 0);
+  return true;
 }
 
 int open_files(void) {

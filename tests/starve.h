@@ -4,6 +4,8 @@
 
 #include "tests/harness.h"
 
+#include <sys/resource.h>
+
 /* A job frees all that it makes, and gives one number that depends on all of its work. */
 typedef lq_status (*starved_job)(lq_context *context, void *user, double *result);
 
@@ -23,6 +25,10 @@ void starve(const char *name, const lq_context_options *options, starved_job job
 
 /* Whether this is a lack of memory. If so it waits for all ranks, so that one that failed alone cannot catch up. */
 bool starved_together(lq_status status);
+
+/* Let the address space grow by only @p room bytes, until setrlimit() is given @p before again. False, and no limit, if
+ * the size of the process is unknown. */
+bool limit_address_space(rlim_t room, struct rlimit *before);
 
 /* How many files this process has open. */
 int open_files(void);

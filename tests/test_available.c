@@ -3,9 +3,9 @@
 #include "cpu/available.h"
 #include "site/host/backend.h"
 #include "tests/scratch.h"
+#include "tests/starve.h"
 
 #include <glib/gstdio.h>
-#include <sys/resource.h>
 
 /* A made-up /proc and /sys. */
 typedef struct system_files {
@@ -83,13 +83,10 @@ TEST(system_limits, threads_that_cannot_start_are_an_error) {
 #if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || defined __clang__
   SKIP("a sanitizer cannot run in a limited address space");
 #else
-  g_autofree char *pages = NULL;
   struct rlimit before;
-  CU_ASSERT_FATAL(g_file_get_contents("/proc/self/statm", &pages, NULL, NULL) && getrlimit(RLIMIT_AS, &before) == 0);
-  const rlim_t size = g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
   const lq_context_options options = { sizeof options, .backend = "cpu", .comm = "single", .threads = 4000 };
   g_autoptr(lq_context) context = NULL;
-  CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){ size + (64 << 20), before.rlim_max }), 0);
+  CU_ASSERT_FATAL(limit_address_space(64 << 20, &before));
   const lq_status status = lq_context_new(&options, &context);
   CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &before), 0);
   REFUSED(status, LQ_ERR_MEMORY, "of 4000 threads");

@@ -1,9 +1,9 @@
 /* Damaged gauge files are refused with the cause. */
 #include "core/gauge/chain.h"
 #include "tests/naive_files.h"
+#include "tests/starve.h"
 
 #include <math.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -107,13 +107,9 @@ static void claim_extent(GString *file, naive_style style, uint32_t extent) {
 /* Reading gets 100 MB of address space, beyond which even memory that is never touched is refused. */
 static void refuse_at_once(const scratch *place, const GString *file, lq_status (*reader)(const char *, void *),
                            void *user, const char *word) {
-  g_autofree char *pages = NULL;
   struct rlimit before;
   scratch_put(place->path, file);
-  if (!g_file_get_contents("/proc/self/statm", &pages, NULL, NULL) || getrlimit(RLIMIT_AS, &before) != 0)
-    SKIP("the size of the process is unknown");
-  const rlim_t limit = g_ascii_strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + 100000000;
-  CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &(struct rlimit){ MIN(limit, before.rlim_cur), before.rlim_max }), 0);
+  if (!limit_address_space(100000000, &before)) SKIP("the size of the process is unknown");
   const double start = lq_now();
   REFUSED(reader(place->path, user), LQ_ERR_INPUT, word);
   const double seconds = lq_now() - start;

@@ -31,12 +31,6 @@ static outcome run_job(const char *folder, const char *architecture) {
   return (outcome){ status, strstr(log->str, "compiled algebra") != NULL, strstr(log->str, "other users") != NULL };
 }
 
-static char *only_entry(const scratch *place) {
-  g_autoptr(GDir) folder = g_dir_open(place->folder, 0, NULL);
-  CU_ASSERT_EQUAL(scratch_count(place), 1);
-  return g_build_filename(place->folder, g_dir_read_name(folder), NULL);
-}
-
 #define FILL_OR_SKIP(place)                                                                                            \
   do {                                                                                                                 \
     SKIP_UNLESS_ALONE();                                                                                               \
@@ -64,7 +58,7 @@ TEST(kernel_cache, serves_only_its_own_architecture) {
 TEST(kernel_cache, damage_is_a_miss_and_is_mended) {
   g_auto(scratch) place = scratch_new();
   FILL_OR_SKIP(place);
-  g_autofree char *path = only_entry(&place);
+  g_autofree char *path = scratch_only_entry(&place);
   for (int damage = 0; damage < 3; damage++) {
     g_autoptr(GString) bytes = scratch_get(path);
     if (damage == 0) bytes->str[bytes->len - 9] ^= 4;
@@ -80,8 +74,8 @@ TEST(kernel_cache, an_entry_under_another_key_is_a_miss) {
   g_auto(scratch) other = scratch_new();
   FILL_OR_SKIP(place);
   CU_ASSERT(compiles(&other, "sm_80"));
-  g_autofree char *path = only_entry(&place);
-  g_autofree char *other_path = only_entry(&other);
+  g_autofree char *path = scratch_only_entry(&place);
+  g_autofree char *other_path = scratch_only_entry(&other);
   CU_ASSERT_EQUAL(g_rename(other_path, path), 0);
   CU_ASSERT(compiles(&place, "sm_90"));
 }
@@ -89,7 +83,7 @@ TEST(kernel_cache, an_entry_under_another_key_is_a_miss) {
 TEST(kernel_cache, nothing_is_loaded_that_others_can_write) {
   g_auto(scratch) place = scratch_new();
   FILL_OR_SKIP(place);
-  g_autofree char *path = only_entry(&place);
+  g_autofree char *path = scratch_only_entry(&place);
   CU_ASSERT_EQUAL(g_chmod(path, 0666), 0);
   CU_ASSERT(compiles(&place, "sm_90"));
   CU_ASSERT(!compiles(&place, "sm_90"));

@@ -1,6 +1,7 @@
 /* What a long-running application does: several contexts, changing links, and many cycles. */
 #include "core/operator/operator.h"
 #include "tests/fixture.h"
+#include "tests/starve.h"
 
 #include <malloc.h>
 
@@ -96,8 +97,7 @@ static holdings holdings_of(lq_context *context) {
   CU_ASSERT_EQUAL(lq_context_memory(context, &now.backend), LQ_OK);
   const struct mallinfo2 heap = mallinfo2();
   now.heap = heap.uordblks + heap.hblkhd;
-  g_autoptr(GDir) descriptors = g_dir_open("/proc/self/fd", 0, NULL);
-  while (descriptors && g_dir_read_name(descriptors)) now.files++;
+  now.files = open_files();
   return now;
 }
 

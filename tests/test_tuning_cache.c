@@ -45,12 +45,6 @@ static int choice(const scratch *place, const char *name, int best, bool tune) {
   return cuda_tune(gpu, &kernel, CANDIDATES, true, trial, NULL, &chosen) == LQ_OK ? chosen : -1;
 }
 
-static char *only_entry(const scratch *place) {
-  g_autoptr(GDir) folder = g_dir_open(place->folder, 0, NULL);
-  CU_ASSERT_EQUAL(scratch_count(place), 1);
-  return g_build_filename(place->folder, g_dir_read_name(folder), NULL);
-}
-
 TEST(tuning_cache, serves_only_its_own_device_and_keeps_no_defaults) {
   SKIP_UNLESS_ALONE();
   g_auto(scratch) place = scratch_new();
@@ -65,7 +59,7 @@ TEST(tuning_cache, damage_is_a_miss) {
   SKIP_UNLESS_ALONE();
   g_auto(scratch) place = scratch_new();
   CU_ASSERT_EQUAL(choice(&place, "H100", 2, true), 2);
-  g_autofree char *path = only_entry(&place);
+  g_autofree char *path = scratch_only_entry(&place);
   g_autoptr(GString) whole = scratch_get(path);
   for (size_t length = 0; length <= whole->len; length++) {
     g_autoptr(GString) bytes = g_string_new_len(whole->str, (gssize)length);
@@ -93,7 +87,7 @@ TEST(tuning_cache, a_read_only_folder_serves_what_it_has) {
   SKIP_UNLESS_ALONE();
   g_auto(scratch) place = scratch_new();
   CU_ASSERT_EQUAL(choice(&place, "H100", 2, true), 2);
-  g_autofree char *path = only_entry(&place);
+  g_autofree char *path = scratch_only_entry(&place);
   CU_ASSERT(g_chmod(path, 0444) == 0 && g_chmod(place.folder, 0555) == 0);
   const pid_t child = fork();
   if (child == 0) { /* root could write all the same */
