@@ -52,7 +52,7 @@ struct cli_run {
   int operand_count;
   lq_context_options options; /* filled from the command line; change it, halo_depth say, before cli_start() */
   lq_context *context;        /* from cli_start() on; the frame frees it */
-  JsonObject *json;           /* the frame adds version, backend and ranks */
+  JsonObject *json;           /* the frame adds version, backend, ranks, command and warnings */
   bool wants_json;
   bool json_on_failure; /* send the JSON even though `run` fails: the failure is the result */
 
@@ -61,6 +61,7 @@ struct cli_run {
   lq_status status;   /* the first cli_fail() */
   char *message;
   int grid[4];
+  JsonArray *warnings; /* of the command and of the library */
   struct cli_bar *bar;
 };
 
@@ -88,7 +89,7 @@ void cli_set_geometry(cli_run *cli, const lq_geometry *geometry);
 
 /* ---- Standard error (log.c) ---- */
 
-/* One line from rank 0, if the verbosity lets it through. */
+/* One line from rank 0, if the verbosity lets it through. A warning also goes into the JSON. */
 void cli_log(cli_run *cli, lq_log_level level, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Draw the progress bar, if standard error is a terminal. The library's progress comes here by itself. */

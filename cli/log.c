@@ -1,5 +1,5 @@
 /* Standard error: log lines, and a progress bar below them on a terminal. Nothing can be done if it fails. */
-#include "cli.h"
+#include "output.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -21,7 +21,9 @@ void cli_progress_clear(cli_run *cli) {
 }
 
 static void write_line(void *user, lq_log_level level, const char *message) {
-  cli_progress_clear(user);
+  cli_run *cli = user;
+  if (level == LQ_LOG_WARNING) cli_json_append_text(cli->warnings, message);
+  cli_progress_clear(cli);
   (void)fprintf(stderr, "lattiq: %s%s\n", level == LQ_LOG_WARNING ? "warning: " : "", message);
 }
 
@@ -90,6 +92,7 @@ static bool show_progress(void *user, const char *task, double done) {
 void cli_log_open(cli_run *cli) {
   cli->bar = g_new0(struct cli_bar, 1);
   cli->bar->enabled = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+  cli->warnings = json_array_new();
   cli->options.log = write_line;
   cli->options.progress = show_progress;
   cli->options.user = cli;
@@ -98,4 +101,5 @@ void cli_log_open(cli_run *cli) {
 void cli_log_close(cli_run *cli) {
   cli_progress_clear(cli);
   g_clear_pointer(&cli->bar, g_free);
+  g_clear_pointer(&cli->warnings, json_array_unref);
 }

@@ -64,6 +64,7 @@ static void print_json(cli_run *cli) {
   if (cli->context && json_object_get_null_member(cli->json, "backend"))
     cli_json_text(cli->json, "backend", lq_context_backend(cli->context));
   cli_json_integers(cli->json, "ranks", cli->grid, 4);
+  json_object_set_array_member(cli->json, "warnings", json_array_ref(cli->warnings));
   g_autofree char *text = cli_json_format(cli->json);
   if (cli_is_root(cli)) (void)puts(text);
 }
@@ -71,10 +72,6 @@ static void print_json(cli_run *cli) {
 static lq_status run_command(cli_run *cli) {
   read_common_options(cli);
   CLI_TRY(cli->status);
-  /* These stand first in the output. */
-  json_object_set_null_member(cli->json, "version");
-  json_object_set_null_member(cli->json, "backend");
-  json_object_set_null_member(cli->json, "ranks");
   lq_status status = cli->command->run(cli);
   if (status == LQ_OK) status = cli->status;
   cli_progress_clear(cli);
@@ -115,6 +112,11 @@ int main(int argc, char **argv) {
                   .grid = { 1, 1, 1, 1 } };
   cli.options.log_level = LQ_LOG_INFO;
   cli_log_open(&cli);
+  /* These stand first in the output. */
+  for (const char *const *key = CLI_WORDS("version", "backend", "ranks"); *key; key++)
+    json_object_set_null_member(cli.json, *key);
+  JsonArray *command = cli_json_array(cli.json, "command");
+  for (int i = 1; i < argc; i++) cli_json_append_text(command, argv[i]);
 
   lq_status status = dispatch(&cli, argc, argv);
   if (status == LQ_OK)

@@ -14,6 +14,7 @@ typedef struct entry {
 
 struct lq_correlators {
   int length;
+  lq_correlator_traits traits;
   int count, room;
   entry *entries;
 };
@@ -26,6 +27,7 @@ lq_status lq_correlators_new(int length, lq_correlators **out) {
                    LQ_MAX_EXTENT);
   LQ_TRY(LQ_NEW_LOCAL(*out, 1));
   (*out)->length = length;
+  (*out)->traits = LQ_INIT(lq_correlator_traits);
   return LQ_OK;
 }
 
@@ -36,10 +38,24 @@ void lq_correlators_free(lq_correlators *correlators) {
   g_free(correlators);
 }
 
-int lq_correlators_length(const lq_correlators *correlators) { return correlators->length; }
+int lq_correlators_length(const lq_correlators *correlators) { return correlators ? correlators->length : 0; }
+
+const lq_correlator_traits *lq_correlators_get_traits(const lq_correlators *correlators) {
+  return correlators ? &correlators->traits : NULL;
+}
+
+lq_status lq_correlators_set_traits(lq_correlators *correlators, const lq_correlator_traits *traits) {
+  LQ_REQUIRE(correlators);
+  lq_correlator_traits given;
+  LQ_TRY(LQ_READ_STRUCT(&given, traits));
+  if (given.source_time < 0 || given.source_time >= correlators->length)
+    return lq_fail(LQ_ERR_ARGUMENT, "source_time is %d; give 0 to %d", given.source_time, correlators->length - 1);
+  correlators->traits = given;
+  return lq_correlators_derive(correlators);
+}
 
 const char *lq_correlators_name(const lq_correlators *correlators, int index) {
-  return index >= 0 && index < correlators->count ? correlators->entries[index].by_arrival->name : NULL;
+  return correlators && index >= 0 && index < correlators->count ? correlators->entries[index].by_arrival->name : NULL;
 }
 
 /* The row's values; or NULL, and then *place is where it belongs in the order of names. */
@@ -60,7 +76,7 @@ static double *find(const lq_correlators *correlators, const char *name, int *pl
 
 const double *lq_correlators_get(const lq_correlators *correlators, const char *name) {
   int place = 0;
-  return name ? find(correlators, name, &place) : NULL;
+  return correlators && name ? find(correlators, name, &place) : NULL;
 }
 
 static lq_status make_room(lq_correlators *correlators) {
@@ -119,6 +135,11 @@ double lq_cosh_mass(const double *c, int t, int length) {
   return (low + high) / 2;
 }
 
+static double log_mass(const double *c, int t, int length) {
+  const double next = c[(t + 1) % length];
+  return c[t] > 0 && next > 0 ? lq_finite_or_nan(log(c[t] / next)) : NAN;
+}
+
 lq_status lq_correlators_derive(lq_correlators *correlators) {
   const int length = correlators->length;
   const double *pion = lq_correlators_get(correlators, "pion");
@@ -127,7 +148,8 @@ lq_status lq_correlators_derive(lq_correlators *correlators) {
   double *mass = NULL;
   if (pion) {
     LQ_TRY(lq_correlators_row(correlators, "effective_mass", &mass));
-    for (int t = 0; t < length; t++) mass[t] = lq_cosh_mass(pion, t, length);
+    for (int t = 0; t < length; t++)
+      mass[t] = (correlators->traits.open_time ? log_mass : lq_cosh_mass)(pion, t, length);
   }
   if (midpoint && local) {
     LQ_TRY(lq_correlators_row(correlators, "residual_mass", &mass));

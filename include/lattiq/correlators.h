@@ -27,6 +27,20 @@ LQ_API const char *lq_correlators_name(const lq_correlators *correlators, int in
 /** The row of this name, or NULL. The set owns it. */
 LQ_API const double *lq_correlators_get(const lq_correlators *correlators, const char *name);
 
+/** What the shape of the rows in time depends on. lq_propagator_measure() states it, and a new set has all zeros. */
+typedef struct lq_correlator_traits {
+  size_t struct_size;
+  bool staggered; /**< A row may also hold a state that alternates in time. */
+  bool twisted;   /**< The mesons are in the twisted basis, where the rho is the mean of gxgt, gygt and gzgt. */
+  bool open_time; /**< Quarks vanish on the lattice's first and last slice, or at least cannot cross between them. */
+  /** The lattice's slice of entry 0. With `open_time`, the last slice is the entry length - 1 - source_time. */
+  int source_time;
+} lq_correlator_traits;
+
+/** Setting them computes "effective_mass" anew: with `open_time` it is ln(C(t) / C(t + 1)). */
+LQ_API lq_status lq_correlators_set_traits(lq_correlators *correlators, const lq_correlator_traits *traits);
+LQ_API const lq_correlator_traits *lq_correlators_get_traits(const lq_correlators *correlators);
+
 /* ---- An ensemble is an array of sets with the same rows, in the order of the Markov chain. Errors come from a
  * jackknife over bins of consecutive configurations. Those that do not fill a bin are spread over the bins, so none is
  * dropped. With fewer than two bins every error is NaN. ---- */
