@@ -1,4 +1,4 @@
-/* The three steps of `spectrum`: measuring the files, and showing the masses as text and as a picture. */
+/* Measuring the files of an ensemble, for `spectrum`. */
 #ifndef LQ_CLI_ENSEMBLE_H
 #define LQ_CLI_ENSEMBLE_H
 
@@ -20,17 +20,5 @@ typedef struct cli_ensemble {
 lq_status cli_ensemble_measure(cli_run *cli, cli_ensemble *ensemble);
 void cli_ensemble_clear(cli_ensemble *ensemble);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_ensemble, cli_ensemble_clear)
-
-enum { CLI_HADRONS = LQ_NUCLEON + 1, CLI_SVG_BYTES = 1 << 14 /* enough for 64 time slices */ };
-
-typedef struct cli_masses {
-  int points; /* half the time slices */
-  lq_mass_fit fit[CLI_HADRONS];
-  double effective[CLI_HADRONS][LQ_MAX_EXTENT / 2];
-  double error[CLI_HADRONS][LQ_MAX_EXTENT / 2];
-} cli_masses;
-
-/* svg.c: the effective masses with the bands of their fits. The caller frees the text. */
-char *cli_masses_svg(const cli_masses *masses, const char *caption);
 
 #endif

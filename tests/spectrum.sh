@@ -34,7 +34,7 @@ head -c 5000 "${files[2]}" >damaged.ildg
 refused 2 "$other" spectrum "${files[0]}" "$other" "${quark[@]}" --max-iterations 1
 refused 2 damaged.ildg spectrum "${files[0]}" damaged.ildg "${files[1]}" "${quark[@]}" --max-iterations 1
 refused 3 "${files[0]}" spectrum "${files[@]}" "${quark[@]}" --max-iterations 2
-refused 2 --bin spectrum "${files[@]}" "${quark[@]}" --bin 13
+refused 2 bin spectrum "${files[@]}" "${quark[@]}" --bin 13
 refused 2 --fit spectrum "${files[@]}" "${quark[@]}" --fit 3,3
 refused 2 'time slices' spectrum "${files[@]}" "${quark[@]}" --fit 3,8 --max-iterations 1
 refused 2 inputs spectrum "${files[@]}" "${quark[@]}" --plot "${files[5]}"

@@ -50,6 +50,10 @@ typedef struct lq_ensemble_options {
   int bin;           /**< Configurations in a bin. Default 1. */
   int tmin, tmax;    /**< The first and last time slice of a fit. With both zero, a quarter to half of the length. */
   bool uncorrelated; /**< Fit with the errors alone, even if there are enough bins to estimate the covariance. */
+  /** Each configuration's stream, or NULL for one. A stream is a Markov chain of its own: its configurations are
+   *  consecutive and in its order, and autocorrelation is measured within it. */
+  const int *stream;
+  const char *const *names; /**< Each configuration's file, to name it in a reason; or NULL. */
 } lq_ensemble_options;
 
 /** Refuse options that do not suit @p count configurations of @p length time slices, before they are measured. */

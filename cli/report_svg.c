@@ -1,5 +1,5 @@
 /* The picture of `spectrum`. An effective mass stands at t + 1/2, between its two time slices. */
-#include "ensemble.h"
+#include "report_svg.h"
 
 #include <math.h>
 
