@@ -8,6 +8,7 @@ static const cli_option common_options[] = {
   { "ranks", "XxYxZxT", "The rank grid. By default the one with the least surface." },
   { "threads", "N", "CPU threads per rank. By default the cores that this rank may use." },
   { "no-tune", NULL, "Use default launch shapes, with no tuning. Also LATTIQ_TUNE=0." },
+  { "force", NULL, "Let an output replace a file of another kind, or a gauge file with other links." },
   { "verbose", NULL, "Say more on standard error, each kernel's time, GFLOP/s and GB/s included." },
   { "quiet", NULL, "Say only warnings and errors on standard error." },
   { "json", NULL, "Print the results as one JSON object." },

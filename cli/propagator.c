@@ -2,6 +2,7 @@
 #include "gauge_file.h"
 #include "options.h"
 #include "output.h"
+#include "protect.h"
 #include "quark.h"
 
 static const cli_option own_options[] = {
@@ -38,6 +39,7 @@ static lq_status run(cli_run *cli) {
   cli_quark_options(cli, &quark);
   quark.propagator.save_path = cli_quark_output(cli, &quark, "save");
   CLI_TRY(cli_start(cli));
+  CLI_TRY(cli_protect(cli, quark.propagator.save_path, LQ_KIND_PROPAGATOR));
 
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_correlators) correlators = NULL;

@@ -6,13 +6,13 @@
 
 small_ensemble 2
 files=(run/config-*)
-quark=(--action staggered --mass 0.5)
+quark=(--action staggered --mass 0.5 --force)
 chain=(generate --size 2x2x4x8 --beta 5.8 --warmup 2 --overrelax 0 --to openqcd --json)
 has_hdf5 && archives=(--out) || archives=()
 
 # early WORD PATH: every job refuses to write this path, before its work.
 early() {
-  refused 1 "$1" convert "${files[0]}" "$2" --to nersc
+  refused 1 "$1" convert "${files[0]}" "$2" --to nersc --force
   refused 1 "$1" propagator "${files[0]}" "${quark[@]}" --max-iterations 1 --save "$2"
   for option in --plot "${archives[@]}"; do
     refused 1 "$1" spectrum "${files[@]}" "${quark[@]}" --max-iterations 1 "$option" "$2"
@@ -76,7 +76,7 @@ room=2000
 early "$full" disk/older
 no_update "$full" --out disk
 export FULL_DISK_LATE=1
-refused 1 "$full" convert "${files[0]}" disk/older --to nersc
+refused 1 "$full" convert "${files[0]}" disk/older --to nersc --force
 refused 1 "$full" propagator "${files[0]}" "${quark[@]}" --save disk/older
 refused 1 "$full" spectrum "${files[@]}" "${quark[@]}" --plot disk/older --json
 unset FULL_DISK_LATE

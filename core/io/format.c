@@ -50,10 +50,18 @@ lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *h
                          LQ_SIZE_VALUES(header->size), lq_format_get(header->format)->title, (uintmax_t)needed);
 }
 
+/* Only the label of `lattiq generate` counts: in others, "beta 5" may be any part of a name. */
+static double beta_in_label(const char *label) {
+  static const char opening[] = "quenched Wilson beta ";
+  double beta = 0;
+  return g_str_has_prefix(label, opening) && lq_text_real(LQ_WORD_AFTER(label, opening), &beta) ? beta : NAN;
+}
+
 static lq_status parse_as(const lq_input *input, lq_file_format format, const int size[4], lq_gauge_header *header) {
-  *header = (lq_gauge_header){ .format = format, .rows = 3, .length = input->length };
+  *header = (lq_gauge_header){ .format = format, .rows = 3, .length = input->length, .fields = 1, .about.beta = NAN };
   memcpy(header->size, size, sizeof header->size);
   LQ_TRY(formats[format]->parse(input, header));
+  if (isnan(header->about.beta)) header->about.beta = beta_in_label(header->about.label);
   if (!lq_size_is_given(size) || lq_sizes_equal(size, header->size)) return LQ_OK;
   return lq_input_refuse(input,
                          "the file's size is " LQ_SIZE_FORMAT ", not " LQ_SIZE_FORMAT " as given; leave the size out",
@@ -66,36 +74,40 @@ static lq_file_format recognise(const uint8_t *start, size_t bytes) {
   return LQ_FORMAT_DEFAULT;
 }
 
-static lq_status find_readings(const char *path, const lq_read_options *options, lq_readings *out) {
-  g_auto(lq_input) input = { 0 };
-  LQ_TRY(lq_input_open(&input, path));
-  if (input.length == 0) return lq_input_refuse(&input, "the file is empty, and so of no format; it may be truncated");
-  const size_t bytes = MIN(input.length, LQ_MOST_HEADER_BYTES);
+lq_status lq_readings_of(const lq_input *input, const lq_read_options *options, lq_readings *out) {
+  if (input->length == 0) return lq_input_refuse(input, "the file is empty, and so of no format; it may be truncated");
+  const size_t bytes = MIN(input->length, LQ_MOST_HEADER_BYTES);
   g_autofree uint8_t *start = NULL;
   LQ_TRY(LQ_NEW_LOCAL(start, bytes));
-  LQ_TRY(lq_input_get(&input, 0, start, bytes));
+  LQ_TRY(lq_input_get(input, 0, start, bytes));
   const lq_file_format found = recognise(start, bytes);
   const lq_file_format named = options->format;
   if (!found && !named)
-    return lq_input_refuse(&input, "the file's format is unknown%s; give a gauge file of " FORMAT_NAMES,
+    return lq_input_refuse(input, "the file's format is unknown%s; give a gauge file of " FORMAT_NAMES,
                            bytes < 24 ? ", or it is truncated" : "");
   if (named && !formats[named]->recognise(start, bytes))
-    return lq_input_refuse(&input,
+    return lq_input_refuse(input,
                            "the file is not in the %s format; leave the format out, to have it told from the "
                            "contents",
                            formats[named]->title);
   lq_status status = LQ_OK;
   if (named || found != LQ_FORMAT_OPENQCD) {
-    status = parse_as(&input, named ? named : found, options->size, &out->header[0]);
+    status = parse_as(input, named ? named : found, options->size, &out->header[0]);
     out->count = status == LQ_OK;
     return status;
   }
-  status = parse_as(&input, LQ_FORMAT_OPENQCD, options->size, &out->header[0]);
+  status = parse_as(input, LQ_FORMAT_OPENQCD, options->size, &out->header[0]);
   out->count = status == LQ_OK;
   char message[LQ_MESSAGE_BYTES];
   g_strlcpy(message, lq_last_error(), sizeof message);
-  out->count += parse_as(&input, LQ_FORMAT_DDALPHAAMG, options->size, &out->header[out->count]) == LQ_OK;
+  out->count += parse_as(input, LQ_FORMAT_DDALPHAAMG, options->size, &out->header[out->count]) == LQ_OK;
   return out->count > 0 ? LQ_OK : lq_fail(status, "%s", message);
+}
+
+static lq_status find_readings(const char *path, const lq_read_options *options, lq_readings *out) {
+  g_auto(lq_input) input = { 0 };
+  LQ_TRY(lq_input_open(&input, path));
+  return lq_readings_of(&input, options, out);
 }
 
 lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_options *options, lq_readings *out) {

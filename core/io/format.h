@@ -7,11 +7,20 @@
 #include "core/io/input.h"
 #include "core/io/stream.h"
 
+#define LQ_NO_LABEL "unnamed" /* where a format demands one */
+
 enum {
   LQ_MOST_HEADER_BYTES = 1 << 16, /* of a text header */
-  LQ_MOST_LABEL_BYTES = 255,
-  LQ_LINK_LIMIT = 1000000 /* smeared links leave SU(3), but an entry above this is not from a gauge field */
+  LQ_LINK_LIMIT = 1000000         /* smeared links leave SU(3), but an entry above this is not from a gauge field */
 };
+
+/* What a header says of the configuration, as in lq_file_info. */
+typedef struct lq_provenance {
+  bool has_sequence;
+  int64_t sequence;
+  double beta;
+  char label[LQ_MAX_LABEL + 1];
+} lq_provenance;
 
 typedef struct lq_gauge_header {
   lq_file_format format;
@@ -25,6 +34,8 @@ typedef struct lq_gauge_header {
   bool has_checksum, has_plaquette, has_link_trace;
   uint32_t checksum[2];
   double plaquette, link_trace; /* both 1 for unit links */
+  int fields;
+  lq_provenance about;
 } lq_gauge_header;
 
 typedef enum lq_link_order {
@@ -43,8 +54,8 @@ typedef struct lq_gauge_format {
   lq_link_order order;
   /* From the first LQ_MOST_HEADER_BYTES, or all of a shorter file. */
   bool (*recognise)(const uint8_t *start, size_t bytes);
-  /* The header arrives with `format`, `length`, 3 rows, and the caller's size or zeros. The file's own size replaces
-   * that. What succeeds has checked the size, and that the file is as long as it says. */
+  /* The header arrives with `format`, `length`, 3 rows, 1 field, and the caller's size or zeros. The file's own size
+   * replaces that. What succeeds has checked the size, and that the file is as long as it says. */
   lq_status (*parse)(const lq_input *input, lq_gauge_header *header);
   /* Append what comes before the links, and what after. The length of the first does not depend on the checksum. */
   void (*compose)(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head, lq_draft *tail);
@@ -62,6 +73,8 @@ typedef struct lq_readings {
   lq_gauge_header header[2];
 } lq_readings;
 lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_options *options, lq_readings *out);
+/* The same on this rank alone, for options that are known to be valid. */
+lq_status lq_readings_of(const lq_input *input, const lq_read_options *options, lq_readings *out);
 
 static inline size_t lq_link_bytes(const lq_gauge_header *header) {
   return (size_t)header->rows * 6 * (size_t)header->precision / 8;

@@ -148,6 +148,12 @@ static lq_file_info describe(const lq_gauge_header *header) {
   memcpy(info.size, header->size, sizeof info.size);
   info.precision = header->precision;
   info.checksum = header->has_checksum ? LQ_CHECKSUM_UNCHECKED : LQ_CHECKSUM_ABSENT;
+  info.has_sequence = header->about.has_sequence;
+  info.sequence = header->about.sequence;
+  info.beta = header->about.beta;
+  info.fields = header->fields;
+  g_strlcpy(info.label, header->about.label, sizeof info.label);
+  lq_text_printable(info.label, "\t\n");
   return info;
 }
 

@@ -41,9 +41,8 @@ static lq_status complete_options(const lq_gauge *gauge, lq_write_options *optio
                    : format->only_precision == 64 ? "64"
                                                   : "32");
   if (!options->label) options->label = "";
-  if (strlen(options->label) > LQ_MOST_LABEL_BYTES)
-    return lq_fail(LQ_ERR_ARGUMENT, "a label has %zu bytes; give at most %d", strlen(options->label),
-                   LQ_MOST_LABEL_BYTES);
+  if (strlen(options->label) > LQ_MAX_LABEL)
+    return lq_fail(LQ_ERR_ARGUMENT, "a label has %zu bytes; give at most %d", strlen(options->label), LQ_MAX_LABEL);
   return LQ_OK;
 }
 

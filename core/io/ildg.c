@@ -80,12 +80,38 @@ static lq_status take_plaquette(const lq_lime *lime, lq_gauge_header *header) {
 }
 
 static lq_status refuse_fermions(const lq_lime *lime) {
-  const size_t i = lq_lime_find(lime, 0, "scidac-file-xml");
   g_autofree char *xml = NULL;
-  if (i == lime->count || lime->record[i].bytes > LQ_LIME_MOST_TEXT) return LQ_OK;
-  LQ_TRY(lq_lime_text(lime, i, &xml));
-  if (!strstr(xml, "<" LQ_FERMIONS_ROOT ">")) return LQ_OK;
+  LQ_TRY(lq_lime_note(lime, "scidac-file-xml", &xml));
+  if (!xml || !strstr(xml, "<" LQ_FERMIONS_ROOT ">")) return LQ_OK;
   return lq_input_refuse(lime->input, "the file has the format of a propagator; give a gauge file");
+}
+
+/* SciDAC records hold fields of any kind, so only those as long as the links in one of the precisions count. */
+static int count_fields(const lq_lime *lime, const lq_gauge_header *header) {
+  int count = 0;
+  for (const lq_lime_record *record = lime->record; record < lime->record + lime->count; record++) {
+    lq_gauge_header trial = *header;
+    trial.precision = 0;
+    count += strcmp(record->type, "ildg-binary-data") == 0 ||
+             (strcmp(record->type, "scidac-binary-data") == 0 && fits(record, &trial));
+  }
+  return count;
+}
+
+/* From our own XML, from MILC's list of parameters, and from tmLQCD's note. */
+static lq_status take_provenance(const lq_lime *lime, lq_provenance *about) {
+  g_autofree char *file = NULL;
+  g_autofree char *record = NULL;
+  g_autofree char *note = NULL;
+  LQ_TRY(lq_lime_note(lime, "scidac-file-xml", &file));
+  LQ_TRY(lq_lime_note(lime, "scidac-record-xml", &record));
+  LQ_TRY(lq_lime_note(lime, "xlf-info", &note));
+  lq_xml_text(file, "label", about->label, sizeof about->label);
+  about->has_sequence = lq_text_long(LQ_XML_WORD(record, "sequence"), &about->sequence) ||
+                        lq_text_long(LQ_WORD_AFTER(note, "trajectory nr"), &about->sequence);
+  if (!lq_text_real(LQ_WORD_AFTER(record, "gauge.beta11"), &about->beta))
+    (void)lq_text_real(LQ_WORD_AFTER(note, " beta ="), &about->beta);
+  return LQ_OK;
 }
 
 static lq_status take_records(const lq_lime *lime, lq_gauge_header *header) {
@@ -100,6 +126,8 @@ static lq_status take_records(const lq_lime *lime, lq_gauge_header *header) {
   LQ_TRY(take_size(lime, header));
   LQ_TRY(find_links(lime, type, header, &links));
   LQ_TRY(take_checksum(lime, links, header));
+  header->fields = count_fields(lime, header);
+  LQ_TRY(take_provenance(lime, &header->about));
   return take_plaquette(lime, header);
 }
 
@@ -118,9 +146,9 @@ static void append_ildg_records(lq_draft *head, const lq_gauge_header *header, c
                       "<field>su3gauge</field><precision>%d</precision>"
                       "<lx>%d</lx><ly>%d</ly><lz>%d</lz><lt>%d</lt></ildgFormat>",
                       header->precision, LQ_SIZE_VALUES(header->size));
-  char name[3 * LQ_MOST_LABEL_BYTES + 1];
+  char name[3 * LQ_MAX_LABEL + 1];
   char *end = name;
-  for (const char *c = *options->label ? options->label : "unnamed"; *c; c++)
+  for (const char *c = *options->label ? options->label : LQ_NO_LABEL; *c; c++)
     end += g_snprintf(end, 4, g_ascii_isalnum(*c) || strchr("-._~", *c) ? "%c" : "%%%02X", (uint8_t)*c);
   lq_lime_append_text(head, "ildg-data-lfn", 0, "lfn://lattiq/%s.%jd", name, (intmax_t)options->sequence);
 }
@@ -133,7 +161,7 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
                                   .spins = 1,
                                   .typesize = (int)lq_link_bytes(header),
                                   .datacount = 4 };
-  char label[LQ_XML_GROWTH * LQ_MOST_LABEL_BYTES + 1];
+  char label[LQ_XML_GROWTH * LQ_MAX_LABEL + 1];
   char xml[sizeof label + 128];
   lq_xml_escape(options->label, label);
   g_snprintf(xml, sizeof xml, "<gauge><creator>lattiq %s</creator><label>%s</label></gauge>", lq_version(), label);

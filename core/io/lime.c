@@ -65,6 +65,11 @@ lq_status lq_lime_text(const lq_lime *lime, size_t i, char **out) {
   return lq_input_get(lime->input, record->offset, *out, record->bytes);
 }
 
+lq_status lq_lime_note(const lq_lime *lime, const char *type, char **out) {
+  const size_t i = lq_lime_find(lime, 0, type);
+  return lq_lime_text(lime, i < lime->count && lime->record[i].bytes <= LQ_LIME_MOST_TEXT ? i : lime->count, out);
+}
+
 lq_status lq_xml_integer(const lq_input *input, const char *xml, const char *tag, int *out) {
   const char *text = LQ_XML_WORD(xml, tag);
   if (!text || lq_text_integer(text, out)) return LQ_OK;

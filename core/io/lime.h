@@ -35,6 +35,8 @@ size_t lq_lime_find(const lq_lime *lime, size_t first, const char *type);
 
 /* The text of record @p i, or NULL if there is no such record. */
 lq_status lq_lime_text(const lq_lime *lime, size_t i, char **out);
+/* The same for the first record of @p type, on which no links depend: one beyond the limit is passed over. */
+lq_status lq_lime_note(const lq_lime *lime, const char *type, char **out);
 
 /* Leaves @p out alone where there is no such element, and refuses one that is no integer. */
 lq_status lq_xml_integer(const lq_input *input, const char *xml, const char *tag, int *out);

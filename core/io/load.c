@@ -8,6 +8,7 @@ enum { LIST_STEP = 1 << 16 };
 typedef struct loader {
   const lq_gauge_header *header;
   lq_loaded *out;
+  const lq_gauge *model;    /* to compare the file with, in place of `out` */
   const uint32_t *position; /* in the file, of each local site; or NULL for the order of their numbers */
 } loader;
 
@@ -152,21 +153,68 @@ static lq_status add_over_ranks(lq_context *context, lq_loaded *out) {
   return lq_checksum_finish(context, &out->sum);
 }
 
-lq_status lq_links_load(lq_context *context, const char *path, const lq_gauge_header *header, lq_loaded *out) {
-  *out = (lq_loaded){ .sum.kind = lq_format_get(header->format)->sum };
-  const lq_status status = lq_gauge_new(context, header->size, NULL, &out->gauge);
-  if (status != LQ_OK) return lq_fail(status, "%s: %s", path, lq_last_error());
+static lq_status stream_links(const lq_lattice *lattice, const char *path, loader load,
+                              lq_status (*visit)(const lq_stream *stream, const lq_chunk *chunk)) {
   g_autofree uint32_t *position = NULL;
-  if (header->site_list) LQ_TRY(read_site_list(out->gauge->lattice, path, header, &position));
-  loader load = { header, out, position };
-  lq_stream stream = lq_links_stream(out->gauge->lattice, header);
-  stream.visit = take_chunk;
+  if (load.header->site_list) LQ_TRY(read_site_list(lattice, path, load.header, &position));
+  load.position = position;
+  lq_stream stream = lq_links_stream(lattice, load.header);
+  stream.visit = visit;
   stream.user = &load;
   if (position) {
     stream.pieces = 1;
     stream.place = place_by_list;
   }
+  return lq_stream_read(&stream, path, load.header->length);
+}
+
+lq_status lq_links_load(lq_context *context, const char *path, const lq_gauge_header *header, lq_loaded *out) {
+  *out = (lq_loaded){ .sum.kind = lq_format_get(header->format)->sum };
+  const lq_status status = lq_gauge_new(context, header->size, NULL, &out->gauge);
+  if (status != LQ_OK) return lq_fail(status, "%s: %s", path, lq_last_error());
   lq_gauge_changed(out->gauge);
-  LQ_TRY(lq_stream_read(&stream, path, header->length));
+  LQ_TRY(stream_links(out->gauge->lattice, path, (loader){ header, .out = out }, take_chunk));
   return add_over_ranks(context, out);
+}
+
+static bool is_copy(const double *stored, const double *link, size_t count, double sign) {
+  for (size_t i = 0; i < count; i++)
+    if (sign * stored[i] != link[i] && sign * stored[i] != (float)link[i]) return false;
+  return true;
+}
+
+/* A difference ends the stream as LQ_ERR_INPUT. */
+static lq_status compare_chunk(const lq_stream *stream, const lq_chunk *chunk) {
+  const loader *load = stream->user;
+  const lq_gauge_header *header = load->header;
+  const size_t count = 6 * (size_t)header->rows;
+  LQ_TRY(lq_array_read(&load->model->links, chunk->site[0].local, chunk->count, chunk->values));
+  for (size_t i = 0; i < chunk->count; i++)
+    for (int mu = 0; mu < 4; mu++) {
+      const double *link = chunk->values + 72 * i + 18L * mu;
+      const bool boundary = mu == 3 && chunk->site[i].x[3] == header->size[3] - 1;
+      double stored[18];
+      lq_load_reals(stored, chunk->bytes + i * stream->site_bytes + lq_link_offset(header, mu), count,
+                    header->precision, header->big_endian);
+      if (!is_copy(stored, link, count, 1) && !(boundary && is_copy(stored, link, count, -1)))
+        return lq_fail(LQ_ERR_INPUT, "the file has other links");
+    }
+  return LQ_OK;
+}
+
+lq_status lq_gauge_matches_file(const lq_gauge *gauge, const char *path, bool *matches) {
+  LQ_REQUIRE(matches);
+  *matches = false;
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(path);
+  lq_read_options options = LQ_INIT(lq_read_options);
+  memcpy(options.size, lq_gauge_geometry(gauge)->global, sizeof options.size);
+  lq_readings readings;
+  lq_status status = lq_readings_find(gauge->lattice->context, path, &options, &readings);
+  const int count = status == LQ_OK && readings.header[0].fields == 1 ? readings.count : 0;
+  for (int i = 0; i < count && !*matches && (status == LQ_OK || status == LQ_ERR_INPUT); i++) {
+    status = stream_links(gauge->lattice, path, (loader){ &readings.header[i], .model = gauge }, compare_chunk);
+    *matches = status == LQ_OK;
+  }
+  return status == LQ_ERR_INPUT ? LQ_OK : status;
 }

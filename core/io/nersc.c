@@ -7,9 +7,10 @@
 #define END "END_HEADER"
 #define NO_BREAK_SPACE "\xC2\xA0" /* it comes with text copied from a web page */
 
-enum { DATATYPE = 4, FLOATING_POINT, CHECKSUM, PLAQUETTE, LINK_TRACE, KEYS };
-static const char *const keys[KEYS] = { "DIMENSION_1",    "DIMENSION_2", "DIMENSION_3", "DIMENSION_4", "DATATYPE",
-                                        "FLOATING_POINT", "CHECKSUM",    "PLAQUETTE",   "LINK_TRACE" };
+enum { DATATYPE = 4, FLOATING_POINT, CHECKSUM, PLAQUETTE, LINK_TRACE, LABEL, SEQUENCE, BETA, KEYS };
+static const char *const keys[KEYS] = { "DIMENSION_1", "DIMENSION_2",    "DIMENSION_3",     "DIMENSION_4",
+                                        "DATATYPE",    "FLOATING_POINT", "CHECKSUM",        "PLAQUETTE",
+                                        "LINK_TRACE",  "ENSEMBLE_LABEL", "SEQUENCE_NUMBER", "BETA" };
 
 enum { MOST_BLANKS = 64, SAMPLE_REALS = 256 };
 
@@ -27,7 +28,7 @@ static lq_status take_line(const lq_input *input, char *line, const char *value[
   g_strchomp(line);
   for (int key = 0; key < KEYS; key++) {
     if (g_ascii_strcasecmp(line, keys[key]) != 0) continue;
-    if (value[key] && g_ascii_strcasecmp(value[key], text) != 0)
+    if (key < LABEL && value[key] && g_ascii_strcasecmp(value[key], text) != 0)
       return lq_input_refuse(input, "its header has two values for %s; remove the wrong one", keys[key]);
     value[key] = text;
   }
@@ -91,6 +92,14 @@ static lq_status take_numbers(const lq_input *input, const char *const value[KEY
   return lq_input_check_size(input, header->size);
 }
 
+/* The links do not depend on these keys, so a value that makes no sense is as good as none. */
+static void take_provenance(const char *const value[KEYS], lq_provenance *about) {
+  about->has_sequence = lq_text_long(value[SEQUENCE], &about->sequence);
+  (void)lq_text_real(value[BETA], &about->beta);
+  if (value[LABEL] && strcmp(value[LABEL], LQ_NO_LABEL) != 0)
+    g_strlcpy(about->label, value[LABEL], sizeof about->label);
+}
+
 static bool is_blank_at(const lq_input *input, uint64_t offset, size_t count) {
   char text[MOST_BLANKS + 1] = "";
   return lq_input_get(input, offset, text, count) == LQ_OK && strspn(text, " \t\r\n") == count;
@@ -137,14 +146,15 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   LQ_TRY(take_storage(input, value, header, &order_known));
   LQ_TRY(take_numbers(input, value, header));
   LQ_TRY(find_links(input, header));
+  take_provenance(value, &header->about);
   return order_known ? LQ_OK : guess_byte_order(input, header);
 }
 
 /* One line, not empty and with no outer blanks, as MILC demands. Grid ends the header at any line that has END in it.
  */
-static void label_line(const char *label, char line[LQ_MOST_LABEL_BYTES + 1]) {
-  g_strlcpy(line, label, LQ_MOST_LABEL_BYTES + 1);
-  if (!*g_strstrip(lq_text_printable(line, ""))) g_strlcpy(line, "unnamed", LQ_MOST_LABEL_BYTES + 1);
+static void label_line(const char *label, char line[LQ_MAX_LABEL + 1]) {
+  g_strlcpy(line, label, LQ_MAX_LABEL + 1);
+  if (!*g_strstrip(lq_text_printable(line, ""))) g_strlcpy(line, LQ_NO_LABEL, LQ_MAX_LABEL + 1);
   for (char *found = strstr(line, END); found; found = strstr(found, END)) *strchr(found, '_') = ' ';
 }
 
@@ -152,7 +162,7 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
                     G_GNUC_UNUSED lq_draft *tail) {
   char stamp[LQ_STAMP_BYTES];
   char number[G_ASCII_DTOSTR_BUF_SIZE];
-  char label[LQ_MOST_LABEL_BYTES + 1];
+  char label[LQ_MAX_LABEL + 1];
   label_line(options->label, label);
   lq_time_stamp(stamp);
   lq_append_text(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");

@@ -1,5 +1,6 @@
 #include "core/io/text.h"
 
+#include <errno.h>
 #include <math.h>
 
 static const char special[] = "&<>\"'";
@@ -8,11 +9,19 @@ static const char *const entities[] = { "&amp;", "&lt;", "&gt;", "&quot;", "&apo
 /* What fills a whole word may have been cut to fit it. */
 static bool is_word(const char *text) { return text && *text && strlen(text) < LQ_WORD_BYTES - 1; }
 
-bool lq_text_integer(const char *text, int *out) {
+bool lq_text_long(const char *text, int64_t *out) {
   if (!is_word(text)) return false;
   char *end = NULL;
+  errno = 0;
   const gint64 value = g_ascii_strtoll(text, &end, 10);
-  if (*end || value < INT_MIN || value > INT_MAX) return false;
+  if (*end || errno == ERANGE) return false;
+  *out = value;
+  return true;
+}
+
+bool lq_text_integer(const char *text, int *out) {
+  int64_t value = 0;
+  if (!lq_text_long(text, &value) || value < INT_MIN || value > INT_MAX) return false;
   *out = (int)value;
   return true;
 }
@@ -32,8 +41,10 @@ bool lq_text_real(const char *text, double *out) {
   char *end = NULL;
   g_strlcpy(plain, text, sizeof plain);
   /* Some writers follow their locale, and some Fortran's exponents. */
-  *out = g_ascii_strtod(g_strdelimit(g_strdelimit(plain, ",", '.'), "dD", 'e'), &end);
-  return !*end && isfinite(*out);
+  const double value = g_ascii_strtod(g_strdelimit(g_strdelimit(plain, ",", '.'), "dD", 'e'), &end);
+  if (*end || !isfinite(value)) return false;
+  *out = value;
+  return true;
 }
 
 char *lq_text_printable(char *text, const char *kept) {
@@ -84,4 +95,13 @@ char *lq_xml_text(const char *xml, const char *tag, char *out, size_t room) {
     return text ? unescape(text + 1, out, room) : NULL;
   }
   return NULL;
+}
+
+char *lq_text_after(const char *text, const char *key, char out[LQ_WORD_BYTES]) {
+  const char *word = text ? g_strrstr(text, key) : NULL;
+  if (!word) return NULL;
+  word += strlen(key);
+  word += strspn(word, " \t=");
+  g_snprintf(out, LQ_WORD_BYTES, "%.*s", (int)strcspn(word, " \t\r\n,<"), word);
+  return out;
 }

@@ -6,6 +6,7 @@
 
 /* Each says whether the whole of @p text, which may be NULL, is such a number. */
 bool lq_text_integer(const char *text, int *out);
+bool lq_text_long(const char *text, int64_t *out);
 bool lq_text_hex(const char *text, uint32_t *out);
 bool lq_text_real(const char *text, double *out);
 
@@ -24,5 +25,9 @@ char *lq_xml_text(const char *xml, const char *tag, char *out, size_t room);
 /* The same for a number or a keyword, until the end of the enclosing block. */
 enum { LQ_WORD_BYTES = 128 };
 #define LQ_XML_WORD(xml, tag) lq_xml_text(xml, tag, (char[LQ_WORD_BYTES]){ "" }, LQ_WORD_BYTES)
+
+/* The word after the last @p key in free text such as "beta = 6.0, kappa = 0.1", or NULL. @p text may be NULL. */
+char *lq_text_after(const char *text, const char *key, char out[LQ_WORD_BYTES]);
+#define LQ_WORD_AFTER(text, key) lq_text_after(text, key, (char[LQ_WORD_BYTES]){ "" })
 
 #endif

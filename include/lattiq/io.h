@@ -44,6 +44,8 @@ typedef struct lq_read_options {
   bool keep_time_sign;  /**< Else an antiperiodic sign in the last slice's time links is taken out, with a log line. */
 } lq_read_options;
 
+enum { LQ_MAX_LABEL = 255 };
+
 typedef struct lq_file_info {
   size_t struct_size;
   lq_file_format format;
@@ -53,14 +55,20 @@ typedef struct lq_file_info {
   bool time_sign_stored; /**< The file holds the antiperiodic sign in the last slice's time links. */
   uint64_t zero_links;   /**< How many links are zero matrices, as with open boundaries. */
   uint64_t fingerprint;  /**< A hash of the size and the stored links: the same in any format that holds their bits. */
+  /* What the header says of the configuration. */
+  bool has_sequence;
+  int64_t sequence;             /**< Its number in its chain. Many writers state 0 where they know none. */
+  double beta;                  /**< From the header, or from the label that `lattiq generate` writes; else NaN. */
+  int fields;                   /**< How many gauge fields the file holds. The first is the one that is read. */
+  char label[LQ_MAX_LABEL + 1]; /**< The name of its ensemble, cut to fit; or empty. */
 } lq_file_info;
 
 /** Read, check and widen a file's links to 64 bits and 18 reals. @p info may be NULL. */
 LQ_API lq_status lq_gauge_read(lq_context *context, const char *path, const lq_read_options *options, lq_gauge **out,
                                lq_file_info *info);
 
-/** Fill @p info up to `checksum` from the header, and check the file's length. openQCD's and DDalphaAMG's headers look
- *  alike, so unless the options name the format such a file is read whole. */
+/** Fill @p info up to `checksum`, and from `has_sequence` to `label`, from the header, and check the file's length.
+ *  openQCD's and DDalphaAMG's headers look alike, so unless the options name the format such a file is read whole. */
 LQ_API lq_status lq_gauge_probe(lq_context *context, const char *path, const lq_read_options *options,
                                 lq_file_info *info);
 
@@ -73,6 +81,10 @@ typedef struct lq_write_options {
 } lq_write_options;
 
 LQ_API lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write_options *options);
+
+/** Whether the links of @p gauge can replace the file with none lost: it holds one field, and that has the same links,
+ *  perhaps rounded to 32 bits or with the opposite time sign. False for a file that is no whole gauge file. */
+LQ_API lq_status lq_gauge_matches_file(const lq_gauge *gauge, const char *path, bool *matches);
 
 /* ---- Fermion fields, such as propagators: a SciDAC LIME file with a record for each vector ---- */
 
@@ -117,6 +129,20 @@ LQ_API lq_status lq_field_probe(lq_context *context, const char *path, lq_field_
 LQ_API lq_status lq_field_read(lq_field *field, const char *path, int first);
 
 /* ---- Any file ---- */
+
+typedef enum lq_file_kind {
+  LQ_KIND_NONE = 0,  /**< There is no such file, or it is empty. */
+  LQ_KIND_OTHER = 1, /**< Also a folder or a device, and a file that is too damaged to tell. */
+  LQ_KIND_GAUGE = 2,
+  LQ_KIND_PROPAGATOR = 3, /**< Fermion vectors, as lq_field_write() stores them. */
+  LQ_KIND_MULTIGRID = 4,
+  LQ_KIND_CHECKPOINT = 5,
+  LQ_KIND_HDF5 = 6,
+  LQ_KIND_SVG = 7
+} lq_file_kind;
+
+/** Tell from its headers what a file holds. The calls that write replace any file, so ask this first. */
+LQ_API lq_status lq_file_identify(lq_context *context, const char *path, lq_file_kind *kind);
 
 /** Find out before a long job that a file of @p bytes, which may be 0, can be written under this name. */
 LQ_API lq_status lq_file_check_writable(lq_context *context, const char *path, uint64_t bytes);
