@@ -8,7 +8,9 @@ static const cli_option file_options[] = {
   { "size", "XxYxZxT", "The lattice of a file that does not state it." },
   { "format", "NAME", "milc, nersc, ildg, scidac, openqcd or ddalphaamg. By default it is told from the contents." },
   { "ignore-checksum", NULL, "Only warn of a wrong checksum, and of a wrong plaquette or link trace in the header." },
-  { "reunitarize", NULL, "Project the links on SU(3). Otherwise they are used exactly as stored." },
+  { "reunitarize", NULL, "Project the links on SU(3). Folded-in signs and stray zero links are still refused." },
+  { "any-links", NULL,
+    "Use links that are not in SU(3) as they are stored. Otherwise only info and convert take them." },
   { NULL, NULL, NULL },
 };
 const cli_group cli_gauge_file_group = { "Reading a gauge file", file_options };
@@ -28,6 +30,8 @@ lq_read_options cli_gauge_file_options(cli_run *cli) {
   cli_size(cli, "size", options.size);
   options.ignore_checksum = cli_given(cli, "ignore-checksum");
   options.reunitarize = cli_given(cli, "reunitarize");
+  options.any_links = cli_given(cli, "any-links");
+  if (options.reunitarize) cli_forbid(cli, "any-links", "with --reunitarize");
   return options;
 }
 

@@ -4,7 +4,8 @@
 
 #include "cli.h"
 
-/* --format, --size, --ignore-checksum and --reunitarize; and the same for a subcommand with a --size of its own. */
+/* --format, --size, --ignore-checksum, --reunitarize and --any-links; and the same for a subcommand with a --size of
+ * its own. */
 extern const cli_group cli_gauge_file_group, cli_gauge_file_group_without_size;
 
 /* Their values, for lq_gauge_read(). Call it before cli_start(). */
@@ -20,7 +21,7 @@ bool cli_same_file(const char *a, const char *b);
 lq_status cli_gauge_read(cli_run *cli, const char *path, const lq_read_options *options, lq_gauge **out,
                          lq_file_info *info);
 
-/* info.c: read a file, with a stored time sign kept, and give the results of `lattiq info`. */
+/* info.c: read a file, with any links and a stored time sign kept, and give the results of `lattiq info`. */
 lq_status cli_gauge_report(cli_run *cli, const char *path, const lq_read_options *options);
 
 #endif

@@ -2,6 +2,8 @@
 #include "gauge_file.h"
 #include "output.h"
 
+#include <math.h>
+
 static void state_number(cli_run *cli, const char *key, const char *label, double value) {
   cli_json_number(cli->json, key, value);
   cli_fact(cli, label, "%.12g", value);
@@ -23,6 +25,8 @@ static void state_file(cli_run *cli, const char *path, const lq_file_info *info,
   cli_json_text(cli->json, "fingerprint", fingerprint);
   json_object_set_boolean_member(cli->json, "antiperiodic_sign", info->time_sign_stored);
   cli_json_integer(cli->json, "zero_links", (int64_t)info->zero_links);
+  json_object_set_boolean_member(cli->json, "open_boundaries", info->open_time);
+  json_object_set_boolean_member(cli->json, "in_su3", info->in_su3);
 
   cli_fact(cli, "file", "%s", path);
   cli_fact(cli, "format", "%s, %d bits", lq_file_format_name(info->format), info->precision);
@@ -32,12 +36,28 @@ static void state_file(cli_run *cli, const char *path, const lq_file_info *info,
   if (info->time_sign_stored)
     cli_fact(cli, "antiperiodic sign", "stored in the last slice's time links, and %s below",
              reunitarized ? "taken out" : "included");
-  if (info->zero_links > 0) cli_fact(cli, "zero links", "%ju (open boundaries)", (uintmax_t)info->zero_links);
+  if (info->zero_links > 0)
+    cli_fact(cli, "zero links", "%ju (%s)", (uintmax_t)info->zero_links,
+             info->open_time ? "open boundaries" : "the file is half-written or damaged");
+  if (!info->in_su3) cli_fact(cli, "stored links", "not in SU(3)");
+}
+
+static void state_header(cli_run *cli, const lq_file_info *info) {
+  cli_json_integer(cli->json, "fields", info->fields);
+  cli_json_text(cli->json, "label", *info->label ? info->label : NULL);
+  json_object_set_null_member(cli->json, "sequence");
+  if (info->has_sequence) cli_json_integer(cli->json, "sequence", info->sequence);
+  cli_json_number(cli->json, "beta", info->beta);
+
+  if (info->fields > 1) cli_fact(cli, "fields", "%d, of which this is the first", info->fields);
+  if (*info->label) cli_fact(cli, "label", "%s", info->label);
+  if (info->has_sequence) cli_fact(cli, "sequence number", "%jd", (intmax_t)info->sequence);
+  if (isfinite(info->beta)) cli_fact(cli, "beta", "%.12g", info->beta);
 }
 
 lq_status cli_gauge_report(cli_run *cli, const char *path, const lq_read_options *options) {
   lq_read_options as_stored = *options;
-  as_stored.keep_time_sign = true;
+  as_stored.keep_time_sign = as_stored.any_links = true;
   lq_file_info info = LQ_INIT(lq_file_info);
   g_autoptr(lq_gauge) gauge = NULL;
   CLI_TRY(cli_gauge_read(cli, path, &as_stored, &gauge, &info));
@@ -54,6 +74,7 @@ lq_status cli_gauge_report(cli_run *cli, const char *path, const lq_read_options
   CLI_TRY(lq_gauge_unitarity(gauge, &unitarity));
 
   state_file(cli, path, &info, options->reunitarize);
+  state_header(cli, &info);
   state_number(cli, "plaquette", "plaquette", plaquette[0]);
   state_number(cli, "plaquette_spatial", "  spatial", plaquette[1]);
   state_number(cli, "plaquette_temporal", "  temporal", plaquette[2]);
@@ -77,9 +98,10 @@ const cli_command cli_info_command = {
   .min_operands = 1,
   .max_operands = 1,
   .summary = "Check and measure a gauge file",
-  .description = "Check a gauge file against its checksum and its header, and print its plaquettes, mean link trace "
-                 "and determinant, Polyakov loop and unitarity error. Traces are divided by 3. The links are measured "
-                 "as stored, with an antiperiodic sign if they hold one.",
+  .description =
+    "Check a gauge file against its checksum and its header, and print its plaquettes, mean link trace "
+    "and determinant, Polyakov loop and unitarity error. Traces are divided by 3. The links are measured "
+    "as stored, with an antiperiodic sign if they hold one. If they are not in SU(3), a warning says what they are.",
   .example = "lattiq info config.ildg",
   .groups = { &cli_gauge_file_group },
   .run = run,

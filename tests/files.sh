@@ -27,9 +27,9 @@ ends 0 convert narrow narrow --to nersc
 says out 'nersc, 32 bits'
 
 # Through the others they keep all, also when OUT is IN by some name.
-cp field own
+ends 0 convert field own --to openqcd
 ln -s own link
-for step in nersc:own scidac:./own openqcd:run/../own ddalphaamg:link "ildg:$PWD/own"; do
+for step in ddalphaamg:link openqcd:run/../own nersc:own scidac:./own "ildg:$PWD/own"; do
   ends 0 convert own "${step#*:}" --to "${step%%:*}"
   links_of info own
   [ "$links" = "$whole" ] || fail "the links change on their way to $step"

@@ -159,6 +159,8 @@ TEST(gauge_read, stored_time_sign) {
   g_autofree naive_gauge *flipped = scale_last_time_links(links, -1);
   g_autoptr(GString) file = naive_file(flipped, nersc);
   check_links(&place, file, READ_OPTIONS(.keep_time_sign = true), flipped, "kept");
+  check_links(&place, file, READ_OPTIONS(.keep_time_sign_of = LQ_FORMAT_NERSC), flipped, "kept in this format");
+  check_links(&place, file, READ_OPTIONS(.keep_time_sign_of = LQ_FORMAT_ILDG), links, "kept in another format");
 
   g_autoptr(GString) log = g_string_new(NULL);
   g_autoptr(lq_context) context = NULL;
@@ -177,10 +179,10 @@ TEST(gauge_read, stored_time_sign) {
   const size_t last = 4 * naive_volume(size) - 1;
   flipped->links[last] = links->links[last];
   g_autoptr(GString) partly = naive_file(flipped, nersc);
-  check_links(&place, partly, READ_OPTIONS(), flipped, "not on every link");
+  check_links(&place, partly, READ_OPTIONS(.any_links = true), flipped, "not on every link");
   g_autoptr(lq_gauge) gauge = NULL;
-  MUST(lq_gauge_read(context, place.path, NULL, &gauge, NULL));
-  CU_ASSERT(fixture_logged(log, "47 links far outside SU(3)"));
+  MUST(lq_gauge_read(context, place.path, &READ_OPTIONS(.any_links = true), &gauge, NULL));
+  CU_ASSERT(fixture_logged(log, "47 links have a negative determinant"));
 }
 
 TEST(gauge_read, zero_links_stay_zero) {
@@ -200,7 +202,7 @@ TEST(gauge_read, reunitarize_only_when_asked) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 7);
   g_autofree naive_gauge *stretched = scale_last_time_links(links, 1.25);
   g_autoptr(GString) file = naive_file(stretched, nersc);
-  check_links(&place, file, READ_OPTIONS(), stretched, "as stored");
+  check_links(&place, file, READ_OPTIONS(.any_links = true), stretched, "as stored");
   g_autoptr(lq_gauge) gauge = NULL;
   MUST(naive_read(&place, file, READ_OPTIONS(.reunitarize = true), &gauge, NULL));
   AT_MOST(fixture_gauge_error(gauge, links), 1e-14, "projected");

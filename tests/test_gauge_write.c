@@ -1,7 +1,6 @@
 /* Written gauge files, byte by byte against the naive ones and against what their home programs demand. */
 #include "tests/naive_files.h"
 
-#include <glob.h>
 #include <locale.h>
 #include <math.h>
 
@@ -149,36 +148,6 @@ TEST(gauge_write, a_block_of_several_chunks) {
   write_and_read(random, extents, naive_styles[7], place.path);
 }
 
-static void convert_to_all(const char *from, const char *path) {
-  lq_read_options options = READ_OPTIONS(.ignore_checksum = true, .keep_time_sign = true);
-  for (int mu = 0; mu < 4 && strstr(from, "no_metadata"); mu++) options.size[mu] = 4;
-  g_autoptr(lq_gauge) gauge = NULL;
-  const lq_status status = lq_gauge_read(test_context(), from, &options, &gauge, NULL);
-  if (status == LQ_ERR_GEOMETRY && lq_context_rank_count(test_context()) > 2) return; /* no rank grid suits it */
-  MUST(status);
-  g_autofree naive_gauge *links = fixture_gauge_gather(gauge);
-  g_autofree naive_gauge *narrow = naive_gauge_copy(links);
-  naive_round(narrow, 32);
-  for (lq_file_format format = LQ_FORMAT_MILC; lq_file_format_name(format); format++) {
-    g_autoptr(lq_gauge) again = NULL;
-    MUST(lq_gauge_write(gauge, path, WRITE_OPTIONS(.format = format)));
-    MUST(lq_gauge_read(test_context(), path, &READ_OPTIONS(.keep_time_sign = true), &again, NULL));
-    AT_MOST(fixture_gauge_error(again, format == LQ_FORMAT_MILC ? narrow : links), 0, "%s as %s", from,
-            lq_file_format_name(format));
-  }
-}
-
-TEST(gauge_write, files_of_other_programs) {
-  /* Tests run at the top of the tree, or in a build folder there. */
-  const char *folder = g_file_test("../shared/gauge", G_FILE_TEST_IS_DIR) ? "../shared/gauge" : "../../shared/gauge";
-  g_autofree char *pattern = g_build_filename(folder, "*_*", NULL);
-  glob_t found;
-  if (glob(pattern, 0, NULL, &found) != 0) SKIP("there is no ../shared");
-  g_auto(scratch) place = scratch_new();
-  for (size_t i = 0; i < found.gl_pathc; i++) convert_to_all(found.gl_pathv[i], place.path);
-  globfree(&found);
-}
-
 TEST(gauge_write, compressed_and_narrow_fields) {
   g_auto(scratch) place = scratch_new();
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 3);
@@ -232,7 +201,7 @@ TEST(gauge_write, large_links_are_read_back) {
   g_autoptr(lq_gauge) again = NULL;
   MUST(fixture_gauge_new(test_context(), links, &gauge));
   MUST(lq_gauge_write(gauge, place.path, WRITE_OPTIONS(.format = LQ_FORMAT_NERSC, .precision = 32)));
-  MUST(lq_gauge_read(test_context(), place.path, NULL, &again, NULL));
+  MUST(lq_gauge_read(test_context(), place.path, &READ_OPTIONS(.any_links = true), &again, NULL));
   AT_MOST(fixture_gauge_error(again, links), 6e-8, "the links");
 }
 

@@ -118,6 +118,6 @@ TEST(stored, the_fingerprint) {
     ((double *)links->links[i].e)[2 + i % 6] = (double)(i % 101) / 1024;
   g_autoptr(GString) file = naive_file(links, naive_styles[0]);
   lq_file_info info = LQ_INIT(lq_file_info);
-  MUST(naive_read(&place, file, READ_OPTIONS(), NULL, &info));
+  MUST(naive_read(&place, file, READ_OPTIONS(.any_links = true), NULL, &info));
   CU_ASSERT_EQUAL(info.fingerprint, 0x4CEA74441960A6F8U);
 }

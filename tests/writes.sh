@@ -94,13 +94,15 @@ if has_hdf5; then
   cmp before.h5 disk/kept.h5 || fail "a full disk changed the archive"
 fi
 
+results() { sed 's/,"--resume"//' out; }
+
 # fills FILE ROOM OPTION...: in the middle of a run the disk has no room for this file. With more, the run goes on.
 fills() {
   local job=("${chain[@]}" --updates 8 --save-every 2 --out disk "${@:3}")
   new_disk
   room=99000000
   ends 0 "${job[@]}"
-  rm -rf unbroken && mv disk unbroken && mv out unbroken.json
+  rm -rf unbroken && mv disk unbroken && results >unbroken.json
   room=$2
   refused 1 "disk/$1" "${job[@]}"
   says error "$full"
@@ -109,7 +111,7 @@ fills() {
   ends 0 "${job[@]}" --resume
   says err 'resuming after'
   diff -r disk unbroken || fail "a run that met a full disk differs from an unbroken one"
-  cmp out unbroken.json || fail "a run that met a full disk has other results"
+  results | cmp - unbroken.json || fail "a run that met a full disk has other results"
 }
 # A configuration has 74 kB, and a checkpoint as many, or 33 kB with 8 reals.
 fills config-000006 240000 --reconstruct 8

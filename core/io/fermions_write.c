@@ -88,7 +88,7 @@ static lq_status write_vector(lq_field_writer *writer, lq_vector_job *job) {
   g_snprintf(datatype, sizeof datatype, "USQCD_%c%d_%s", info->precision == 64 ? 'D' : 'F', info->colours,
              info->spins == 4 ? "DiracFermion" : "ColorVector");
   const lq_scidac_datum datum = {
-    datatype, info->precision, info->colours, info->spins, (int)lq_vector_bytes(info) / count, count
+    datatype, info->precision, info->colours, info->spins, (int)lq_vector_bytes(info) / count, .datacount = count
   };
   g_snprintf(xml, sizeof xml, "<info><vector>%d</vector></info>", info->vectors);
   lq_draft text = { 0 };

@@ -39,6 +39,11 @@ bool lq_header_agrees(const lq_gauge_header *header, double stated, double found
   return fabs(stated - found) <= lq_format_get(header->format)->tolerance * MAX(1, fabs(found));
 }
 
+void lq_provenance_date(lq_provenance *about, const char *date) {
+  if (date && g_strlcpy(about->date, date, sizeof about->date) >= sizeof about->date)
+    LQ_NOTE_FIRST(about->unkept, "the end of its long date");
+}
+
 lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header) {
   LQ_TRY(lq_input_check_size(input, header->size));
   const uint64_t needed = header->offset + lq_links_bytes(header);

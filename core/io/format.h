@@ -14,13 +14,20 @@ enum {
   LQ_LINK_LIMIT = 1000000         /* smeared links leave SU(3), but an entry above this is not from a gauge field */
 };
 
-/* What a header says of the configuration, as in lq_file_info. */
+/* What a header says of the configuration. */
 typedef struct lq_provenance {
   bool has_sequence;
   int64_t sequence;
   double beta;
   char label[LQ_MAX_LABEL + 1];
+  char date[64];      /* when it was made, as the header spells it */
+  char entries[4096]; /* the lines of a NERSC header that do not follow from the links, the label and the number */
+  char only_here[64]; /* in words, something that only a file of the same format can keep; or empty */
+  char unkept[160];   /* the same for something that no file of ours can */
 } lq_provenance;
+
+/* Note a thing in `only_here` or `unkept`, unless one is there already. */
+#define LQ_NOTE_FIRST(words, ...) (void)(*(words) || g_snprintf(words, sizeof(words), __VA_ARGS__))
 
 typedef struct lq_gauge_header {
   lq_file_format format;
@@ -48,7 +55,7 @@ typedef struct lq_gauge_format {
   const char *name, *title;
   int only_precision; /* or 0 for both */
   bool big_endian;    /* as we write it */
-  bool writes_plaquette;
+  bool writes_plaquette, writes_date, writes_label;
   double tolerance; /* of the header's plaquette and link trace */
   lq_sum_kind sum;
   lq_link_order order;
@@ -57,7 +64,8 @@ typedef struct lq_gauge_format {
   /* The header arrives with `format`, `length`, 3 rows, 1 field, and the caller's size or zeros. The file's own size
    * replaces that. What succeeds has checked the size, and that the file is as long as it says. */
   lq_status (*parse)(const lq_input *input, lq_gauge_header *header);
-  /* Append what comes before the links, and what after. The length of the first does not depend on the checksum. */
+  /* Append what comes before the links, and what after. The length of the first does not depend on the checksum.
+   * Of `header->about` it takes the date, if there is one, and the entries. */
   void (*compose)(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head, lq_draft *tail);
 } lq_gauge_format;
 
@@ -86,6 +94,9 @@ static inline uint64_t lq_links_bytes(const lq_gauge_header *header) {
 
 /* Whether a header's plaquette or link trace is that of the links. Those of smeared links can be far above 1. */
 bool lq_header_agrees(const lq_gauge_header *header, double stated, double found);
+
+/* Take a header's date, which may be NULL. */
+void lq_provenance_date(lq_provenance *about, const char *date);
 
 /* For a file that has nothing after its links: check the size, and the file's length. */
 lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header);

@@ -104,42 +104,75 @@ static lq_status verify(const reading *file) {
   return compare(file, "link trace", header->link_trace, trace[0]);
 }
 
-static lq_status negate_last_time_links(lq_gauge *gauge) {
-  const lq_geometry *geometry = lq_gauge_geometry(gauge);
-  if (geometry->origin[3] + geometry->local[3] < geometry->global[3]) return LQ_OK;
-  const size_t sites = lq_local_volume(geometry);
-  const size_t slice = sites / (size_t)geometry->local[3];
-  const size_t step = MIN(slice, lq_staging_sites(72));
+/* Change the links of this rank's sites from the number @p first on, on the host. */
+static lq_status edit_sites(lq_gauge *gauge, size_t first, void (*edit)(double *links)) {
+  const size_t sites = lq_local_volume(lq_gauge_geometry(gauge));
+  const size_t step = MIN(sites - first, lq_staging_sites(72));
   g_autofree double *links = NULL;
   LQ_TRY(LQ_NEW_LOCAL(links, 72 * step));
-  for (size_t first = sites - slice; first < sites; first += step) {
+  for (; first < sites; first += step) {
     const size_t count = MIN(step, sites - first);
     LQ_TRY(lq_array_read(&gauge->links, first, count, links));
-    for (size_t site = 0; site < count; site++)
-      for (size_t i = 54; i < 72; i++) links[72 * site + i] = -links[72 * site + i];
+    for (size_t site = 0; site < count; site++) edit(links + 72 * site);
     LQ_TRY(lq_array_write(&gauge->links, first, count, links));
   }
   return LQ_OK;
 }
 
-static bool has_time_sign(const reading *file) {
-  return file->loaded.signed_links == lq_size_volume(file->header.size) / (uint64_t)file->header.size[3];
+static void negate_time_link(double *links) {
+  for (int i = 54; i < 72; i++) links[i] = -links[i];
+}
+
+static void remove_phases(double *links) {
+  for (long mu = 0; mu < 4; mu++) lq_link_remove_phase(links + 18 * mu);
+}
+
+static lq_status take_out_time_sign(const reading *file) {
+  lq_gauge *gauge = file->loaded.gauge;
+  const lq_geometry *geometry = lq_gauge_geometry(gauge);
+  const size_t sites = lq_local_volume(geometry);
+  const bool last = geometry->origin[3] + geometry->local[3] == geometry->global[3];
+  lq_log(file->context, LQ_LOG_INFO, "%s holds the antiperiodic sign in its last time links; the sign is taken out",
+         file->path);
+  lq_gauge_changed(gauge);
+  return lq_agree(file->context,
+                  last ? edit_sites(gauge, sites - sites / (size_t)geometry->local[3], negate_time_link) : LQ_OK);
+}
+
+static lq_status project(const reading *file) {
+  lq_gauge *gauge = file->loaded.gauge;
+  /* Gram-Schmidt would put all of a link's phase on its last row, which depends on the gauge. */
+  if (lq_census_total(&file->loaded.census, LQ_TALLY_PHASED) > 0) {
+    lq_gauge_changed(gauge);
+    LQ_TRY(lq_agree(file->context, edit_sites(gauge, 0, remove_phases)));
+  }
+  return lq_gauge_reunitarize(gauge);
+}
+
+static lq_status admit(const reading *file, bool *sound) {
+  static const char *const cures[] = {
+    [LQ_LINKS_DEFORMED] = "add --reunitarize to project them on SU(3), or --any-links to use them as stored",
+    [LQ_LINKS_SIGNED] = "give a file without the signs, which no projection undoes, or use them with --any-links alone",
+    [LQ_LINKS_MISSING] = "copy the file again, or use the links as stored with --any-links alone",
+  };
+  const lq_read_options *options = &file->options;
+  char found[LQ_FINDING_BYTES];
+  const lq_links_state verdict = lq_census_judge(&file->loaded.census, found);
+  *sound = verdict == LQ_LINKS_SOUND;
+  if (*sound) return LQ_OK;
+  if (options->reunitarize ? verdict != LQ_LINKS_DEFORMED : !options->any_links)
+    return lq_fail(LQ_ERR_INPUT, "%s: %s; %s", file->path, found, cures[verdict]);
+  lq_log(file->context, LQ_LOG_WARNING, "%s: %s; the links are %s", file->path, found,
+         options->reunitarize ? "projected on SU(3)" : "taken as stored");
+  return LQ_OK;
 }
 
 static lq_status tidy(const reading *file) {
-  lq_gauge *gauge = file->loaded.gauge;
-  const bool sign = has_time_sign(file);
-  if (sign && (!file->options.keep_time_sign || file->options.reunitarize)) {
-    lq_log(file->context, LQ_LOG_INFO, "%s holds the antiperiodic sign in its last time links; the sign is taken out",
-           file->path);
-    lq_gauge_changed(gauge);
-    LQ_TRY(lq_agree(file->context, negate_last_time_links(gauge)));
-  }
-  const uint64_t outside = file->loaded.other_links + (sign ? 0 : file->loaded.signed_links);
-  if (outside > 0)
-    lq_log(file->context, LQ_LOG_WARNING, "%s has %ju links far outside SU(3); they are %s", file->path,
-           (uintmax_t)outside, file->options.reunitarize ? "projected on it" : "used as stored");
-  return file->options.reunitarize ? lq_gauge_reunitarize(gauge) : LQ_OK;
+  const lq_read_options *options = &file->options;
+  const bool keep = options->keep_time_sign || options->keep_time_sign_of == file->header.format;
+  if (lq_census_has_time_sign(&file->loaded.census) && (!keep || options->reunitarize))
+    LQ_TRY(take_out_time_sign(file));
+  return options->reunitarize ? project(file) : LQ_OK;
 }
 
 static lq_file_info describe(const lq_gauge_header *header) {
@@ -170,13 +203,17 @@ lq_status lq_gauge_read(lq_context *context, const char *path, const lq_read_opt
   LQ_TRY(lq_readings_find(context, path, &file.options, &readings));
   LQ_TRY(readings.count == 1 ? load(&file, &readings.header[0]) : load_fitting(&file, readings.header));
   LQ_TRY(verify(&file));
+  lq_file_info found = describe(&file.header);
+  LQ_TRY(admit(&file, &found.in_su3));
   LQ_TRY(tidy(&file));
+  if (found.fields > 1)
+    lq_log(context, LQ_LOG_WARNING, "%s holds %d gauge fields, and only the first is read", path, found.fields);
   lq_log(context, LQ_LOG_VERBOSE, "read %s in %.3g s", path, lq_now() - start);
 
-  lq_file_info found = describe(&file.header);
   if (file.header.has_checksum) found.checksum = checksum_is_bad(&file) ? LQ_CHECKSUM_BAD : LQ_CHECKSUM_OK;
-  found.time_sign_stored = has_time_sign(&file);
-  found.zero_links = file.loaded.zero_links;
+  found.time_sign_stored = lq_census_has_time_sign(&file.loaded.census);
+  found.zero_links = (uint64_t)lq_census_total(&file.loaded.census, LQ_TALLY_ZERO);
+  found.open_time = lq_census_is_open(&file.loaded.census);
   found.fingerprint = file.loaded.fingerprint;
   LQ_TRY(LQ_WRITE_STRUCT(info, &found));
   *out = g_steal_pointer(&file.loaded.gauge);

@@ -46,6 +46,31 @@ static lq_status complete_options(const lq_gauge *gauge, lq_write_options *optio
   return LQ_OK;
 }
 
+/* What of an old header a file of this format could not keep, in words; or NULL. */
+static const char *first_loss(const lq_gauge_header *old, lq_file_format format) {
+  const lq_provenance *about = &old->about;
+  const lq_gauge_format *room = lq_format_get(format);
+  if (*about->unkept) return about->unkept;
+  if (*about->only_here && format != old->format) return about->only_here;
+  if (*about->label && !room->writes_label) return "its label";
+  if (about->sequence && !room->writes_label) return "its sequence number";
+  return *about->date && !room->writes_date ? "its date" : NULL;
+}
+
+static lq_status keep_header(writer *file) {
+  lq_read_options options = LQ_INIT(lq_read_options);
+  memcpy(options.size, file->header.size, sizeof options.size);
+  lq_readings old;
+  LQ_TRY(lq_readings_find(file->gauge->lattice->context, file->path, &options, &old));
+  const char *lost = first_loss(&old.header[0], file->header.format);
+  file->header.about = old.header[0].about;
+  if (!lost) return LQ_OK;
+  char words[sizeof file->header.about.unkept];
+  g_strlcpy(words, lost, sizeof words);
+  return lq_fail(LQ_ERR_UNSUPPORTED, "%s would lose %s if it were rewritten in the %s format; write to another path",
+                 file->path, lq_text_printable(words, ""), lq_format_get(file->header.format)->title);
+}
+
 static lq_status measure(writer *file) {
   lq_gauge *gauge = (lq_gauge *)file->gauge; /* only its border changes */
   double trace[2];
@@ -95,6 +120,7 @@ lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write
                   .header = { given.format, .precision = given.precision, .rows = 3,
                               .big_endian = format->big_endian } };
   memcpy(file.header.size, lq_gauge_geometry(gauge)->global, sizeof file.header.size);
+  if (given.keep_header) LQ_TRY(keep_header(&file));
 
   /* The header's plaquette must be that of the very doubles written, and kernels may round rebuilt rows differently. */
   g_autoptr(lq_gauge) whole = NULL;

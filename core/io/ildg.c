@@ -2,6 +2,11 @@
 #include "core/io/format.h"
 #include "core/io/lime.h"
 
+/* How the records of free text begin that we write. */
+#define OWN_FILE_XML "<gauge><creator>lattiq "
+#define OWN_RECORD_XML "<info><sequence>"
+#define OWN_LFN "lfn://lattiq/"
+
 /* The ildg-format record. @p precision stays 0 where it is not stated. */
 static lq_status take_format_record(const lq_lime *lime, int size[4], lq_gauge_header *header) {
   static const char *const tags[4] = { "lx", "ly", "lz", "lt" };
@@ -35,22 +40,20 @@ static lq_status take_size(const lq_lime *lime, lq_gauge_header *header) {
 }
 
 /* Writers name their datatypes freely, so the record's length is what tells links, and their precision. */
-static bool fits(const lq_lime_record *record, lq_gauge_header *header) {
-  for (int precision = 32; precision <= 64; precision *= 2) {
-    lq_gauge_header trial = *header;
-    trial.precision = precision;
-    trial.offset = record->offset;
-    if ((header->precision && header->precision != precision) || lq_links_bytes(&trial) != record->bytes) continue;
-    *header = trial;
-    return true;
-  }
-  return false;
+static int precision_of(const lq_lime_record *record, const lq_gauge_header *header) {
+  const uint64_t reals = lq_size_volume(header->size) * 4 * 6 * (uint64_t)header->rows;
+  return record->bytes == 4 * reals ? 32 : record->bytes == 8 * reals ? 64 : 0;
 }
 
 static lq_status find_links(const lq_lime *lime, const char *type, lq_gauge_header *header, size_t *found) {
   const size_t first = lq_lime_find(lime, 0, type);
-  for (*found = first; *found < lime->count; *found = lq_lime_find(lime, *found + 1, type))
-    if (fits(&lime->record[*found], header)) return LQ_OK;
+  for (*found = first; *found < lime->count; *found = lq_lime_find(lime, *found + 1, type)) {
+    const int precision = precision_of(&lime->record[*found], header);
+    if (!precision || (header->precision && header->precision != precision)) continue;
+    header->precision = precision;
+    header->offset = lime->record[*found].offset;
+    return LQ_OK;
+  }
   return lq_input_refuse(lime->input,
                          "its record %s has %ju bytes, which are not the links of the size " LQ_SIZE_FORMAT
                          "%s; check the size, and that the file holds a gauge field",
@@ -89,12 +92,9 @@ static lq_status refuse_fermions(const lq_lime *lime) {
 /* SciDAC records hold fields of any kind, so only those as long as the links in one of the precisions count. */
 static int count_fields(const lq_lime *lime, const lq_gauge_header *header) {
   int count = 0;
-  for (const lq_lime_record *record = lime->record; record < lime->record + lime->count; record++) {
-    lq_gauge_header trial = *header;
-    trial.precision = 0;
+  for (const lq_lime_record *record = lime->record; record < lime->record + lime->count; record++)
     count += strcmp(record->type, "ildg-binary-data") == 0 ||
-             (strcmp(record->type, "scidac-binary-data") == 0 && fits(record, &trial));
-  }
+             (strcmp(record->type, "scidac-binary-data") == 0 && precision_of(record, header));
   return count;
 }
 
@@ -114,6 +114,42 @@ static lq_status take_provenance(const lq_lime *lime, lq_provenance *about) {
   return LQ_OK;
 }
 
+/* Whether the text is ours: it has this beginning, and no element has been added to those that we write. */
+static bool is_own_text(const char *text, const char *beginning, int tags) {
+  if (!text || !g_str_has_prefix(text, beginning)) return false;
+  for (const char *open = strchr(text, '<'); open; open = strchr(open + 1, '<')) tags--;
+  return tags == 0;
+}
+
+/* Whether compose() makes all that the record number @p i says anew. */
+static lq_status is_rewritten(const lq_lime *lime, size_t i, const lq_gauge_header *header, bool *rewritten) {
+  static const char *const technical[] = { "scidac-private-file-xml", "scidac-private-record-xml", "ildg-format",
+                                           "scidac-checksum", NULL };
+  const char *type = lime->record[i].type;
+  const bool first = lq_lime_find(lime, 0, type) == i;
+  *rewritten = lime->record[i].offset == header->offset || (first && g_strv_contains(technical, type));
+  if (*rewritten || !first) return LQ_OK;
+  g_autofree char *text = NULL;
+  LQ_TRY(lq_lime_note(lime, type, &text));
+  *rewritten = (strcmp(type, "scidac-file-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_FILE_XML, 7)) ||
+               (strcmp(type, "scidac-record-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_RECORD_XML, 5)) ||
+               (strcmp(type, "ildg-data-lfn") == 0 && is_own_text(text, OWN_LFN, 0));
+  return LQ_OK;
+}
+
+static lq_status take_the_rest(const lq_lime *lime, lq_gauge_header *header) {
+  g_autofree char *xml = NULL;
+  LQ_TRY(lq_lime_note(lime, "scidac-private-record-xml", &xml));
+  lq_provenance_date(&header->about, LQ_XML_WORD(xml, "date"));
+  if (header->fields > 1) LQ_NOTE_FIRST(header->about.unkept, "its second gauge field");
+  for (size_t i = 0; i < lime->count && !*header->about.unkept; i++) {
+    bool rewritten = false;
+    LQ_TRY(is_rewritten(lime, i, header, &rewritten));
+    if (!rewritten) LQ_NOTE_FIRST(header->about.unkept, "its record %s", lime->record[i].type);
+  }
+  return LQ_OK;
+}
+
 static lq_status take_records(const lq_lime *lime, lq_gauge_header *header) {
   LQ_TRY(refuse_fermions(lime));
   const bool ildg = lq_lime_find(lime, 0, "ildg-binary-data") < lime->count;
@@ -128,6 +164,7 @@ static lq_status take_records(const lq_lime *lime, lq_gauge_header *header) {
   LQ_TRY(take_checksum(lime, links, header));
   header->fields = count_fields(lime, header);
   LQ_TRY(take_provenance(lime, &header->about));
+  LQ_TRY(take_the_rest(lime, header));
   return take_plaquette(lime, header);
 }
 
@@ -150,23 +187,26 @@ static void append_ildg_records(lq_draft *head, const lq_gauge_header *header, c
   char *end = name;
   for (const char *c = *options->label ? options->label : LQ_NO_LABEL; *c; c++)
     end += g_snprintf(end, 4, g_ascii_isalnum(*c) || strchr("-._~", *c) ? "%c" : "%%%02X", (uint8_t)*c);
-  lq_lime_append_text(head, "ildg-data-lfn", 0, "lfn://lattiq/%s.%jd", name, (intmax_t)options->sequence);
+  lq_lime_append_text(head, "ildg-data-lfn", 0, OWN_LFN "%s.%jd", name, (intmax_t)options->sequence);
 }
 
 static void compose(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head, lq_draft *tail) {
   const bool ildg = header->format == LQ_FORMAT_ILDG;
+  char date[LQ_XML_GROWTH * sizeof header->about.date];
+  lq_xml_escape(header->about.date, date);
   const lq_scidac_datum datum = { header->precision == 64 ? "QDP_D3_ColorMatrix" : "QDP_F3_ColorMatrix",
                                   header->precision,
                                   .colours = 3,
                                   .spins = 1,
                                   .typesize = (int)lq_link_bytes(header),
-                                  .datacount = 4 };
+                                  .datacount = 4,
+                                  .date = date };
   char label[LQ_XML_GROWTH * LQ_MAX_LABEL + 1];
   char xml[sizeof label + 128];
   lq_xml_escape(options->label, label);
-  g_snprintf(xml, sizeof xml, "<gauge><creator>lattiq %s</creator><label>%s</label></gauge>", lq_version(), label);
+  g_snprintf(xml, sizeof xml, OWN_FILE_XML "%s</creator><label>%s</label></gauge>", lq_version(), label);
   lq_scidac_append_file(head, header->size, xml);
-  g_snprintf(xml, sizeof xml, "<info><sequence>%jd</sequence></info>", (intmax_t)options->sequence);
+  g_snprintf(xml, sizeof xml, OWN_RECORD_XML "%jd</sequence></info>", (intmax_t)options->sequence);
   lq_scidac_append_field(head, &datum, xml);
   if (ildg) append_ildg_records(head, header, options);
   lq_lime_append_header(head, ildg ? "ildg-binary-data" : "scidac-binary-data", 0, lq_links_bytes(header));
@@ -174,8 +214,8 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
 }
 
 #define LIME_FORMAT                                                                                                    \
-  .big_endian = true, .tolerance = 1e-6, .sum = LQ_SUM_SCIDAC, .recognise = lq_lime_recognise, .parse = parse,         \
-  .compose = compose
+  .big_endian = true, .writes_date = true, .writes_label = true, .tolerance = 1e-6, .sum = LQ_SUM_SCIDAC,              \
+  .recognise = lq_lime_recognise, .parse = parse, .compose = compose
 
 const lq_gauge_format lq_ildg_format = { .name = "ildg", .title = "ILDG", LIME_FORMAT };
 const lq_gauge_format lq_scidac_format = { .name = "scidac", .title = "SciDAC", LIME_FORMAT };

@@ -143,13 +143,14 @@ void lq_scidac_append_file(lq_draft *out, const int size[4], const char *xml) {
 void lq_scidac_append_field(lq_draft *out, const lq_scidac_datum *datum, const char *xml) {
   char stamp[LQ_STAMP_BYTES];
   lq_time_stamp(stamp);
-  lq_lime_append_text(out, "scidac-private-record-xml", LQ_LIME_BEGINS,
-                      LQ_XML_DECLARATION
-                      "<scidacRecord><version>1.1</version><date>%s UTC</date><recordtype>0</recordtype>"
-                      "<datatype>%s</datatype><precision>%c</precision><colors>%d</colors><spins>%d</spins>"
-                      "<typesize>%d</typesize><datacount>%d</datacount></scidacRecord>",
-                      stamp, datum->datatype, datum->precision == 64 ? 'D' : 'F', datum->colours, datum->spins,
-                      datum->typesize, datum->datacount);
+  const bool dated = datum->date && *datum->date;
+  lq_lime_append_text(
+    out, "scidac-private-record-xml", LQ_LIME_BEGINS,
+    LQ_XML_DECLARATION "<scidacRecord><version>1.1</version><date>%s%s</date><recordtype>0</recordtype>"
+                       "<datatype>%s</datatype><precision>%c</precision><colors>%d</colors><spins>%d</spins>"
+                       "<typesize>%d</typesize><datacount>%d</datacount></scidacRecord>",
+    dated ? datum->date : stamp, dated ? "" : " UTC", datum->datatype, datum->precision == 64 ? 'D' : 'F',
+    datum->colours, datum->spins, datum->typesize, datum->datacount);
   lq_lime_append_text(out, "scidac-record-xml", 0, LQ_XML_DECLARATION "%s", xml);
 }
 

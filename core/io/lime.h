@@ -59,6 +59,7 @@ typedef struct lq_scidac_datum {
   const char *datatype;
   int precision, colours, spins;
   int typesize, datacount; /* a site has datacount things of typesize bytes */
+  const char *date;        /* as XML; NULL or empty for now */
 } lq_scidac_datum;
 
 /* The two records that open a file, the two that come before a field's data, and the one that comes after. */

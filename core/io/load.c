@@ -1,8 +1,5 @@
 #include "core/io/load.h"
 
-#include <complex.h>
-#include <math.h>
-
 enum { LIST_STEP = 1 << 16 };
 
 typedef struct loader {
@@ -12,47 +9,13 @@ typedef struct loader {
   const uint32_t *position; /* in the file, of each local site; or NULL for the order of their numbers */
 } loader;
 
-static double complex entry(const double *link, long row, long column) {
-  return link[6 * row + 2 * column] + I * link[6 * row + 2 * column + 1];
-}
-
-static double complex cofactor(const double *link, long column) {
-  const long j = (column + 1) % 3;
-  const long k = (column + 2) % 3;
-  return entry(link, 0, j) * entry(link, 1, k) - entry(link, 0, k) * entry(link, 1, j);
-}
-
-static void complete_rows(double *link) {
-  for (long column = 0; column < 3; column++) {
-    const double complex value = cofactor(link, column);
-    link[12 + 2 * column] = creal(value);
-    link[13 + 2 * column] = -cimag(value);
-  }
-}
-
-static bool is_zero(const double *link) {
-  for (int i = 0; i < 18; i++)
-    if (link[i] != 0) return false;
-  return true;
-}
-
-static void inspect(lq_loaded *out, const lq_file_site *site, int mu, bool at_time_boundary, double *link) {
-  const char *fault = lq_link_fault(link);
-  if (fault) {
-    if (!*out->fault)
-      g_snprintf(out->fault, sizeof out->fault, "the %c link at %d,%d,%d,%d is %s", "xyzt"[mu], LQ_SIZE_VALUES(site->x),
-                 fault);
-    memset(link, 0, 18 * sizeof *link);
-    return;
-  }
-  double complex det = 0;
-  for (long column = 0; column < 3; column++) det += entry(link, 2, column) * cofactor(link, column);
-  if (is_zero(link))
-    out->zero_links++;
-  else if (at_time_boundary && -creal(det) > fabs(cimag(det)))
-    out->signed_links++;
-  else if (fabs(creal(det) - 1) + fabs(cimag(det)) > 1e-3)
-    out->other_links++;
+static void inspect(lq_loaded *out, const lq_file_site *site, int mu, double *link) {
+  const char *fault = lq_census_add(&out->census, site, mu, link);
+  if (!fault) return;
+  if (!*out->fault)
+    g_snprintf(out->fault, sizeof out->fault, "the %c link at %d,%d,%d,%d is %s", "xyzt"[mu], LQ_SIZE_VALUES(site->x),
+               fault);
+  memset(link, 0, 18 * sizeof *link);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
@@ -85,8 +48,8 @@ static lq_status take_chunk(const lq_stream *stream, const lq_chunk *chunk) {
       double *link = links + 18L * mu;
       lq_load_reals(link, bytes + lq_link_offset(header, mu), 6 * (size_t)header->rows, header->precision,
                     header->big_endian);
-      if (header->rows == 2) complete_rows(link);
-      inspect(out, site, mu, mu == 3 && site->x[3] == header->size[3] - 1, link);
+      if (header->rows == 2) lq_link_complete(link);
+      inspect(out, site, mu, link);
     }
     out->fingerprint += hash_site(header->size, site, links);
   }
@@ -138,16 +101,12 @@ static lq_status read_site_list(const lq_lattice *lattice, const char *path, con
   return lq_agree(context, good ? LQ_OK : lq_input_refuse(&input, "its list of sites is damaged; copy the file again"));
 }
 
-/* Sums modulo 2^64, in halves that doubles add exactly. */
 static lq_status add_over_ranks(lq_context *context, lq_loaded *out) {
-  uint64_t *const counts[4] = { &out->fingerprint, &out->zero_links, &out->signed_links, &out->other_links };
-  double halves[4][2];
-  for (int i = 0; i < 4; i++) {
-    halves[i][0] = (double)(*counts[i] & UINT32_MAX);
-    halves[i][1] = (double)(*counts[i] >> 32);
-  }
-  LQ_TRY(lq_reduce(context, (double *)halves, 8, LQ_REDUCE_SUM));
-  for (int i = 0; i < 4; i++) *counts[i] = (uint64_t)halves[i][0] + ((uint64_t)halves[i][1] << 32);
+  /* A sum modulo 2^64, in halves that doubles add exactly. */
+  double halves[2] = { (double)(out->fingerprint & UINT32_MAX), (double)(out->fingerprint >> 32) };
+  LQ_TRY(lq_reduce(context, halves, 2, LQ_REDUCE_SUM));
+  out->fingerprint = (uint64_t)halves[0] + ((uint64_t)halves[1] << 32);
+  LQ_TRY(lq_census_finish(context, &out->census));
   if (lq_context_agree(context, *out->fault ? LQ_ERR_INPUT : LQ_OK, out->fault) != LQ_OK)
     g_strlcpy(out->fault, lq_last_error(), sizeof out->fault);
   return lq_checksum_finish(context, &out->sum);
@@ -170,6 +129,7 @@ static lq_status stream_links(const lq_lattice *lattice, const char *path, loade
 
 lq_status lq_links_load(lq_context *context, const char *path, const lq_gauge_header *header, lq_loaded *out) {
   *out = (lq_loaded){ .sum.kind = lq_format_get(header->format)->sum };
+  memcpy(out->census.size, header->size, sizeof header->size);
   const lq_status status = lq_gauge_new(context, header->size, NULL, &out->gauge);
   if (status != LQ_OK) return lq_fail(status, "%s: %s", path, lq_last_error());
   lq_gauge_changed(out->gauge);

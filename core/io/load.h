@@ -3,6 +3,7 @@
 #define LQ_CORE_IO_LOAD_H
 
 #include "core/gauge/gauge.h"
+#include "core/io/census.h"
 #include "core/io/format.h"
 
 /* All of it is over the whole lattice. */
@@ -10,10 +11,8 @@ typedef struct lq_loaded {
   lq_gauge *gauge;
   lq_checksum sum;
   uint64_t fingerprint;
-  uint64_t zero_links;
-  uint64_t signed_links; /* time links of the last slice whose determinant is negative */
-  uint64_t other_links;  /* the rest of those whose determinant is far from 1 */
-  char fault[256];       /* the first link that cannot be used, in words, or empty */
+  lq_census census;
+  char fault[256]; /* the first link that cannot be used, in words, or empty */
 } lq_loaded;
 
 lq_status lq_links_load(lq_context *context, const char *path, const lq_gauge_header *header, lq_loaded *out);

@@ -16,6 +16,9 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   header->precision = 32;
   for (long mu = 0; mu < 4; mu++) header->size[mu] = (int32_t)lq_load_integer(bytes + 4 + 4 * mu, 4, big_endian);
   LQ_TRY(lq_input_check_size(input, header->size));
+  char stamp[STAMP_BYTES + 1] = "";
+  memcpy(stamp, bytes + ORDER_AT - STAMP_BYTES, STAMP_BYTES);
+  lq_provenance_date(&header->about, stamp);
   header->offset = HEADER_BYTES + SUM_BYTES;
   if (lq_load_integer(bytes + ORDER_AT, 4, big_endian) != 0) {
     header->site_list = HEADER_BYTES;
@@ -31,7 +34,7 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
 static void compose(const lq_gauge_header *header, G_GNUC_UNUSED const lq_write_options *options, lq_draft *head,
                     G_GNUC_UNUSED lq_draft *tail) {
   char stamp[STAMP_BYTES] = "";
-  lq_time_stamp(stamp);
+  if (!g_strlcpy(stamp, header->about.date, sizeof stamp)) lq_time_stamp(stamp);
   lq_append_integer(head, MAGIC, 4, header->big_endian);
   for (int mu = 0; mu < 4; mu++) lq_append_integer(head, (uint64_t)header->size[mu], 4, header->big_endian);
   lq_append(head, stamp, sizeof stamp);
@@ -43,6 +46,7 @@ const lq_gauge_format lq_milc_format = {
   .name = "milc",
   .title = "MILC",
   .only_precision = 32,
+  .writes_date = true,
   .sum = LQ_SUM_MILC,
   .recognise = recognise,
   .parse = parse,

@@ -7,10 +7,26 @@
 #define END "END_HEADER"
 #define NO_BREAK_SPACE "\xC2\xA0" /* it comes with text copied from a web page */
 
-enum { DATATYPE = 4, FLOATING_POINT, CHECKSUM, PLAQUETTE, LINK_TRACE, LABEL, SEQUENCE, BETA, KEYS };
-static const char *const keys[KEYS] = { "DIMENSION_1", "DIMENSION_2",    "DIMENSION_3",     "DIMENSION_4",
-                                        "DATATYPE",    "FLOATING_POINT", "CHECKSUM",        "PLAQUETTE",
-                                        "LINK_TRACE",  "ENSEMBLE_LABEL", "SEQUENCE_NUMBER", "BETA" };
+/* The links depend on those before LABEL. Those before CREATED are written anew when a file is rewritten. */
+enum {
+  DATATYPE = 4,
+  FLOATING_POINT,
+  CHECKSUM,
+  PLAQUETTE,
+  LINK_TRACE,
+  LABEL,
+  SEQUENCE,
+  HEADER_VERSION,
+  STORAGE,
+  CREATED,
+  ARCHIVED,
+  BETA,
+  KEYS
+};
+static const char *const keys[KEYS] = { "DIMENSION_1",    "DIMENSION_2",    "DIMENSION_3",     "DIMENSION_4",
+                                        "DATATYPE",       "FLOATING_POINT", "CHECKSUM",        "PLAQUETTE",
+                                        "LINK_TRACE",     "ENSEMBLE_LABEL", "SEQUENCE_NUMBER", "HDR_VERSION",
+                                        "STORAGE_FORMAT", "CREATION_DATE",  "ARCHIVE_DATE",    "BETA" };
 
 enum { MOST_BLANKS = 64, SAMPLE_REALS = 256 };
 
@@ -20,32 +36,54 @@ static bool recognise(const uint8_t *start, size_t bytes) {
   return bytes - at >= strlen(BEGIN) && g_ascii_strncasecmp((const char *)start + at, BEGIN, strlen(BEGIN)) == 0;
 }
 
-static lq_status take_line(const lq_input *input, char *line, const char *value[KEYS]) {
+static bool is(const char *text, const char *word) { return text && g_ascii_strcasecmp(text, word) == 0; }
+
+/* What compose() writes of itself, so that nothing is lost in a format with no room for it. */
+static bool goes_without_saying(const char *key, const char *text) {
+  if (is(key, keys[CREATED]) || is(key, keys[ARCHIVED])) return true; /* take_provenance() sees to them */
+  return text &&
+         ((g_str_has_prefix(key, "BOUNDARY_") && is(text, "PERIODIC")) ||
+          (is(key, "ENSEMBLE_ID") && is(text, "lattiq")) || (is(key, "CREATOR") && g_str_has_prefix(text, "lattiq ")));
+}
+
+/* @p text is NULL for a line that is no setting. */
+static void keep_entry(lq_provenance *about, const char *key, const char *text) {
+  if (!goes_without_saying(key, text)) LQ_NOTE_FIRST(about->only_here, "its header's %.40s", key);
+  LQ_APPEND(about->entries, "%s%s%s\n", key, text ? " = " : "", text ? text : "");
+  if (strlen(about->entries) == sizeof about->entries - 1) LQ_NOTE_FIRST(about->unkept, "the end of its long header");
+}
+
+static lq_status take_line(const lq_input *input, char *line, const char *value[KEYS], lq_provenance *about) {
   char *equals = strchr(line, '=');
-  if (!equals) return LQ_OK;
-  *equals = '\0';
-  const char *text = g_strstrip(equals + 1);
+  if (equals) *equals = '\0';
+  const char *text = equals ? g_strstrip(equals + 1) : NULL;
   g_strchomp(line);
-  for (int key = 0; key < KEYS; key++) {
-    if (g_ascii_strcasecmp(line, keys[key]) != 0) continue;
-    if (key < LABEL && value[key] && g_ascii_strcasecmp(value[key], text) != 0)
-      return lq_input_refuse(input, "its header has two values for %s; remove the wrong one", keys[key]);
-    value[key] = text;
+  int key = text ? 0 : KEYS;
+  while (key < KEYS && !is(line, keys[key])) key++;
+  if (key >= CREATED && (text || *line)) keep_entry(about, line, text);
+  if (key == KEYS) return LQ_OK;
+  if (value[key] && !is(value[key], text)) {
+    if (key < LABEL) return lq_input_refuse(input, "its header has two values for %s; remove the wrong one", keys[key]);
+    LQ_NOTE_FIRST(about->unkept, "one of its header's two values for %s", keys[key]);
   }
+  value[key] = text;
   return LQ_OK;
 }
 
-/* Cut @p text into the keys' values. @p end gets the offset after the first byte that ends the header's last line. */
-static lq_status split(const lq_input *input, char *text, size_t bytes, const char *value[KEYS], uint64_t *end) {
+/* Cut @p text into the keys' values. The offset becomes that after the first byte that ends the header's last line. */
+static lq_status split(const lq_input *input, char *text, size_t bytes, const char *value[KEYS],
+                       lq_gauge_header *header) {
+  bool begun = false;
   for (size_t at = 0, start = 0; at < bytes; at++) {
     if (at > 0 && memcmp(text + at - 1, NO_BREAK_SPACE, 2) == 0) memset(text + at - 1, ' ', 2);
     if (text[at] != '\n' && text[at] != '\r') continue;
     text[at] = '\0';
     char *line = g_strstrip(text + start);
     start = at + 1;
-    *end = start;
+    header->offset = start;
     if (g_ascii_strcasecmp(line, END) == 0) return LQ_OK;
-    LQ_TRY(take_line(input, line, value));
+    if (begun) LQ_TRY(take_line(input, line, value, &header->about));
+    begun = begun || strcasestr(line, BEGIN);
   }
   if (bytes == input->length) return lq_input_refuse(input, "the file is truncated, or its header lacks the line " END);
   return lq_input_refuse(input, "its header has no line " END " within the limit of %d bytes", LQ_MOST_HEADER_BYTES);
@@ -55,8 +93,6 @@ static lq_status refuse_value(const lq_input *input, const char *const value[KEY
   if (!value[key]) return lq_input_refuse(input, "its header lacks %s; add it, with %s", keys[key], wanted);
   return lq_input_refuse(input, "its header's %s is '%.60s'; it must be %s", keys[key], value[key], wanted);
 }
-
-static bool is(const char *text, const char *word) { return text && g_ascii_strcasecmp(text, word) == 0; }
 
 /* @p order_known is false for a plain IEEE32 or IEEE64, which means either byte order, depending on the writer. */
 static lq_status take_storage(const lq_input *input, const char *const value[KEYS], lq_gauge_header *header,
@@ -96,8 +132,14 @@ static lq_status take_numbers(const lq_input *input, const char *const value[KEY
 static void take_provenance(const char *const value[KEYS], lq_provenance *about) {
   about->has_sequence = lq_text_long(value[SEQUENCE], &about->sequence);
   (void)lq_text_real(value[BETA], &about->beta);
-  if (value[LABEL] && strcmp(value[LABEL], LQ_NO_LABEL) != 0)
-    g_strlcpy(about->label, value[LABEL], sizeof about->label);
+  if (value[SEQUENCE] && *value[SEQUENCE] && !about->has_sequence)
+    LQ_NOTE_FIRST(about->unkept, "its header's %s (it is no number)", keys[SEQUENCE]);
+  if (value[LABEL] && strcmp(value[LABEL], LQ_NO_LABEL) != 0 &&
+      g_strlcpy(about->label, value[LABEL], sizeof about->label) >= sizeof about->label)
+    LQ_NOTE_FIRST(about->unkept, "the end of its long label");
+  lq_provenance_date(about, value[CREATED]);
+  if (value[ARCHIVED] && !is(value[CREATED], value[ARCHIVED]))
+    LQ_NOTE_FIRST(about->only_here, "its header's %s", keys[ARCHIVED]);
 }
 
 static bool is_blank_at(const lq_input *input, uint64_t offset, size_t count) {
@@ -142,7 +184,7 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   bool order_known = false;
   LQ_TRY(LQ_NEW_LOCAL(text, bytes));
   LQ_TRY(lq_input_get(input, 0, text, bytes));
-  LQ_TRY(split(input, text, bytes, value, &header->offset));
+  LQ_TRY(split(input, text, bytes, value, header));
   LQ_TRY(take_storage(input, value, header, &order_known));
   LQ_TRY(take_numbers(input, value, header));
   LQ_TRY(find_links(input, header));
@@ -158,23 +200,40 @@ static void label_line(const char *label, char line[LQ_MAX_LABEL + 1]) {
   for (char *found = strstr(line, END); found; found = strstr(found, END)) *strchr(found, '_') = ' ';
 }
 
+/* Unless the entries that are kept have this key. */
+static void append_default(lq_draft *head, const lq_provenance *about, const char *key, const char *text) {
+  for (const char *line = about->entries; *line; line += strcspn(line, "\n") + 1)
+    if (g_ascii_strncasecmp(line, key, strlen(key)) == 0 && line[strlen(key)] == ' ') return;
+  lq_append_text(head, "%s = %s\n", key, text);
+}
+
 static void compose(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head,
                     G_GNUC_UNUSED lq_draft *tail) {
-  char stamp[LQ_STAMP_BYTES];
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  const lq_provenance *about = &header->about;
+  char date[LQ_MAX_LABEL + 1];
+  char word[LQ_WORD_BYTES];
   char label[LQ_MAX_LABEL + 1];
   label_line(options->label, label);
-  lq_time_stamp(stamp);
+  if (*about->date)
+    label_line(about->date, date);
+  else
+    lq_time_stamp(date);
   lq_append_text(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");
   for (int mu = 0; mu < 4; mu++) lq_append_text(head, "%s = %d\n", keys[mu], header->size[mu]);
-  lq_append_text(head, "LINK_TRACE = %s\n", g_ascii_formatd(number, sizeof number, "%.12g", header->link_trace));
-  lq_append_text(head, "PLAQUETTE = %s\n", g_ascii_formatd(number, sizeof number, "%.12g", header->plaquette));
-  for (int mu = 0; mu < 4; mu++) lq_append_text(head, "BOUNDARY_%d = PERIODIC\n", mu + 1);
-  lq_append_text(head,
-                 "CHECKSUM = %08x\nENSEMBLE_ID = lattiq\nENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n"
-                 "CREATOR = lattiq %s\nCREATION_DATE = %s\nARCHIVE_DATE = %s\nFLOATING_POINT = IEEE%dBIG\n" END "\n",
-                 header->checksum[0], label, (intmax_t)options->sequence, lq_version(), stamp, stamp,
-                 header->precision);
+  lq_append_text(head, "LINK_TRACE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->link_trace));
+  lq_append_text(head, "PLAQUETTE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->plaquette));
+  for (int mu = 0; mu < 4; mu++) {
+    g_snprintf(word, sizeof word, "BOUNDARY_%d", mu + 1);
+    append_default(head, about, word, "PERIODIC");
+  }
+  lq_append_text(head, "CHECKSUM = %08x\n", header->checksum[0]);
+  append_default(head, about, "ENSEMBLE_ID", "lattiq");
+  lq_append_text(head, "ENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n", label, (intmax_t)options->sequence);
+  g_snprintf(word, sizeof word, "lattiq %s", lq_version());
+  append_default(head, about, "CREATOR", word);
+  append_default(head, about, keys[CREATED], date);
+  append_default(head, about, keys[ARCHIVED], date);
+  lq_append_text(head, "%sFLOATING_POINT = IEEE%dBIG\n" END "\n", about->entries, header->precision);
 }
 
 const lq_gauge_format lq_nersc_format = {
@@ -182,6 +241,8 @@ const lq_gauge_format lq_nersc_format = {
   .title = "NERSC",
   .big_endian = true,
   .writes_plaquette = true,
+  .writes_date = true,
+  .writes_label = true,
   .tolerance = 1e-6, /* headers have as few as 6 digits */
   .sum = LQ_SUM_NERSC,
   .recognise = recognise,

@@ -42,6 +42,11 @@ typedef struct lq_read_options {
   bool ignore_checksum; /**< Only warn of a wrong checksum, and of a wrong plaquette or link trace in the header. */
   bool reunitarize;     /**< Project the links on SU(3). Zero links stay zero, and a stored time sign never stays. */
   bool keep_time_sign;  /**< Else an antiperiodic sign in the last slice's time links is taken out, with a log line. */
+  /** Keep that sign only if the file turns out to have this format. */
+  lq_file_format keep_time_sign_of;
+  /** Take links outside SU(3) as they are stored, with a warning. Else they are refused, unless `reunitarize` is set;
+   *  that overrides this, and still refuses stray zero links and folded-in signs. */
+  bool any_links;
 } lq_read_options;
 
 enum { LQ_MAX_LABEL = 255 };
@@ -53,7 +58,7 @@ typedef struct lq_file_info {
   int precision;
   lq_checksum_state checksum;
   bool time_sign_stored; /**< The file holds the antiperiodic sign in the last slice's time links. */
-  uint64_t zero_links;   /**< How many links are zero matrices, as with open boundaries. */
+  uint64_t zero_links;   /**< How many links are zero matrices. */
   uint64_t fingerprint;  /**< A hash of the size and the stored links: the same in any format that holds their bits. */
   /* What the header says of the configuration. */
   bool has_sequence;
@@ -61,6 +66,9 @@ typedef struct lq_file_info {
   double beta;                  /**< From the header, or from the label that `lattiq generate` writes; else NaN. */
   int fields;                   /**< How many gauge fields the file holds. The first is the one that is read. */
   char label[LQ_MAX_LABEL + 1]; /**< The name of its ensemble, cut to fit; or empty. */
+  /* What the links are. */
+  bool open_time; /**< The t links of the last slice are zero, and no others: the boundaries in time are open. */
+  bool in_su3;    /**< As stored, but for rounding, the time sign and open boundaries. */
 } lq_file_info;
 
 /** Read, check and widen a file's links to 64 bits and 18 reals. @p info may be NULL. */
@@ -78,6 +86,9 @@ typedef struct lq_write_options {
   int precision;     /**< 64 or 32. By default the field's, or the only one that the format has. */
   const char *label; /**< Free text that names the ensemble, kept by NERSC, ILDG and SciDAC files. */
   int64_t sequence;  /**< The configuration's number, kept by the same. */
+  /** The gauge file at the path is being rewritten. Keep its header's dates and other entries, and fail with
+   *  LQ_ERR_UNSUPPORTED if anything but its label, its number and its first field would be changed or lost. */
+  bool keep_header;
 } lq_write_options;
 
 LQ_API lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write_options *options);

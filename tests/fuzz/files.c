@@ -71,7 +71,7 @@ static void try_gauge(const char *bytes, size_t count) {
   const char *path = fuzz_file("gauge", bytes, count);
   const lq_read_options options[3] = {
     LQ_INIT(lq_read_options),
-    { sizeof(lq_read_options), .ignore_checksum = true },
+    { sizeof(lq_read_options), .ignore_checksum = true, .any_links = true },
     { sizeof(lq_read_options), target_format(), { 2, 2, 2, 2 }, .ignore_checksum = true, .reunitarize = true }
   };
   for (int i = 0; i < 3; i++) {
