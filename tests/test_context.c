@@ -2,6 +2,8 @@
 #include "tests/fixture.h"
 
 #include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static lq_status start_with(lq_context_options options) {
   g_autoptr(lq_context) context = NULL;
@@ -117,4 +119,30 @@ TEST(context_threads, two_at_once_get_what_each_gets_alone) {
     CU_ASSERT(alone[i].norm > 0 && together[i].norm == alone[i].norm);
     CU_ASSERT_PTR_NOT_NULL(strstr(together[i].message, i == 0 ? "2x2x2x5" : "2x2x2x9"));
   }
+}
+
+static bool solves_on(lq_context *context, double norm) {
+  errand job = { .length = 4 };
+  return generate_and_solve(&job, context) == LQ_OK && job.norm == norm;
+}
+
+TEST(context_threads, a_forked_child_can_solve) {
+  SKIP_UNLESS_ALONE();
+  const lq_context_options options = { sizeof options, "cpu", "single", .threads = 2 };
+  g_autoptr(lq_context) inherited = NULL;
+  errand parent = { .length = 4 };
+  MUST(lq_context_new(&options, &inherited));
+  MUST(generate_and_solve(&parent, inherited));
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60); /* ends a hang */
+    lq_context *fresh = NULL;
+    const bool good = solves_on(inherited, parent.norm) && lq_context_new(&options, &fresh) == LQ_OK &&
+                      solves_on(fresh, parent.norm) && g_str_has_suffix(lq_context_device(fresh), " 1 thread");
+    _exit(good ? 0 : 1);
+  }
+  int status = -1;
+  CU_ASSERT(child > 0 && waitpid(child, &status, 0) == child);
+  CU_ASSERT_EQUAL(status, 0);
+  CU_ASSERT(solves_on(inherited, parent.norm));
 }

@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 /* A launcher may have bound this rank to some cores, or left all ranks of the node to share them. */
@@ -38,10 +39,24 @@ static lq_status try_threads(const cpu_device *cpu) {
                               started, cpu->threads);
 }
 
+/* A forked child has none of the threads that OpenMP keeps, and would wait for them for ever. */
+static void work_alone(void) { omp_set_max_active_levels(0); }
+
+static lq_status watch_forks(const cpu_device *cpu) {
+  static atomic_bool watching;
+  if (cpu->threads == 1 || watching) return LQ_OK;
+  if (pthread_atfork(NULL, NULL, work_alone) != 0)
+    return cpu->base.host->fail(LQ_ERR_MEMORY, "out of memory: starting the threads needs a few more bytes");
+  watching = true;
+  return LQ_OK;
+}
+
 lq_status cpu_start_threads(cpu_device *cpu) {
   const lq_device_options *options = &cpu->base.options;
   cpu->threads = options->threads > 0 ? options->threads : default_threads(options);
+  if (omp_get_max_active_levels() == 0) cpu->threads = 1;
   LQ_TRY(try_threads(cpu));
+  LQ_TRY(watch_forks(cpu));
   /* OpenMP keeps these, so fields cannot take the memory for their stacks. */
 #pragma omp parallel num_threads(cpu->threads)
   sched_yield();
