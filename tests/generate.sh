@@ -24,14 +24,15 @@ for round in 1 2 3; do
 done
 job+=(--updates $((4 * $(count_files) + 6)))
 ends 0 "${job[@]}" --resume --threads 2
-mv out broken.json
+results() { sed 's/"command":\[[^]]*\]//' out; }
+results >broken.json
 mv run broken
 ends 0 "${job[@]}"
 for key in plaquette_history plaquette_mean plaquette_error tau_int files; do says out "\"$key\":"; done
 diff -r run broken || fail "a resumed run has other files than an unbroken one"
-cmp out broken.json || fail "a resumed run has other results than an unbroken one"
+results | cmp - broken.json || fail "a resumed run has other results than an unbroken one"
 ends 0 "${job[@]}" --resume
-cmp out broken.json || fail "resuming a finished run changed its results"
+results | cmp - broken.json || fail "resuming a finished run changed its results"
 
 refused 2 --resume "${job[@]}"
 refused 2 --updates "${job[@]}" --resume --updates 2
@@ -46,29 +47,6 @@ refused 2 'no checkpoint' "${job[@]}" --resume
 file=broken/config-000004.openqcd
 ends 0 "${job[@]}" --start $file --warmup 0 --updates 4 --out continued
 says out continued/config-000004
-
-# Version 1 of the run's state, as docs/command.md has it: a checkpoint of unit links, written without lattiq.
-state() {
-  rm -rf pinned && mkdir pinned
-  python3 - "$1" >pinned/checkpoint <<'END'
-import struct, sys, zlib
-note = ("[generate]\nstart=cold\nwarmup=1\nsave-every=2\nto=milc\nversion=%s\n"
-        "plaquettes=0.25;0.5;0.75;\nsaved=2;\n" % sys.argv[1]).encode()
-site = struct.pack(">18d", *(i % 8 == 0 for i in range(18))) * 4
-crc, sums = zlib.crc32(site), [0, 0]
-for n in range(16):
-    sums = [s ^ (crc << n % m | crc >> 32 - n % m) & 0xFFFFFFFF for s, m in zip(sums, (29, 31))]
-head = b"lattiq chain\n\0\0\0" + struct.pack(">7Qd3QdQ2I", 1, 2, 2, 2, 2, 64, 18, 6.0, 1, 4, 3, 1.0, len(note), *sums)
-sys.stdout.buffer.write(head + struct.pack(">Q", zlib.crc32(head + note)) + note + site * 16)
-END
-}
-pinned=(generate --size 2x2x2x2 --beta 6 --warmup 1 --updates 3 --save-every 2 --to milc --out pinned --resume --json)
-state 1
-ends 0 "${pinned[@]}"
-says out '"warmup_history":[0.25],"plaquette_history":[0.5,0.75,0.' '"files":["pinned/config-000002.milc"]'
-says pinned/checkpoint '[generate]' version=1 start=cold warmup=1 save-every=2 to=milc 'plaquettes=0.25;0.5;0.75;0.' 'saved=2;'
-state 2
-refused 2 version "${pinned[@]}"
 
 # The last step is shorter, and the end is measured too.
 ends 0 flow $file --time 0.25 --step 0.1 --measure-every 2 --json

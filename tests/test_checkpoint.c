@@ -40,6 +40,19 @@ TEST(checkpoint, a_restored_chain_equals_an_unbroken_one) {
   }
 }
 
+TEST(checkpoint, tells_the_options_of_its_chain) {
+  g_auto(scratch) place = scratch_new();
+  g_autoptr(lq_chain) saved = NULL;
+  lq_chain_options found = LQ_INIT(lq_chain_options);
+  REFUSED(lq_chain_probe(test_context(), place.path, &found), LQ_ERR_INPUT, "No such file");
+  MUST(cold_chain(test_context(), 0, &usual, &saved));
+  MUST(lq_chain_update(saved, 2));
+  MUST(lq_chain_save(saved, place.path, "note"));
+  MUST(lq_chain_probe(test_context(), place.path, &found));
+  CU_ASSERT(found.beta == usual.beta && found.seed == usual.seed && found.overrelax == usual.overrelax);
+  CU_ASSERT_EQUAL(found.updates, 2);
+}
+
 TEST(checkpoint, another_chain_is_refused) {
   g_auto(scratch) place = scratch_new();
   const char *path = place.path;

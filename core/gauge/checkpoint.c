@@ -185,31 +185,55 @@ static lq_status refuse_other_chain(const lq_input *input, const checkpoint *fil
   return LQ_OK;
 }
 
-/* Rank 0 alone. */
-static lq_status read_head(checkpoint *file, const char *path) {
-  g_auto(lq_input) input = { 0 };
-  LQ_TRY(lq_input_open(&input, path));
+/* The words and the note. */
+static lq_status parse_head(const lq_input *input, checkpoint *file) {
   uint8_t bytes[HEAD_BYTES];
-  LQ_TRY(lq_input_get(&input, 0, bytes, sizeof bytes));
-  if (memcmp(bytes, magic, sizeof magic) != 0) return lq_input_refuse(&input, "it is not a checkpoint of lattiq");
+  LQ_TRY(lq_input_get(input, 0, bytes, sizeof bytes));
+  if (memcmp(bytes, magic, sizeof magic) != 0) return lq_input_refuse(input, "it is not a checkpoint of lattiq");
   word *head = file->head;
   for (size_t i = 0; i < WORDS; i++) head[i].integer = lq_load_integer(bytes + sizeof magic + 8 * i, 8, true);
   if (head[FILE_VERSION].integer != CURRENT_VERSION)
-    return lq_input_refuse(&input, "the checkpoint has version %ju, and lattiq %s reads version %d; use a newer lattiq",
+    return lq_input_refuse(input, "the checkpoint has version %ju, and lattiq %s reads version %d; use a newer lattiq",
                            (uintmax_t)head[FILE_VERSION].integer, lq_version(), CURRENT_VERSION);
   const uint64_t note_bytes = head[NOTE_BYTES].integer;
-  if (note_bytes > MIN(MOST_NOTE_BYTES, input.length - HEAD_BYTES))
-    return lq_input_refuse(&input, "the checkpoint is truncated, or its header damaged; restore the file from a copy");
+  if (note_bytes > MIN(MOST_NOTE_BYTES, input->length - HEAD_BYTES))
+    return lq_input_refuse(input, "the checkpoint is truncated, or its header damaged; restore the file from a copy");
   LQ_TRY(allocate_note(file));
-  LQ_TRY(lq_input_get(&input, HEAD_BYTES, file->note, note_bytes));
+  LQ_TRY(lq_input_get(input, HEAD_BYTES, file->note, note_bytes));
   if (head_sum(head, file->note) != head[HEAD_SUM].integer || head[UPDATES].integer >> 48)
-    return lq_input_refuse(&input, "the checkpoint's header is damaged (wrong checksum); restore the file from a copy");
+    return lq_input_refuse(input, "the checkpoint's header is damaged (wrong checksum); restore the file from a copy");
+  return LQ_OK;
+}
+
+/* Rank 0 alone. With a chain, the file must be whole and of that chain. */
+static lq_status read_head(checkpoint *file, const char *path) {
+  g_auto(lq_input) input = { 0 };
+  LQ_TRY(lq_input_open(&input, path));
+  LQ_TRY(parse_head(&input, file));
+  if (!file->chain) return LQ_OK;
   LQ_TRY(refuse_other_chain(&input, file));
   const lq_stream stream = link_stream(file, take_links);
   if (input.length == stream_end(&stream)) return LQ_OK;
   return lq_input_refuse(&input, "the checkpoint is %s: it has %ju bytes and not %ju; restore the file from a copy",
                          input.length < stream_end(&stream) ? "truncated" : "too long", (uintmax_t)input.length,
                          (uintmax_t)stream_end(&stream));
+}
+
+static lq_status share_head(lq_context *context, checkpoint *file, const char *path) {
+  LQ_TRY(lq_agree(context, context->ranks.rank == 0 ? read_head(file, path) : LQ_OK));
+  return lq_broadcast(context, file->head, sizeof file->head, 0);
+}
+
+lq_status lq_chain_probe(lq_context *context, const char *path, lq_chain_options *options) {
+  LQ_REQUIRE(context);
+  LQ_REQUIRE(path);
+  LQ_REQUIRE(options);
+  g_auto(checkpoint) file = { 0 };
+  LQ_TRY(share_head(context, &file, path));
+  const word *head = file.head;
+  const lq_chain_options stored = { sizeof stored, head[BETA].real, head[SEED].integer,
+                                    (int)MIN(head[OVERRELAX].integer, INT_MAX), head[UPDATES].integer };
+  return LQ_WRITE_STRUCT(options, &stored);
 }
 
 static lq_status read_links(checkpoint *file, const char *path,
@@ -230,8 +254,7 @@ lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
   LQ_REQUIRE(path);
   lq_context *context = chain->gauge->lattice->context;
   g_auto(checkpoint) file = { .chain = chain };
-  LQ_TRY(lq_agree(context, context->ranks.rank == 0 ? read_head(&file, path) : LQ_OK));
-  LQ_TRY(lq_broadcast(context, file.head, sizeof file.head, 0));
+  LQ_TRY(share_head(context, &file, path));
   LQ_TRY(lq_agree(context, allocate_note(&file)));
   LQ_TRY(lq_broadcast(context, file.note, file.head[NOTE_BYTES].integer + 1, 0));
 

@@ -14,8 +14,8 @@ typedef struct lq_chain lq_chain;
 
 typedef struct lq_chain_options {
   size_t struct_size;
-  double beta; /**< At least 0. */
-  uint64_t seed;
+  double beta;      /**< At least 0. */
+  uint64_t seed;    /**< Chains with one seed are correlated, whatever their starts, sizes and betas. */
   int overrelax;    /**< Overrelaxation sweeps in each update. */
   uint64_t updates; /**< Those done before, to continue a chain. Below 2^48. */
 } lq_chain_options;
@@ -37,6 +37,10 @@ LQ_API uint64_t lq_chain_updates(const lq_chain *chain);
 /** Write a checkpoint, as safely as lq_gauge_write(): the options, the number of updates, the links with the very bits
  *  that the field stores, and rank 0's @p note, which is the application's own text or NULL. */
 LQ_API lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *note);
+
+/** The options of the chain in a checkpoint, from its header: with them lq_chain_new() makes one that can take it up.
+ */
+LQ_API lq_status lq_chain_probe(lq_context *context, const char *path, lq_chain_options *options);
 
 /** Take the links and the number of updates from a checkpoint, which any rank grid may have written. One with another
  *  size, link format, beta, seed or number of overrelaxation sweeps is refused, and so is a damaged one: the chain

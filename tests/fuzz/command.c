@@ -5,6 +5,8 @@
 #include "cli/run_folder.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <math.h>
+
 static const cli_command command = {
   .name = "fuzz",
   .operands = "FILE",
@@ -64,30 +66,50 @@ static void open_folder(cli_folder *folder) {
   folder->writing.format = LQ_FORMAT_ILDG;
 }
 
-static char *checkpoint_path(void) { return g_build_filename(fuzz_folder(), "checkpoint", NULL); }
+static void make_history(cli_history *history) {
+  cli_history_add_update(history, 0.25);
+  cli_history_add_file(history, &(cli_saved){ 1, "0123456789abcdef" });
+  cli_history_add_update(history, 0.5);
+}
 
 static void resume_seeds(void) {
   g_auto(cli_folder) folder;
-  g_autofree char *path = checkpoint_path();
-  char *note = NULL;
   open_folder(&folder);
-  g_array_append_vals(folder.plaquettes, ((const double[]){ 0.25, 0.5 }), 2);
-  g_array_append_vals(folder.saved, ((const int[]){ 1, 2 }), 2);
-  FUZZ_MUST(cli_folder_checkpoint(&folder, the_chain()));
-  FUZZ_MUST(lq_chain_restore(the_chain(), path, &note));
+  make_history(&folder.history);
+  fuzz_file(CLI_HISTORY, folder.history.text->str, folder.history.text->len);
+  g_autofree char *note = cli_folder_note(&folder);
   fuzz_seed_text(note);
-  free(note);
+  fuzz_seed_text("[generate]\nstart=\nwarmup=0\nsave-every=none\nto=ildg\nversion=1\n"
+                 "plaquettes=0.25;0.5;\nsaved=1;2;\n");
 }
 
 /* The run's own state is a note under the checkpoint's checksum, which no mutation of the whole file would get past. */
 static void try_resume(const char *bytes, G_GNUC_UNUSED size_t count) {
   g_auto(cli_run) cli = run_new();
   g_auto(cli_folder) folder;
-  g_autofree char *path = checkpoint_path();
+  g_autofree char *path = g_build_filename(fuzz_folder(), CLI_CHECKPOINT, NULL);
   open_folder(&folder);
   FUZZ_MUST(lq_chain_save(the_chain(), path, bytes));
-  const lq_status status = cli_folder_open(&cli, &folder, the_chain(), true);
-  FUZZ_CHECK(status == LQ_OK ? folder.plaquettes->len == 2 : status <= LQ_ERR_INPUT && cli.message);
+  const lq_status status = cli_folder_restore(&cli, &folder, the_chain(), path);
+  FUZZ_CHECK(status == LQ_OK ? folder.history.plaquettes->len == 2
+                             : status <= LQ_ERR_INPUT && (cli.message || *lq_last_error()));
 }
 
 FUZZ_TARGET(resume, resume_seeds, try_resume)
+
+static void history_seeds(void) {
+  g_auto(cli_history) history;
+  cli_history_init(&history);
+  make_history(&history);
+  cli_history_add_update(&history, NAN);
+  fuzz_seed_text(history.text->str);
+}
+
+static void try_history(const char *bytes, size_t count) {
+  g_auto(cli_history) history;
+  cli_history_init(&history);
+  if (cli_history_parse(&history, bytes, count))
+    FUZZ_CHECK(history.text->len == count && memcmp(history.text->str, bytes, count) == 0);
+}
+
+FUZZ_TARGET(history, history_seeds, try_history)
