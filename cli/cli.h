@@ -55,6 +55,7 @@ struct cli_run {
   JsonObject *json;           /* the frame adds version, backend, ranks, command and warnings */
   bool wants_json;
   bool json_on_failure; /* send the JSON even though `run` fails: the failure is the result */
+  bool muted;           /* drop the log lines, of a step that has been made before */
 
   /* The frame's own. */
   GHashTable *values; /* an option's name to the GPtrArray of the values that it was given */

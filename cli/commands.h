@@ -2,6 +2,7 @@
  * This list is included twice, so it has no guard. */
 COMMAND(propagator)
 COMMAND(spectrum)
+COMMAND(analyse)
 COMMAND(generate)
 COMMAND(flow)
 COMMAND(info)

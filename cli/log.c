@@ -22,6 +22,7 @@ void cli_progress_clear(cli_run *cli) {
 
 static void write_line(void *user, lq_log_level level, const char *message) {
   cli_run *cli = user;
+  if (cli->muted) return;
   if (level == LQ_LOG_WARNING) cli_json_append_text(cli->warnings, message);
   cli_progress_clear(cli);
   (void)fprintf(stderr, "lattiq: %s%s\n", level == LQ_LOG_WARNING ? "warning: " : "", message);

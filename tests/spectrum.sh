@@ -84,7 +84,7 @@ refused 2 damaged spectrum "${files[0]}" "${quark[@]}" --out short.h5
 refused 2 damaged spectrum "${files[0]}" "${quark[@]}" --out notes.h5
 says notes.h5 notes
 
-# Version 1 of the format, as docs/hadrons.md has it: what lattiq writes, and a file written without lattiq.
+# The format, as docs/spectrum.md has it: what lattiq writes, and a file of version 1 written without lattiq.
 has_h5py || exit 0
 ends 0 info "${files[0]}" --json
 "$python" - "$pion" "$(member fingerprint)" <<'END' || fail "h5py reads something else"
@@ -93,13 +93,14 @@ checksum = json.loads(sys.argv[2])
 parameters = {"action": "wilson", "mass": 0.5, "representation": "fundamental", "time-boundary": "antiperiodic",
               "source": "point", "source-at": "0,0,0,0", "momentum": "0,0,1", "tol": 1e-10, "size": "2x2x4x8"}
 with h5py.File("kept.h5", "r") as file:
-    assert file.attrs["format"] == "lattiq-spectrum" and file.attrs["format_version"] == 1 and file.attrs["lattiq_version"]
-    assert set(file) == {"parameters", "correlators", "names", "files", "checksums", "versions", "residuals", "iterations"}
+    assert file.attrs["format"] == "lattiq-spectrum" and file.attrs["format_version"] == 2 and file.attrs["lattiq_version"]
+    assert set(file) == {"parameters", "correlators", "names", "files", "checksums", "versions", "residuals", "iterations",
+                         "lattiq"}
     assert dict(file["parameters"].attrs) == parameters
     assert all(file["correlators"][name].shape == (12, 8) for name in file["names"])
     assert len(set(file["checksums"])) == 12 and file["checksums"].asstr()[0] == checksum
     assert list(file["correlators/pion"][0]) == json.loads(sys.argv[1])
-for version in 1, 2:
+for version in 1, 3:
     with h5py.File(f"version-{version}.h5", "w") as file:
         file.attrs.update(format="lattiq-spectrum", format_version=version, lattiq_version="0.1.0")
         file.create_group("parameters").attrs.update(parameters)
@@ -109,4 +110,4 @@ END
 ends 0 spectrum "${files[0]}" "${quark[@]}" --out version-1.h5 --json
 near "$(member pion)" 9,5,3,2,1.5,2,3,5 0
 says out '"resumed":1' '"iterations":77'
-refused 2 'version 2' spectrum "${files[0]}" "${quark[@]}" --out version-2.h5
+refused 2 'version 3' spectrum "${files[0]}" "${quark[@]}" --out version-3.h5

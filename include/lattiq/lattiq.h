@@ -17,6 +17,7 @@
 #include <lattiq/conformance.h>
 #include <lattiq/context.h>
 #include <lattiq/correlators.h>
+#include <lattiq/ensemble.h>
 #include <lattiq/field.h>
 #include <lattiq/flow.h>
 #include <lattiq/gauge.h>

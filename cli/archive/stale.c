@@ -1,0 +1,225 @@
+#include "stale.h"
+
+#include "../values.h"
+
+#include <math.h>
+
+#define MOMENTA "pion_momenta/"
+
+static const struct {
+  cli_stale_cause cause;
+  const char *rows; /* how their names start */
+  const char *what;
+} causes[] = {
+  { CLI_STALE_TAIL, "", "time slices too far below the peak for the solver's tolerance" },
+  { CLI_STALE_TWISTED_NUCLEON, "nucleon", "a twisted-mass nucleon that is not in the physical basis" },
+  { CLI_STALE_STAGGERED_SMEARING, "", "smearing that mixed the tastes of staggered quarks" },
+  { CLI_STALE_MOVED_WALL, "", "a staggered wall at odd x or y, with the wrong signs" },
+  { CLI_STALE_OPEN_BOUNDARY, "", "quarks that do not vanish on the open boundaries" },
+  { CLI_STALE_GPARITY_STOUT, "", "stout smearing that ignored the G-parity boundary" },
+  { CLI_STALE_SHARED_NOISE, "", "the same Z2 noise on every gauge-fixed configuration" },
+  { CLI_STALE_SOURCE_PLACE, "", "times and places that do not count from where the source file's source was" },
+  { CLI_STALE_WALL_MOMENTA, MOMENTA, "momenta of a wall or Z2 source, which are only noise" },
+};
+
+/* On a slice whose quark field is a part r of the peak's, a solve to the residual `tol` left the correlators wrong by
+ * up to 0.02 tol / r, with Wilson and HISQ quarks. This margin keeps them right to 1e-6. A loose tolerance never
+ * promised as much, and keeps the slices down to a correlator of `tol`. */
+static double least_trusted_pion(const cli_archive *archive, const double *pion) {
+  const double margin = 3e4;
+  const double tol = cli_parameter_number(archive->parameters, "tol");
+  double peak = 0;
+  for (int t = 0; t < archive->size[3]; t++) peak = fmax(peak, fabs(pion[t]));
+  return peak * fmin(pow(margin * tol, 2), tol);
+}
+
+static bool mark_tail(const cli_archive *archive, const cli_record *record, uint8_t *mask) {
+  const double *pion = lq_correlators_get(record->correlators, "pion");
+  if (!pion) pion = lq_correlators_get(record->correlators, "mesons/g5");
+  const double least = pion ? least_trusted_pion(archive, pion) : 0;
+  bool any = false;
+  for (int t = 0; t < archive->size[3]; t++) {
+    mask[t] = pion && fabs(pion[t]) < least;
+    any |= mask[t];
+  }
+  return any;
+}
+
+static void find_source(JsonObject *parameters, int at[4]) {
+  const char *text = cli_parameter_text(parameters, "source-at");
+  if (!text || !cli_parse_integers(text, ',', 4, at)) memset(at, 0, 4 * sizeof *at);
+}
+
+static int64_t causes_in_parameters(JsonObject *p, const lq_correlator_traits *traits, const int at[4]) {
+  const bool smeared = json_object_has_member(p, "smear-source") || json_object_has_member(p, "smear-sink");
+  const bool wall = CLI_PARAMETER_IS(p, "source", "wall");
+  const bool spread = CLI_PARAMETER_IS(p, "source", "wall", "z2");
+  return (traits->staggered && smeared ? CLI_STALE_STAGGERED_SMEARING : 0) |
+         (traits->staggered && wall && (at[0] % 2 || at[1] % 2) ? CLI_STALE_MOVED_WALL : 0) |
+         (json_object_has_member(p, "gparity") && json_object_has_member(p, "stout") ? CLI_STALE_GPARITY_STOUT : 0) |
+         (spread && json_object_has_member(p, "momentum") ? CLI_STALE_WALL_MOMENTA : 0);
+}
+
+void cli_stale_judge(cli_archive *archive) {
+  int at[4];
+  uint8_t mask[LQ_MAX_EXTENT];
+  find_source(archive->parameters, at);
+  for (guint i = 0; i < archive->records->len; i++) {
+    cli_record *record = archive->records->pdata[i];
+    record->source_time = at[3];
+    const lq_correlator_traits traits = cli_record_traits(record, archive->parameters);
+    record->stale = causes_in_parameters(archive->parameters, &traits, at);
+    if (mark_tail(archive, record, mask)) record->stale |= CLI_STALE_TAIL;
+    if (traits.twisted && lq_correlators_get(record->correlators, "nucleon"))
+      record->stale |= CLI_STALE_TWISTED_NUCLEON;
+  }
+}
+
+/* In a random gauge the real part of tr U / 3 has the mean 0 and the variance 1 / 18 on each link. There the terms in
+ * which the noise does not cancel average to nothing, whether the configurations share it or not. */
+static bool is_gauge_fixed(const cli_record *seen, const int size[4]) {
+  const double links = 4.0 * size[0] * size[1] * size[2] * size[3];
+  return fabs(seen->link_trace[0]) > 6 / sqrt(18 * links);
+}
+
+bool cli_stale_judge_links(const cli_archive *archive, cli_record *record, const cli_record *seen) {
+  const cli_record before = *record;
+  record->open_time = seen->open_time;
+  if (seen->open_time && CLI_PARAMETER_IS(archive->parameters, "action", "wilson", "clover", "twisted-mass"))
+    record->stale |= CLI_STALE_OPEN_BOUNDARY;
+  if (CLI_PARAMETER_IS(archive->parameters, "source", "z2") && is_gauge_fixed(seen, archive->size))
+    record->stale |= CLI_STALE_SHARED_NOISE;
+  return record->stale != before.stale || record->open_time != before.open_time;
+}
+
+/* ---- Looking at the files that an archive names ---- */
+
+/* A relative name may have been typed where we are now, or where the spectrum file is. */
+static char *locate(const char *name, const char *archive_path) {
+  if (g_file_test(name, G_FILE_TEST_IS_REGULAR)) return g_strdup(name);
+  g_autofree char *folder = g_path_get_dirname(archive_path);
+  g_autofree char *beside = g_build_filename(folder, name, NULL);
+  return !g_path_is_absolute(name) && g_file_test(beside, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&beside) : NULL;
+}
+
+/* Rank 0 looks alone, silently and with no GPU. What it cannot read is as good as absent. */
+static lq_context *own_context(void) {
+  lq_context *context = NULL;
+  (void)lq_context_new(
+    &(lq_context_options){ .struct_size = sizeof(lq_context_options), .backend = "cpu", .comm = "single" }, &context);
+  return context;
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_context, lq_context_free)
+
+static cli_record *look_at_links(const cli_archive *archive, const cli_record *record, const char *file) {
+  g_autoptr(lq_context) context = own_context();
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(cli_record) seen = cli_record_new();
+  lq_file_info info = LQ_INIT(lq_file_info);
+  lq_read_options options = { .struct_size = sizeof options, .ignore_checksum = true };
+  memcpy(options.size, archive->size, sizeof options.size);
+  const bool same = context && lq_gauge_read(context, file, &options, &gauge, &info) == LQ_OK &&
+                    cli_record_describe(seen, gauge, file, &info) == LQ_OK &&
+                    strcmp(seen->checksum, record->checksum) == 0;
+  return same ? g_steal_pointer(&seen) : NULL;
+}
+
+/* One file speaks for the ensemble. Files of the same names may be another's, and are not all read to learn that. */
+static cli_record *find_links(const cli_archive *archive, const char *path) {
+  cli_record *const *records = (cli_record *const *)archive->records->pdata;
+  cli_record *seen = NULL;
+  for (guint i = 0; i < archive->records->len && !seen; i++)
+    if (cli_record_was_seen(records[i])) cli_record_learn(seen = cli_record_new(), records[i]);
+  int tries = 3;
+  for (guint i = 0; i < archive->records->len && !seen && tries > 0; i++) {
+    g_autofree char *file = locate(records[i]->file, path);
+    if (file) seen = look_at_links(archive, records[i], file);
+    tries -= file != NULL;
+  }
+  return seen;
+}
+
+static GPtrArray *unseen_records(const cli_archive *archive) {
+  GPtrArray *unseen = g_ptr_array_new();
+  for (guint i = 0; i < archive->records->len; i++)
+    if (!cli_record_was_seen(archive->records->pdata[i])) g_ptr_array_add(unseen, archive->records->pdata[i]);
+  return unseen;
+}
+
+bool cli_stale_examine_links(cli_run *cli, cli_archive *archive, const char *path) {
+  g_autoptr(GPtrArray) unseen = unseen_records(archive);
+  if (unseen->len == 0) return false;
+  g_autoptr(cli_record) seen = find_links(archive, path);
+  bool found = false;
+  for (guint i = 0; i < unseen->len && seen; i++) found |= cli_stale_judge_links(archive, unseen->pdata[i], seen);
+  if (!seen && CLI_PARAMETER_IS(archive->parameters, "source", "z2"))
+    cli_log(cli, LQ_LOG_WARNING,
+            "%s has the same Z2 noise on every configuration, and the gauge files are not there to show whether they "
+            "were gauge-fixed; if they were, run 'lattiq spectrum' on them again",
+            path);
+  return found;
+}
+
+/* The default of --source-at was the origin, wherever the source in the file was. */
+static bool source_is_misplaced(const cli_archive *archive, const char *source, const char *path) {
+  JsonObject *parameters = archive->parameters;
+  if (!source) source = cli_parameter_text(parameters, "source");
+  const char *stored = cli_parameter_text(parameters, "source-sha256");
+  g_autofree char *file = source && stored ? locate(source, path) : NULL;
+  if (!file || !CLI_PARAMETER_IS(parameters, "source-at", "0,0,0,0")) return false;
+  g_autoptr(lq_context) context = own_context();
+  lq_field_file_info info = LQ_INIT(lq_field_file_info);
+  if (!context || lq_field_probe(context, file, &info) != LQ_OK) return false;
+  if (!strstr(info.description, "from the source at ") || strstr(info.description, "from the source at 0,0,0,0"))
+    return false;
+  g_autofree char *found = cli_source_checksum(file);
+  return g_strcmp0(found, stored) == 0;
+}
+
+bool cli_stale_examine_source(cli_archive *archive, const char *source, const char *path) {
+  g_autoptr(GPtrArray) unseen = unseen_records(archive);
+  if (unseen->len == 0 || !source_is_misplaced(archive, source, path)) return false;
+  for (guint i = 0; i < unseen->len; i++) ((cli_record *)unseen->pdata[i])->stale |= CLI_STALE_SOURCE_PLACE;
+  return true;
+}
+
+/* ---- Leaving the values out ---- */
+
+bool cli_stale_slices(const cli_archive *archive, const cli_record *record, const char *row, uint8_t *mask) {
+  const int length = archive->size[3];
+  bool whole = false;
+  for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
+    whole |= record->stale & causes[i].cause & ~CLI_STALE_TAIL && g_str_has_prefix(row, causes[i].rows);
+  memset(mask, whole, length);
+  if (whole || !(record->stale & CLI_STALE_TAIL)) return whole;
+  const bool any = mark_tail(archive, record, mask);
+  if (strcmp(row, "effective_mass") == 0) /* which also takes the next slice */
+    for (int t = 0; t + 1 < length; t++) mask[t] |= mask[t + 1];
+  return any;
+}
+
+lq_status cli_stale_replace(cli_record *old, cli_record *fresh) {
+  const char *name = NULL;
+  for (int i = 0; old->stale & CLI_STALE_WALL_MOMENTA && (name = lq_correlators_name(old->correlators, i)); i++)
+    if (g_str_has_prefix(name, MOMENTA))
+      CLI_TRY(lq_correlators_set(fresh->correlators, name, lq_correlators_get(old->correlators, name)));
+  fresh->stale |= old->stale & CLI_STALE_WALL_MOMENTA;
+  cli_record_set_text(&fresh->file, old->file); /* by which the journal finds it */
+  const cli_record before = *old;
+  *old = *fresh;
+  *fresh = before;
+  return LQ_OK;
+}
+
+void cli_stale_warn(cli_run *cli, cli_record *const *records, int count) {
+  for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
+    int affected = 0;
+    for (int k = 0; k < count; k++) affected += (records[k]->stale & causes[i].cause) != 0;
+    if (affected == 0) continue;
+    cli_log(cli, LQ_LOG_WARNING, "on %d of %d configurations, lattiq 0.1.0 stored %s; those values have no mean%s",
+            affected, count, causes[i].what,
+            causes[i].cause == CLI_STALE_WALL_MOMENTA
+              ? ""
+              : " until 'lattiq spectrum' is run again on the gauge files, with the same --out");
+  }
+}

@@ -1,0 +1,123 @@
+/* Whether files are of one ensemble. A configuration's plaquette scatters about its ensemble's mean with
+ *
+ *   sigma^2 = (dP / dbeta) / (6 sites),
+ *
+ * and dP / dbeta is known well enough from P itself. So even two files can be judged, with no spread of their own. */
+#include "core/statistics/roster.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef lq_roster_entry entry;
+
+/* dP / dbeta against P for the Wilson action, rounded up. The peak is the crossover near beta 5.5. */
+static const struct {
+  double plaquette, slope;
+} slopes[] = { { 0, 0.06 },    { 0.3, 0.1 },  { 0.4, 0.17 },  { 0.47, 0.3 }, { 0.52, 0.4 },  { 0.55, 0.3 },
+               { 0.58, 0.19 }, { 0.6, 0.14 }, { 0.64, 0.09 }, { 0.7, 0.06 }, { 0.8, 0.025 }, { 1, 1e-6 } };
+
+static const double false_alarms = 1e-4; /* the most for each way to split a list of independent configurations */
+static const double least_sigmas = 3;    /* the halves of one ensemble are 1.6 apart, however long it is */
+static const double widest = 2;          /* other actions may scatter this much more widely than Wilson's */
+static const double beta_rounding = 1e-5;
+
+static double scatter(double plaquette, double sites) {
+  const double p = CLAMP(plaquette, 0, 1);
+  size_t i = 1;
+  while (slopes[i].plaquette < p) i++;
+  const double along = (p - slopes[i - 1].plaquette) / (slopes[i].plaquette - slopes[i - 1].plaquette);
+  return sqrt((slopes[i - 1].slope + along * (slopes[i].slope - slopes[i - 1].slope)) / (6 * sites));
+}
+
+/* The lowest `below` plaquettes against the others. */
+typedef struct split {
+  int below;
+  double low, high; /* their means */
+  double excess;    /* their distance, over the most that one ensemble explains */
+} split;
+
+static split find_split(const lq_member *const *sorted, int count) {
+  const double n = count;
+  double sum = 0;
+  double squares = 0;
+  for (int i = 0; i < count; i++) sum += sorted[i]->plaquette;
+  for (int i = 0; i < count; i++) squares += pow(sorted[i]->plaquette - sum / n, 2);
+  split worst = { 0 };
+  double lower_sum = 0;
+  double log_choices = 0; /* of the ways to choose k of n */
+  for (int k = 1; k < count; k++) {
+    lower_sum += sorted[k - 1]->plaquette;
+    log_choices += log((n - k + 1) / k);
+    const double low = lower_sum / k;
+    const double high = (sum - lower_sum) / (n - k);
+    const double weight = k * (n - k) / n;
+    const double expected = MAX(scatter(sum / n, sorted[0]->sites), scatter((low + high) / 2, sorted[0]->sites));
+    const double within = sqrt(MAX(0, squares - weight * pow(high - low, 2)) / n);
+    const double sigmas = MAX(least_sigmas, sqrt(2 * (log_choices - log(false_alarms)) / weight));
+    const double excess = (high - low) / (sigmas * CLAMP(within, expected, widest * expected));
+    if (excess > worst.excess) worst = (split){ k, low, high, excess };
+  }
+  return worst;
+}
+
+static const lq_member *member_at(const lq_roster *roster, int place) {
+  return &roster->entries[roster->order[place]].member;
+}
+
+static lq_status check_couplings(const lq_roster *roster) {
+  const lq_member *first = NULL;
+  for (int i = 0; i < roster->count; i++) {
+    const lq_member *member = member_at(roster, i);
+    if (member->beta == 0) continue;
+    if (!first) first = member;
+    if (fabs(member->beta - first->beta) > beta_rounding * fabs(first->beta))
+      return lq_fail(LQ_ERR_INPUT,
+                     "the files are of two ensembles: %.800s has beta %.8g, and %.800s has %.8g; give one", first->path,
+                     first->beta, member->path, member->beta);
+  }
+  return LQ_OK;
+}
+
+/* Whether all state their coupling, and every stream ends on the same side of the @p divide. */
+static bool ends_alike(const lq_roster *roster, double divide) {
+  bool below = false;
+  bool above = false;
+  for (int i = 0; i < roster->count; i++) {
+    const entry *e = &roster->entries[roster->order[i]];
+    if (e->member.beta == 0) return false;
+    const bool last = i + 1 == roster->count || roster->entries[roster->order[i + 1]].stream != e->stream;
+    if (last && e->member.sites > 0) *(e->member.plaquette < divide ? &below : &above) = true;
+  }
+  return !(below && above);
+}
+
+static int by_plaquette(const void *first, const void *second) {
+  const double a = (*(const lq_member *const *)first)->plaquette;
+  const double b = (*(const lq_member *const *)second)->plaquette;
+  return (a > b) - (a < b);
+}
+
+lq_status lq_roster_check(const lq_roster *roster, bool *drifts) {
+  LQ_REQUIRE(roster);
+  if (drifts) *drifts = false;
+  LQ_TRY(check_couplings(roster));
+  g_autofree const lq_member **sorted = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(sorted, roster->count));
+  int count = 0;
+  for (int i = 0; i < roster->count; i++) {
+    const entry *e = &roster->entries[roster->order[i]];
+    const bool repeats = i > 0 && roster->entries[roster->order[i - 1]].links == e->links; /* no new evidence */
+    if (e->member.sites > 0 && !repeats) sorted[count++] = &e->member;
+  }
+  qsort((void *)sorted, count, sizeof *sorted, by_plaquette);
+  const split worst = find_split(sorted, count);
+  if (worst.excess <= 1) return LQ_OK;
+  if (ends_alike(roster, sorted[worst.below]->plaquette)) {
+    if (drifts) *drifts = true;
+    return LQ_OK;
+  }
+  return lq_fail(LQ_ERR_INPUT,
+                 "the files are of two ensembles, or not in equilibrium: the plaquette is %.5f on %d of them, such as "
+                 "%.800s, and %.5f on %d, such as %.800s; give one ensemble",
+                 worst.low, worst.below, sorted[0]->path, worst.high, count - worst.below, sorted[count - 1]->path);
+}
