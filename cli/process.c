@@ -12,9 +12,11 @@
 
 static char last_words[160];
 
-/* No clean-up, which would need memory or the other ranks. A launcher ends those when one rank leaves like this. */
+/* No other clean-up, which would need memory or the other ranks. A launcher ends those when one rank leaves like this.
+ */
 static _Noreturn void leave(const char *line) {
   G_GNUC_UNUSED const ssize_t written = write(STDERR_FILENO, line, strlen(line));
+  lq_file_abandon_writes();
   _exit(CLI_EXIT_OTHER);
 }
 
@@ -49,6 +51,23 @@ static void catch_failed_allocations(void) {
   g_log_set_default_handler(on_glib_message, NULL);
 }
 
+static void on_ending_signal(int signal_number) {
+  lq_file_abandon_writes();
+  (void)raise(signal_number);
+  _exit(128 + signal_number); /* the first process of a container survives its own signals */
+}
+
+/* Those of terminals and batch systems. One that is ignored, as under nohup, stays so. */
+static void catch_ending_signals(void) {
+  static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
+  const struct sigaction action = { .sa_handler = on_ending_signal, .sa_flags = SA_RESETHAND | SA_NODEFER };
+  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+    struct sigaction before;
+    if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+      (void)sigaction(signals[i], &action, NULL);
+  }
+}
+
 /* The next file to be opened would take the number of a closed stream, and get its text. Writing to this one fails. */
 static void fill_closed_streams(void) {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -57,6 +76,7 @@ static void fill_closed_streams(void) {
 
 void cli_process_prepare(void) {
   catch_failed_allocations();
+  catch_ending_signals();
   fill_closed_streams();
   /* A closed pipe or a file size limit is then a failed write like any other. */
   (void)signal(SIGPIPE, SIG_IGN);

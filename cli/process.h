@@ -6,7 +6,8 @@
 
 enum { CLI_EXIT_OTHER = 1, CLI_EXIT_BAD_INPUT = 2, CLI_EXIT_NOT_CONVERGED = 3 };
 
-/* Call it first. From then on, a failed allocation of GLib's ends the process with a message and CLI_EXIT_OTHER. */
+/* Call it first. From then on, a failed allocation of GLib's ends the process with a message and CLI_EXIT_OTHER,
+ * and a signal that ends it removes the files that it was writing. */
 void cli_process_prepare(void);
 
 /* Fail unless all that was printed has reached standard output. */

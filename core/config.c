@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_BYTES = 1 << 16 };
@@ -115,11 +116,22 @@ static char *find_file(void) {
   return NULL;
 }
 
-/* Up to @p room bytes, since the path may be an endless device. Returns an errno, or 0. */
-static int read_start(const char *path, char *bytes, size_t room, size_t *count) {
-  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO with no writer must not block */
-  if (descriptor < 0) return errno;
-  (void)fcntl(descriptor, F_SETFL, 0);
+/* Anything else could make a read wait for ever. /dev/null is the usual way to say that there is no file. */
+static const char *refuse_special(const char *path) {
+  struct stat file;
+  struct stat null;
+  if (stat(path, &file) != 0) return g_strerror(errno);
+  if (S_ISREG(file.st_mode) || (S_ISCHR(file.st_mode) && stat("/dev/null", &null) == 0 && file.st_rdev == null.st_rdev))
+    return NULL;
+  return S_ISDIR(file.st_mode) ? g_strerror(EISDIR) : "it is not a regular file";
+}
+
+/* Up to @p room bytes. Returns NULL, or why not. */
+static const char *read_start(const char *path, char *bytes, size_t room, size_t *count) {
+  const char *refusal = refuse_special(path);
+  if (refusal) return refusal;
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) return g_strerror(errno);
   int error = 0;
   while (*count < room && !error) {
     const ssize_t got = read(descriptor, bytes + *count, room - *count);
@@ -128,7 +140,7 @@ static int read_start(const char *path, char *bytes, size_t room, size_t *count)
     if (got < 0 && errno != EINTR) error = errno;
   }
   close(descriptor);
-  return error;
+  return error ? g_strerror(error) : NULL;
 }
 
 lq_status lq_config_read(lq_config *config) {
@@ -137,8 +149,8 @@ lq_status lq_config_read(lq_config *config) {
   if (!path) return LQ_OK;
   g_autofree char *bytes = g_malloc(MOST_BYTES + 1);
   size_t count = 0;
-  const int error = read_start(path, bytes, MOST_BYTES + 1, &count);
-  if (error) return lq_fail(LQ_ERR_INPUT, "cannot read the configuration file %s: %s", path, g_strerror(error));
+  const char *error = read_start(path, bytes, MOST_BYTES + 1, &count);
+  if (error) return lq_fail(LQ_ERR_INPUT, "cannot read the configuration file %s: %s", path, error);
   if (count > MOST_BYTES)
     return lq_fail(LQ_ERR_INPUT, "the configuration file %s is longer than the limit of %d bytes", path, MOST_BYTES);
   return lq_config_parse(config, path, bytes, count);

@@ -1,10 +1,11 @@
 /* Preloaded by tests/writes.sh, as a small disk that needs no right to mount one. The folder FULL_DISK holds at most
  * FULL_DISK_BYTES. With FULL_DISK_LATE space cannot be claimed ahead, as on many network file systems, so it runs out
- * in the middle of a file. */
+ * in the middle of a file. With FULL_DISK_SIGNAL the process gets the signal of that number as it writes there. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +38,8 @@ static bool overflows(int descriptor, off_t end) {
   const char *room = getenv("FULL_DISK_BYTES");
   struct stat file;
   if (!folder || !room || !is_inside(descriptor, folder) || fstat(descriptor, &file) != 0) return false;
-  return end > file.st_size && bytes_in(folder) + end - file.st_size > strtoll(room, NULL, 10);
+  const off_t listed = file.st_nlink > 0 ? file.st_size : 0; /* one with no name is not among the folder's */
+  return end > file.st_size && bytes_in(folder) + end - listed > strtoll(room, NULL, 10);
 }
 
 static int refuse(int error) {
@@ -53,6 +55,9 @@ int fallocate(int descriptor, int mode, off_t offset, off_t bytes) {
 }
 
 ssize_t pwrite(int descriptor, const void *data, size_t bytes, off_t offset) {
+  const char *folder = getenv("FULL_DISK");
+  const char *number = getenv("FULL_DISK_SIGNAL");
+  if (folder && number && is_inside(descriptor, folder)) (void)raise((int)strtol(number, NULL, 10));
   if (overflows(descriptor, offset + (off_t)bytes)) return refuse(ENOSPC);
   return syscall(SYS_pwrite64, descriptor, data, bytes, offset);
 }

@@ -18,8 +18,12 @@ static struct {
   int failed;     /* the step that it hit, or -1 */
 } disk = { -1, -1 };
 
+static bool is_temporary(const char *path) {
+  return g_str_has_suffix(path, ".part") || (strstr(path, "/#") && g_str_has_suffix(path, " (deleted)"));
+}
+
 static bool fails(step now, const char *path) {
-  if (disk.countdown < 0 || !g_str_has_suffix(path, ".part") || disk.countdown-- > 0) return false;
+  if (disk.countdown < 0 || !is_temporary(path) || disk.countdown-- > 0) return false;
   disk.failed = (int)now;
   errno = ENOSPC;
   return true;
@@ -52,7 +56,13 @@ INTERPOSED ssize_t pwrite(int descriptor, const void *data, size_t bytes, off_t 
 
 INTERPOSED int fsync(int descriptor) { return fails_on(SYNC, descriptor) ? -1 : REAL(fsync)(descriptor); }
 
-INTERPOSED int rename(const char *from, const char *to) { return fails(RENAME, from) ? -1 : REAL(rename)(from, to); }
+INTERPOSED int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
+  return fails(CREATE, to) ? -1 : REAL(linkat)(from_folder, from, to_folder, to, flags);
+}
+
+INTERPOSED int renameat(int from_folder, const char *from, int to_folder, const char *to) {
+  return fails(RENAME, from) ? -1 : REAL(renameat)(from_folder, from, to_folder, to);
+}
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* After the gauge formats. */

@@ -1,8 +1,11 @@
 /* A write that fails or is cut short never harms an older file, and leaves nothing under the final name. */
+#include "core/io/output.h"
 #include "tests/naive_files.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 static const int size[4] = { 4, 2, 2, 12 };
@@ -117,4 +120,89 @@ TEST(output, links_modes_and_long_names_survive) {
   CU_ASSERT(g_file_test(place.path, G_FILE_TEST_IS_SYMLINK) && stat(target, &status) == 0 &&
             (status.st_mode & 0777) == 0640);
   CU_ASSERT_EQUAL(scratch_count(&place), 2);
+}
+
+/* A group that we may give a file, other than the one that it would get; or -1. */
+static gid_t another_group(void) {
+  gid_t groups[256];
+  if (geteuid() == 0) return 4242;
+  for (int i = getgroups(G_N_ELEMENTS(groups), groups) - 1; i >= 0; i--)
+    if (groups[i] != getegid()) return groups[i];
+  return (gid_t)-1;
+}
+
+TEST(output, the_group_and_the_owner_survive) {
+  g_auto(scratch) place = scratch_new();
+  const gid_t group = another_group();
+  const uid_t owner = geteuid() == 0 ? 4243 : geteuid();
+  MUST(lq_file_replace(test_context(), place.path, "older", 5));
+  if (group == (gid_t)-1 || chown(place.path, owner, group) != 0) SKIP("there is no other group to give a file");
+  MUST(lq_agree(test_context(), LQ_OK));
+  MUST(write_something(test_context(), place.path, LQ_FORMAT_ILDG));
+  struct stat status;
+  CU_ASSERT(!holds(place.path, "older") && stat(place.path, &status) == 0 && status.st_gid == group &&
+            status.st_uid == owner);
+}
+
+TEST(output, an_access_list_survives_and_none_is_gained) {
+  /* Little-endian: the version; then tag, rights and number for the owner, user 7, the group, the mask and others. */
+  static const char list[] = "\2\0\0\0"
+                             "\1\0\6\0\377\377\377\377"
+                             "\2\0\4\0\7\0\0\0"
+                             "\4\0\0\0\377\377\377\377"
+                             "\20\0\4\0\377\377\377\377"
+                             "\40\0\0\0\377\377\377\377";
+  const char *name = "system.posix_acl_access";
+  const ssize_t bytes = sizeof list - 1;
+  char found[2 * sizeof list];
+  SKIP_UNLESS_ALONE();
+  g_auto(scratch) place = scratch_new();
+  MUST(lq_file_replace(test_context(), place.path, "older", 5));
+  if (setxattr(place.folder, "system.posix_acl_default", list, bytes, 0) != 0) SKIP("the file system has no ACLs");
+  MUST(lq_file_replace(test_context(), place.path, "newer", 5));
+  CU_ASSERT(getxattr(place.path, name, found, sizeof found) < 0);
+  CU_ASSERT(removexattr(place.folder, "system.posix_acl_default") == 0 &&
+            setxattr(place.path, name, list, bytes, 0) == 0);
+  MUST(lq_file_replace(test_context(), place.path, "newest", 6));
+  CU_ASSERT(getxattr(place.path, name, found, sizeof found) == bytes && memcmp(found, list, bytes) == 0);
+}
+
+TEST(output, a_write_removes_only_what_dead_writers_left) {
+  SKIP_UNLESS_ALONE();
+  g_auto(scratch) place = scratch_new();
+  char live[PATH_MAX];
+  char dead[PATH_MAX];
+  lq_temporary writer[2];
+  for (int i = 0; i < 2; i++)
+    CU_ASSERT(lq_temporary_create(&writer[i], place.path, true, 0600, i ? dead : live) == 0 &&
+              write(writer[i].descriptor, "links", 5) == 5);
+  *writer[1].name = '\0'; /* so that the file stays, as after SIGKILL */
+  lq_temporary_clear(&writer[1]);
+  static const char *const names[] = { ".a.lattiq-00000000-abcdef.part", ".b.lattiq-00000000-abcdef.part",
+                                       ".download.abcdef.part" };
+  for (int i = 0; i < 3; i++) { /* another host's of today and of long ago, and another program's */
+    g_autofree char *path = g_build_filename(place.folder, names[i], NULL);
+    CU_ASSERT(g_file_set_contents(path, "links", 5, NULL));
+    if (i > 0) CU_ASSERT_EQUAL(utimensat(AT_FDCWD, path, (struct timespec[2]){ 0 }, 0), 0);
+  }
+  MUST(lq_file_replace(test_context(), place.path, "newer", 5));
+  CU_ASSERT(holds(live, "links") && !g_file_test(dead, G_FILE_TEST_EXISTS));
+  for (int i = 0; i < 3; i++) {
+    g_autofree char *path = g_build_filename(place.folder, names[i], NULL);
+    CU_ASSERT_EQUAL(holds(path, "links"), i != 1);
+  }
+  lq_temporary_clear(&writer[0]);
+}
+
+TEST(output, a_write_stays_in_the_folder_that_it_began_in) {
+  SKIP_UNLESS_ALONE();
+  g_auto(scratch) place = scratch_new();
+  g_auto(scratch) moved = scratch_new();
+  g_auto(lq_output) output = { 0 };
+  MUST(lq_output_open(&output, test_context(), place.path));
+  MUST(lq_output_put(&output, 0, "first", 5));
+  CU_ASSERT(rename(place.folder, moved.folder) == 0 && mkdir(place.folder, 0700) == 0);
+  MUST(lq_file_replace(test_context(), place.path, "second", 6));
+  MUST(lq_output_commit(&output));
+  CU_ASSERT(holds(place.path, "second") && holds(moved.path, "first"));
 }

@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <linux/limits.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
@@ -24,26 +25,20 @@ static lq_status refuse_errno(const lq_output *output, int error) {
                                    : "choose another path");
 }
 
-/* Where the name starts, after the folder and its slash. */
-static int name_offset(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (int)(slash + 1 - path) : 0;
-}
-
 /* Renaming onto a symbolic link would replace the link, and leave its file as it was. Says whether the result fits. */
 static bool follow_links(const char *path, char target[PATH_MAX]) {
   if (g_strlcpy(target, path, PATH_MAX) >= PATH_MAX) return false;
   for (int i = 0; i < MOST_LINKS; i++) {
     char next[PATH_MAX + 1] = "";
     if (readlink(target, next, PATH_MAX) < 0) break;
-    const size_t kept = *next == '/' ? 0 : (size_t)name_offset(target);
+    const size_t kept = *next == '/' ? 0 : (size_t)lq_name_offset(target);
     if (g_strlcpy(target + kept, next, PATH_MAX - kept) >= PATH_MAX - kept) return false;
   }
   return true;
 }
 
 static lq_status create_temporary(lq_output *output, const char *path) {
-  if (!path[name_offset(path)]) return lq_fail(LQ_ERR_OUTPUT, "cannot write '%s': it lacks a file name", path);
+  if (!path[lq_name_offset(path)]) return lq_fail(LQ_ERR_OUTPUT, "cannot write '%s': it lacks a file name", path);
   if (!follow_links(path, output->target))
     return lq_fail(LQ_ERR_OUTPUT, "cannot write %.100s: the path is too long; choose a shorter one", path);
   struct stat old;
@@ -51,26 +46,20 @@ static lq_status create_temporary(lq_output *output, const char *path) {
   if (!exists && errno != ENOENT) return refuse_errno(output, errno);
   if (exists && !S_ISREG(old.st_mode)) return refuse(output, "it is not a regular file; choose another path");
   if (exists && access(output->target, W_OK) != 0) return refuse_errno(output, errno);
-
-  const int folder = name_offset(output->target);
-  const char *stem = strlen(output->target + folder) > NAME_MAX / 2 ? "lattiq" : output->target + folder;
-  char name[PATH_MAX];
-  if (g_snprintf(name, sizeof name, "%.*s.%s.XXXXXX.part", folder, output->target, stem) >= PATH_MAX)
-    return refuse_errno(output, ENAMETOOLONG);
-  g_strdelimit(name + folder, ":", '_'); /* MPI-IO takes what comes before a colon for the kind of file system */
-  const int descriptor = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0666);
-  if (descriptor < 0) return refuse_errno(output, errno);
-  g_strlcpy(output->temporary, name, sizeof output->temporary);
-  if (exists) (void)fchmod(descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR); /* not every file system has modes */
-  close(descriptor);
-  return LQ_OK;
+  /* What will replace a file is private until it gets that file's rights. */
+  const int error = lq_temporary_create(&output->made, output->target, output->context->ranks.size > 1,
+                                        exists ? 0600 : 0666, output->temporary);
+  return error ? refuse_errno(output, error) : LQ_OK;
 }
 
 lq_status lq_output_open(lq_output *output, lq_context *context, const char *path) {
   *output = (lq_output){ .context = context };
   g_strlcpy(output->path, path, sizeof output->path);
   LQ_TRY(lq_agree(context, leads(output) ? create_temporary(output, path) : LQ_OK));
-  return lq_broadcast(context, output->temporary, sizeof output->temporary, 0);
+  LQ_TRY(lq_broadcast(context, output->temporary, sizeof output->temporary, 0));
+  /* On every rank: a launcher may kill rank 0 outright once a signal has ended another. */
+  if (!leads(output) || *output->made.name) output->ticket = lq_unfinished_add(output->temporary);
+  return LQ_OK;
 }
 
 /* A write beyond this limit would end the process with SIGXFSZ. */
@@ -151,32 +140,60 @@ lq_status lq_output_end(lq_output *output, lq_status status) {
   return under_final_name(output, status == LQ_OK ? closed : lq_fail(status, "%s", message));
 }
 
-static int sync_path(const char *path, int flags) {
-  const int descriptor = open(path, flags | O_CLOEXEC);
-  if (descriptor < 0) return errno;
-  const int error = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  return error;
+/* The new file may have a list from its folder's default, where the old one has none. Says whether it is as the old. */
+static bool copy_access_lists(const char *old, int descriptor) {
+  static const char *const names[] = { "system.posix_acl_access", "system.nfs4_acl" };
+  char list[XATTR_SIZE_MAX];
+  bool copied = true;
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    const ssize_t bytes = getxattr(old, names[i], list, sizeof list);
+    if (bytes >= 0)
+      copied &= fsetxattr(descriptor, names[i], list, (size_t)bytes, 0) == 0;
+    else if (errno == ENODATA)
+      (void)fremovexattr(descriptor, names[i]);
+  }
+  return copied;
 }
 
-static lq_status commit(const lq_output *output) {
-  const int error = sync_path(output->temporary, O_WRONLY);
+/* The owner comes last, since a file that is given away can no longer be changed. */
+static void inherit_access(const lq_output *output) {
+  const int descriptor = output->made.descriptor;
+  struct stat old;
+  struct stat ours;
+  if (fstatat(output->made.folder, output->made.target, &old, 0) != 0 || fstat(descriptor, &ours) != 0) return;
+  const bool group = ours.st_gid == old.st_gid || fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+  const bool kept = group && copy_access_lists(output->target, descriptor);
+  mode_t mode = (old.st_mode & 0777) | S_IRUSR | S_IWUSR;
+  if (!kept) {
+    mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3; /* those rights were meant for other people */
+    lq_log(output->context, LQ_LOG_WARNING, "%s cannot keep its %s, so the new file's group has no rights of its own",
+           output->path, group ? "access list" : "group, which is not one of yours");
+  }
+  (void)fchmod(descriptor, mode); /* not every file system has modes */
+  if (ours.st_uid != old.st_uid && fchown(descriptor, old.st_uid, (gid_t)-1) != 0)
+    lq_log(output->context, LQ_LOG_INFO, "%s was another user's, and is now yours", output->path);
+  if (old.st_nlink > 1)
+    lq_log(output->context, LQ_LOG_INFO, "%s had other hard links, and they keep the older file", output->path);
+}
+
+static lq_status commit(lq_output *output) {
+  int error = fsync(output->made.descriptor) == 0 ? lq_temporary_link(&output->made) : errno;
   if (error) return refuse_errno(output, error);
-  if (rename(output->temporary, output->target) != 0) return refuse_errno(output, errno);
-  char folder[PATH_MAX];
-  g_snprintf(folder, sizeof folder, "%.*s.", name_offset(output->target), output->target);
-  (void)sync_path(folder, O_RDONLY | O_DIRECTORY); /* some file systems cannot, and the file is whole either way */
-  return LQ_OK;
+  inherit_access(output);
+  error = lq_temporary_rename(&output->made);
+  return error ? refuse_errno(output, error) : LQ_OK;
 }
 
 lq_status lq_output_commit(lq_output *output) {
   LQ_TRY(lq_agree(output->context, leads(output) ? commit(output) : LQ_OK));
-  *output->temporary = '\0';
+  lq_output_clear(output);
   return LQ_OK;
 }
 
 void lq_output_clear(lq_output *output) {
-  if (*output->temporary && leads(output)) (void)unlink(output->temporary);
+  lq_temporary_clear(&output->made);
+  lq_unfinished_remove(output->ticket);
+  output->ticket = 0;
   *output->temporary = '\0';
 }
 

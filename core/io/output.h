@@ -1,17 +1,18 @@
-/* A file that gets its name only once it is whole and on the disk. Until then it is .NAME.XXXXXX.part in the same
- * folder. All calls but lq_output_clear() are collective. */
+/* A file that gets its name only once it is whole and on the disk. All calls but lq_output_clear() are
+ * collective. */
 #ifndef LQ_CORE_IO_OUTPUT_H
 #define LQ_CORE_IO_OUTPUT_H
 
 #include "core/context.h"
-
-#include <limits.h>
+#include "core/io/temporary.h"
 
 typedef struct lq_output {
   lq_context *context;
   char path[PATH_MAX];      /* as the caller gave it */
   char target[PATH_MAX];    /* rank 0: the same, with a symbolic link followed */
-  char temporary[PATH_MAX]; /* empty once committed */
+  char temporary[PATH_MAX]; /* by which every rank can open it; empty once committed */
+  lq_temporary made;        /* rank 0 */
+  int ticket;               /* from lq_unfinished_add() */
   lq_file *file;            /* open between lq_output_begin() and lq_output_end() */
 } lq_output;
 
@@ -29,7 +30,7 @@ lq_status lq_output_put(const lq_output *output, uint64_t offset, const void *da
 lq_status lq_output_begin(lq_output *output);
 lq_status lq_output_end(lq_output *output, lq_status status);
 
-/* Sync, rename, and sync the folder. */
+/* Sync, give the file the access rights of the one that it replaces, rename, and sync the folder. */
 lq_status lq_output_commit(lq_output *output);
 
 /* Remove the file unless it was committed. */

@@ -161,5 +161,9 @@ LQ_API lq_status lq_file_check_writable(lq_context *context, const char *path, u
 /** Write a small file as safely as the ones above. Only rank 0's @p data and @p bytes count. */
 LQ_API lq_status lq_file_replace(lq_context *context, const char *path, const void *data, size_t bytes);
 
+/** Remove the hidden files of the writes that this process has under way, which then fail. It is for a signal handler
+ *  that ends the process, and is safe there. It is not collective. Without it, a later write removes them. */
+LQ_API void lq_file_abandon_writes(void);
+
 LQ_END_DECLS
 #endif
