@@ -60,9 +60,7 @@ INTERPOSED int linkat(int from_folder, const char *from, int to_folder, const ch
   return fails(CREATE, to) ? -1 : REAL(linkat)(from_folder, from, to_folder, to, flags);
 }
 
-INTERPOSED int renameat(int from_folder, const char *from, int to_folder, const char *to) {
-  return fails(RENAME, from) ? -1 : REAL(renameat)(from_folder, from, to_folder, to);
-}
+INTERPOSED int rename(const char *from, const char *to) { return fails(RENAME, from) ? -1 : REAL(rename)(from, to); }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* After the gauge formats. */

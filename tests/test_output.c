@@ -194,7 +194,7 @@ TEST(output, a_write_removes_only_what_dead_writers_left) {
   lq_temporary_clear(&writer[0]);
 }
 
-TEST(output, a_write_stays_in_the_folder_that_it_began_in) {
+TEST(output, a_write_does_not_end_in_another_folder) {
   SKIP_UNLESS_ALONE();
   g_auto(scratch) place = scratch_new();
   g_auto(scratch) moved = scratch_new();
@@ -203,6 +203,7 @@ TEST(output, a_write_stays_in_the_folder_that_it_began_in) {
   MUST(lq_output_put(&output, 0, "first", 5));
   CU_ASSERT(rename(place.folder, moved.folder) == 0 && mkdir(place.folder, 0700) == 0);
   MUST(lq_file_replace(test_context(), place.path, "second", 6));
-  MUST(lq_output_commit(&output));
-  CU_ASSERT(holds(place.path, "second") && holds(moved.path, "first"));
+  REFUSED(lq_output_commit(&output), LQ_ERR_OUTPUT, "moved");
+  lq_output_clear(&output);
+  CU_ASSERT(holds(place.path, "second") && scratch_count(&moved) == 0);
 }

@@ -178,9 +178,11 @@ static void inherit_access(const lq_output *output) {
 
 static lq_status commit(lq_output *output) {
   int error = fsync(output->made.descriptor) == 0 ? lq_temporary_link(&output->made) : errno;
-  if (error) return refuse_errno(output, error);
-  inherit_access(output);
-  error = lq_temporary_rename(&output->made);
+  if (!error) {
+    inherit_access(output);
+    error = lq_temporary_rename(&output->made, output->target);
+  }
+  if (error == ENOENT) return refuse(output, "its folder was moved or deleted meanwhile; write it again");
   return error ? refuse_errno(output, error) : LQ_OK;
 }
 

@@ -146,8 +146,11 @@ int lq_temporary_link(lq_temporary *file) {
   return 0;
 }
 
-int lq_temporary_rename(lq_temporary *file) {
-  if (renameat(file->folder, file->name, file->folder, file->target) != 0) return errno;
+int lq_temporary_rename(lq_temporary *file, const char *target) {
+  char path[PATH_MAX];
+  if (g_snprintf(path, sizeof path, "%.*s%s", lq_name_offset(target), target, file->name) >= PATH_MAX)
+    return ENAMETOOLONG;
+  if (rename(path, target) != 0) return errno;
   *file->name = '\0';
   const int readable = openat(file->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (readable < 0) return 0;

@@ -31,8 +31,9 @@ int lq_temporary_create(lq_temporary *file, const char *target, bool shared, mod
 /* Give it its hidden name if it has none. */
 int lq_temporary_link(lq_temporary *file);
 
-/* Then give it the target's name, and sync the folder. */
-int lq_temporary_rename(lq_temporary *file);
+/* Then rename it to the @p target that it was made for, and sync the folder. This fails if that path no longer leads to
+ * the same folder, which callers rely on so as not to write into another job's. */
+int lq_temporary_rename(lq_temporary *file, const char *target);
 
 /* Remove the file unless it was renamed. */
 void lq_temporary_clear(lq_temporary *file);
