@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-/* A steady drift passes for a tau_int of about a fifth of its length, whatever that is. */
-enum { STEADY_TIMES = 10, ERROR_TIMES = 20, LEAST_STEADY = 10, LEAST_FOR_ERROR = 20 };
+/* A steady drift passes for a tau_int of about a fifth of its length, whatever that is. Errors from 25 tau_int cover
+ * the truth in 57% of the draws of a known process, and those from 40 in 64%, where 68% are due. */
+enum { STEADY_TIMES = 10, LEAST_STEADY = 10, ERROR_TIMES = 40 };
 static const double drift_deviations = 5;
 
 typedef struct series {
@@ -39,15 +40,11 @@ static int unsettled_updates(const series *counted, const series *later) {
   return unsettled;
 }
 
-static bool spans(const series *part, double tau_int, int times, int least) {
-  return part->count >= least && part->count >= times * tau_int;
-}
-
 /* Why the run has no mean, or NULL. The caller frees the text. */
 static char *doubt_mean(const series *counted, const series *later) {
   if (counted->count == 0) return g_strdup("there are no updates after the warm-up");
   if (isnan(counted->summary.mean) || isnan(later->summary.mean)) return g_strdup("a part of the history is lost");
-  const bool steady = spans(later, later->summary.tau_int, STEADY_TIMES, LEAST_STEADY);
+  const bool steady = later->count >= LEAST_STEADY && later->count >= STEADY_TIMES * later->summary.tau_int;
   if (later->count >= LEAST_STEADY && unsettled_updates(counted, later) > 0)
     return g_strdup("the plaquette still drifts after the warm-up; give a longer --warmup");
   if (!steady) return g_strdup("the run is too short to show that it is thermalised; give more --warmup or --updates");
@@ -67,13 +64,15 @@ static lq_status judge(cli_run *cli, const double *all, int warmup, int updates,
     summary->mean = summary->error = summary->tau_int = NAN;
     return LQ_OK;
   }
-  /* A short series underestimates its own tau_int. */
-  const double tau_int = later.count > updates ? fmax(summary->tau_int, later.summary.tau_int) : summary->tau_int;
-  if (isfinite(summary->error) && spans(&counted, tau_int, ERROR_TIMES, LEAST_FOR_ERROR)) return LQ_OK;
+  /* A short series that underestimates its tau_int would pass for long enough, so a longer one is asked too. */
+  series longer;
+  CLI_TRY(summarize_last(all, total, updates + warmup / 2, &longer));
+  const double tau_int = fmax(summary->tau_int, longer.summary.tau_int);
+  if (isfinite(summary->error) && updates >= ERROR_TIMES * tau_int) return LQ_OK;
   cli_log(cli, LQ_LOG_WARNING,
           "plaquette_error and tau_int are null: the run is too short to measure its autocorrelation; give --updates "
           "%.0f or more",
-          2 * fmax(LEAST_FOR_ERROR, ERROR_TIMES * tau_int));
+          2 * ERROR_TIMES * tau_int);
   summary->error = summary->tau_int = NAN;
   return LQ_OK;
 }
