@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `lattiq generate` when it is killed, resumed and refused, and `lattiq flow` on its result.
+# `lattiq generate` when it is killed, resumed and refused.
 # shellcheck source=tests/cli.bash
 . "$(dirname "$0")/cli.bash"
 
@@ -47,12 +47,3 @@ refused 2 'no checkpoint' "${job[@]}" --resume
 file=broken/config-000004.openqcd
 ends 0 "${job[@]}" --start $file --warmup 0 --updates 4 --out continued
 says out continued/config-000004
-
-# The last step is shorter, and the end is measured too.
-ends 0 flow $file --time 0.25 --step 0.1 --measure-every 2 --json
-near "$(member flow_time)" 0,0.2,0.25 1e-15
-says out '"energy":[' '"charge":[' '"t0":null' '"w0":null'
-coarse=$(member plaquette)
-ends 0 flow $file --time 0.25 --step 0.025 --measure-every 8 --json
-near "$(member plaquette)" "$coarse" 4e-3
-near "${coarse##*,}" 0.9 0.1

@@ -93,6 +93,84 @@ TEST(smear, flow_runs_in_every_format) {
   }
 }
 
+static double roughness(const naive_gauge *links) {
+  const naive_observables sums = naive_measure(links);
+  return 1 - (sums.plaquette[0] + sums.plaquette[1]) / (18 * (double)naive_volume(links->size));
+}
+
+/* A faint transverse wave with the momentum pi in every direction. */
+static naive_gauge *fastest_mode(void) {
+  naive_gauge *links = naive_gauge_new(size, NAIVE_UNIT, 0);
+  for (size_t site = 0; site < naive_volume(size); site++)
+    for (size_t mu = 0; mu < 2; mu++) {
+      const double angle = (site + site / 2 + site / 4 + site / 8 + mu) % 2 ? 1e-3 : -1e-3;
+      links->links[4 * site + mu].e[0] = cexp(I * angle);
+      links->links[4 * site + mu].e[4] = cexp(-I * angle);
+    }
+  return links;
+}
+
+TEST(smear, flow_refuses_just_the_steps_that_roughen) {
+  static const double limits[2] = { 0.15705, 0.09423 };
+  g_autofree naive_gauge *wave = fastest_mode();
+  for (int i = 0; i < 2; i++) {
+    const lq_flow_options options = { sizeof options, i ? LQ_FLOW_SYMANZIK : LQ_FLOW_WILSON };
+    const double below = 0.999 * limits[i];
+    const double above = 1.001 * limits[i];
+    g_autofree naive_gauge *grown = naive_gauge_copy(wave);
+    naive_flow_step(grown, options.action, above);
+    CU_ASSERT(roughness(grown) > 1.004 * roughness(wave));
+
+    g_autoptr(lq_gauge) gauge = NULL;
+    g_autoptr(lq_flow) flow = NULL;
+    MUST(fixture_gauge_new(test_context(), wave, &gauge));
+    MUST(lq_flow_new(gauge, &options, &flow));
+    REFUSED(lq_flow_check_step(&options, above, 2), LQ_ERR_ARGUMENT, "stability limit");
+    REFUSED(lq_flow_advance(flow, above, 20), LQ_ERR_ARGUMENT, "stability limit");
+    AT_MOST(fixture_gauge_error(gauge, wave), 0, "a refused flow's change");
+    MUST(lq_flow_check_step(&options, below, 1000));
+    MUST(lq_flow_advance(flow, below, 20));
+    g_autofree naive_gauge *damped = fixture_gauge_gather(gauge);
+    AT_MOST(roughness(damped) / roughness(wave), 0.9, "action %d", i);
+  }
+}
+
+TEST(smear, symanzik_steps_of_a_tenth_reach_the_time_1) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 12);
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_flow) flow = NULL;
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_flow_new(gauge, &(lq_flow_options){ sizeof(lq_flow_options), LQ_FLOW_SYMANZIK }, &flow));
+  for (int field = 0; field < 2; field++) {
+    REFUSED(lq_flow_advance(flow, 0.101, 1), LQ_ERR_ARGUMENT, "0.0942");
+    for (int step = 0; step < 10; step++) MUST(lq_flow_advance(flow, 0.1, 1));
+    REFUSED(lq_flow_advance(flow, 0.1, 1), LQ_ERR_ARGUMENT, "0.0942");
+    MUST(fixture_gauge_import(gauge, links));
+  }
+}
+
+TEST(smear, stout_takes_usual_values_and_refuses_runaways) {
+  g_autofree naive_gauge *wave = fastest_mode();
+  g_autoptr(GString) log = g_string_new(NULL);
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  MUST(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .log = fixture_log, .user = log }, &context));
+  MUST(fixture_gauge_new(context, wave, &gauge));
+  REFUSED(lq_gauge_stout(gauge, 0.5, 2), LQ_ERR_ARGUMENT, "unstable");
+  REFUSED(lq_gauge_stout(gauge, 0.13, 100), LQ_ERR_ARGUMENT, "unstable");
+  REFUSED(lq_gauge_stout(gauge, -0.1, 4), LQ_ERR_ARGUMENT, "unstable");
+  AT_MOST(fixture_gauge_error(gauge, wave), 0, "a refused smearing's change");
+
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 12);
+  MUST(fixture_gauge_import(gauge, links));
+  MUST(lq_gauge_stout(gauge, 0.15, 6));
+  MUST(lq_gauge_stout(gauge, 0.125, 50));
+  CU_ASSERT(!fixture_logged(log, "rougher"));
+  MUST(fixture_gauge_import(gauge, wave));
+  MUST(lq_gauge_stout(gauge, 0.5, 1));
+  CU_ASSERT(fixture_logged(log, "rougher"));
+}
+
 /* The large rho makes the exponential scale and square. */
 TEST(smear, stout_matches_its_definition) {
   for (int kind = 0; kind < 4; kind++) {
@@ -131,6 +209,30 @@ TEST(smear, scales_of_a_known_curve) {
   energies[7] = energies[6];
   times[3] = times[2];
   REFUSED(lq_flow_scales(times, energies, 9, &t0, &w0), LQ_ERR_ARGUMENT, "rising");
+}
+
+/* t^2 E = 0.1 (1 - exp(-8 t)) + 0.2 t has the early knee of a real one. */
+TEST(smear, scales_from_any_spacing_are_right_or_refused) {
+  enum { MOST = 401 };
+  static const double want[2] = { 1.00016751, 1.22472982 };
+  for (int spacing = 1; spacing < MOST; spacing++) {
+    double times[MOST];
+    double energies[MOST];
+    const size_t count = (MOST - 1) / (size_t)spacing + 1;
+    for (size_t i = 0; i < count; i++) {
+      const double t = times[i] = 0.01 * spacing * (double)i;
+      energies[i] = i ? (0.1 * (1 - exp(-8 * t)) + 0.2 * t) / (t * t) : 1;
+    }
+    for (int i = 0; i < 2; i++) {
+      double scale = 0;
+      const lq_status status = lq_flow_scales(times, energies, count, i ? NULL : &scale, i ? &scale : NULL);
+      if (status == LQ_OK)
+        AT_MOST(fabs(scale / want[i] - 1), 1e-3, "scale %d at a spacing of %d", i, spacing);
+      else
+        CU_ASSERT(spacing > 10 && isnan(scale) && strstr(lq_last_error(), "too far apart"));
+    }
+    if (spacing == 1) REFUSED(lq_flow_scales(times + 200, energies + 200, 9, times, NULL), LQ_ERR_ARGUMENT, "before");
+  }
 }
 
 static void check_fat_links(const naive_gauge *links, lq_action action, double parameter, const naive_gauge *x,

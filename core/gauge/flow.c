@@ -10,7 +10,24 @@ struct lq_flow {
   lq_array spare, exponent;
   uint64_t version; /* of the links that `special` describes */
   bool special;
+  double unstable_time; /* that these links have flowed in steps past the limit */
 };
+
+/* On a smooth field the flow damps each mode at its own rate. The fastest has the momentum pi in all directions: its
+ * rate is the Laplacian's 16 times the weight of the staples, for it leaves every rectangle as it is. */
+static const double fastest_rate = 16;
+static const double symanzik_staples = 5.0 / 3;
+
+/* A step multiplies a mode by 1 - z + z^2 / 2 - z^3 / 6, where z is step times rate. This z makes that -1. */
+static const double most_damping = 2.5127453266183286;
+
+/* Other programs run the Symanzik flow in steps of 0.1, just past its limit of 0.0942. A rough field has lower rates
+ * at first, so until this time the plaquette of a thermalised one is off by 5e-5 only. By the time 3 it is ruined. */
+static const double customary_step = 0.1, customary_time = 1;
+
+/* Past rho = 1/8 a stout step amplifies the fastest mode. Actions in use stay below this in all their steps together,
+ * and so does rho = 0.15 up to ten times. */
+static const double most_stout_growth = 30;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
 
@@ -23,15 +40,37 @@ static lq_status flow_create(lq_gauge *gauge, lq_flow_action action, lq_flow **o
   return LQ_OK;
 }
 
+static lq_status read_options(const lq_flow_options *options, lq_flow_options *given) {
+  LQ_TRY(LQ_READ_STRUCT(given, options));
+  if (given->action == LQ_FLOW_WILSON || given->action == LQ_FLOW_SYMANZIK) return LQ_OK;
+  return lq_fail(LQ_ERR_ARGUMENT, "there is no flow action %d; give LQ_FLOW_WILSON or LQ_FLOW_SYMANZIK", given->action);
+}
+
+static double step_limit(lq_flow_action action) {
+  return most_damping / fastest_rate / (action == LQ_FLOW_SYMANZIK ? symanzik_staples : 1);
+}
+
+static lq_status check_step(lq_flow_action action, double step, double time) {
+  if (!(step > 0)) return lq_fail(LQ_ERR_ARGUMENT, "the flow's step is %g; give one above 0, such as 0.01", step);
+  if (step <= step_limit(action) || (step <= customary_step && time <= customary_time * (1 + 1e-9))) return LQ_OK;
+  return lq_fail(LQ_ERR_ARGUMENT,
+                 "a step of %g is past the stability limit of the %s flow, and would roughen the field; give one of "
+                 "at most %.3g, such as 0.01",
+                 step, action == LQ_FLOW_SYMANZIK ? "Symanzik" : "Wilson", step_limit(action));
+}
+
+lq_status lq_flow_check_step(const lq_flow_options *options, double step, double time) {
+  lq_flow_options given;
+  LQ_TRY(read_options(options, &given));
+  return check_step(given.action, step, time);
+}
+
 lq_status lq_flow_new(lq_gauge *gauge, const lq_flow_options *options, lq_flow **out) {
   LQ_REQUIRE(out);
   *out = NULL;
   LQ_REQUIRE(gauge);
   lq_flow_options given;
-  LQ_TRY(LQ_READ_STRUCT(&given, options));
-  if (given.action != LQ_FLOW_WILSON && given.action != LQ_FLOW_SYMANZIK)
-    return lq_fail(LQ_ERR_ARGUMENT, "there is no flow action %d; give LQ_FLOW_WILSON or LQ_FLOW_SYMANZIK",
-                   given.action);
+  LQ_TRY(read_options(options, &given));
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(flow_create(gauge, given.action, &flow));
   lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_GAUGE, LQ_SITES_ALL, gauge->links.desc.precision);
@@ -81,7 +120,7 @@ static lq_status run_step(lq_flow *flow, double step) {
   static const double memory[3] = { 0, -17.0 / 9, -1 };
   const bool symanzik = flow->action == LQ_FLOW_SYMANZIK;
   for (int i = 0; i < 3; i++)
-    LQ_TRY(run_stage(flow, (lq_flow_stage){ .staples = step * fresh[i] * (symanzik ? 5.0 / 3 : 1),
+    LQ_TRY(run_stage(flow, (lq_flow_stage){ .staples = step * fresh[i] * (symanzik ? symanzik_staples : 1),
                                             .rectangles = step * fresh[i] * (symanzik ? -1.0 / 12 : 0),
                                             .memory = memory[i],
                                             .remember = i < 2,
@@ -91,32 +130,48 @@ static lq_status run_step(lq_flow *flow, double step) {
 
 lq_status lq_flow_advance(lq_flow *flow, double step, int count) {
   LQ_REQUIRE(flow);
-  if (!(step > 0 && step <= 1))
-    return lq_fail(LQ_ERR_ARGUMENT, "the flow's step is %g; give one above 0 and at most 1, such as 0.01", step);
   if (count < 0) return lq_fail(LQ_ERR_ARGUMENT, "the flow has %d steps; give 0 or more", count);
+  if (flow->version != flow->gauge->version) flow->unstable_time = 0;
+  LQ_TRY(check_step(flow->action, step, flow->unstable_time + count * step));
   lq_context *context = flow->gauge->lattice->context;
-  /* The Laplacian's largest eigenvalue is 16, or 16 (1 + 1/3) with rectangles, and the scheme damps up to 2.51. */
-  const double limit = 2.51 / (flow->action == LQ_FLOW_SYMANZIK ? 64.0 / 3 : 16);
-  if (step > limit)
-    lq_log_once(context, LQ_LOG_WARNING,
-                "a flow step above %.3f is unstable and roughens the field; take a smaller one", limit);
   const uint64_t before = flow->gauge->version;
   for (int i = 0; i < count; i++) {
     LQ_TRY(lq_gauge_settle(flow->gauge, before, run_step(flow, step)));
+    if (step > step_limit(flow->action)) flow->unstable_time += step;
     if (count > 1) LQ_TRY(lq_progress(context, "gradient flow", (i + 1.0) / count));
   }
   return LQ_OK;
 }
 
-lq_status lq_gauge_stout(lq_gauge *gauge, double rho, int steps) {
-  LQ_REQUIRE(gauge);
-  if (!(fabs(rho) <= 100) || steps < 0)
-    return lq_fail(LQ_ERR_ARGUMENT,
-                   "stout smearing has rho %g and %d steps; give a rho such as 0.1 and 0 or more steps", rho, steps);
+static lq_status run_stout(lq_gauge *gauge, double rho, int steps) {
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(flow_create(gauge, LQ_FLOW_WILSON, &flow));
   const uint64_t before = gauge->version;
   lq_status status = LQ_OK;
   for (int i = 0; i < steps && status == LQ_OK; i++) status = run_stage(flow, (lq_flow_stage){ .staples = rho });
   return lq_gauge_settle(gauge, before, status);
+}
+
+/* rho and the steps define an action, and approximate nothing. What is refused would amplify noise and rounding. */
+lq_status lq_gauge_stout(lq_gauge *gauge, double rho, int steps) {
+  LQ_REQUIRE(gauge);
+  if (!(fabs(rho) <= 100) || steps < 0)
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "stout smearing has rho %g and %d steps; give a rho such as 0.1 and 0 or more steps", rho, steps);
+  const double growth = pow(fabs(1 - fastest_rate * rho), steps);
+  if (growth <= 1) return run_stout(gauge, rho, steps);
+  if (growth > most_stout_growth)
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "stout smearing with rho %g is unstable: %d steps amplify the roughest mode %.3g times; give a rho "
+                   "from 0 to 0.125, or fewer steps",
+                   rho, steps, growth);
+  double before = 0;
+  double after = 0;
+  LQ_TRY(lq_gauge_plaquette(gauge, &before, NULL, NULL));
+  LQ_TRY(run_stout(gauge, rho, steps));
+  LQ_TRY(lq_gauge_plaquette(gauge, &after, NULL, NULL));
+  if (after < before - 1e-6)
+    lq_log_once(gauge->lattice->context, LQ_LOG_WARNING,
+                "stout smearing with rho %g has made the field rougher; a rho from 0 to 0.125 smooths it", rho);
+  return LQ_OK;
 }
