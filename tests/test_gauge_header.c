@@ -91,6 +91,8 @@ TEST(gauge_header, a_rewritten_file_keeps_everything_or_is_refused) {
   MUST(rewrite(&place, NULL, LQ_FORMAT_NERSC));
   CU_ASSERT(holds_text(&place, entries) && holds_text(&place, "4D_SU3_GAUGE_3x3"));
   CU_ASSERT(!holds_text(&place, "ENSEMBLE_ID = lattiq") && !holds_text(&place, "BOUNDARY_4 = PERIODIC"));
+  naive_replace(text, "a&b", "caf\xE9");
+  REFUSED(rewrite(&place, text, LQ_FORMAT_NERSC), LQ_ERR_UNSUPPORTED, "UTF-8");
   g_autofree char *remark = g_strnfill(5000, '#');
   g_string_insert(text, naive_find(text, "a remark"), remark);
   REFUSED(rewrite(&place, text, LQ_FORMAT_NERSC), LQ_ERR_UNSUPPORTED, "long header");

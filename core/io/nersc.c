@@ -137,6 +137,7 @@ static void take_provenance(const char *const value[KEYS], lq_provenance *about)
   if (value[LABEL] && strcmp(value[LABEL], LQ_NO_LABEL) != 0 &&
       g_strlcpy(about->label, value[LABEL], sizeof about->label) >= sizeof about->label)
     LQ_NOTE_FIRST(about->unkept, "the end of its long label");
+  if (!g_utf8_validate(about->label, -1, NULL)) LQ_NOTE_FIRST(about->unkept, "its label's bytes that are not UTF-8");
   lq_provenance_date(about, value[CREATED]);
   if (value[ARCHIVED] && !is(value[CREATED], value[ARCHIVED]))
     LQ_NOTE_FIRST(about->only_here, "its header's %s", keys[ARCHIVED]);

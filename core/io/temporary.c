@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <time.h>
@@ -86,8 +85,9 @@ static long sweep(int folder) {
 
 /* Listing a folder at each write would make the cost of filling it quadratic. */
 static void sweep_if_due(int folder) {
-  static atomic_long writes_to_skip;
-  if (atomic_fetch_sub(&writes_to_skip, 1) <= 0) writes_to_skip = sweep(folder) / ENTRIES_PER_WRITE;
+  static int writes_to_skip;
+  if (g_atomic_int_add(&writes_to_skip, -1) <= 0)
+    g_atomic_int_set(&writes_to_skip, (int)(sweep(folder) / ENTRIES_PER_WRITE));
 }
 
 /* ---- The file ---- */
@@ -172,27 +172,27 @@ void lq_temporary_clear(lq_temporary *file) {
 enum { FREE, TAKEN, READY };
 
 static struct {
-  atomic_int state;
+  int state;
   char path[PATH_MAX];
 } unfinished[MOST_UNFINISHED];
 
 int lq_unfinished_add(const char *path) {
   for (int i = 0; i < MOST_UNFINISHED; i++) {
-    if (!atomic_compare_exchange_strong(&unfinished[i].state, &(int){ FREE }, TAKEN)) continue;
+    if (!g_atomic_int_compare_and_exchange(&unfinished[i].state, FREE, TAKEN)) continue;
     g_strlcpy(unfinished[i].path, path, PATH_MAX);
-    unfinished[i].state = READY;
+    g_atomic_int_set(&unfinished[i].state, READY);
     return i + 1;
   }
   return 0;
 }
 
 void lq_unfinished_remove(int ticket) {
-  if (ticket) unfinished[ticket - 1].state = FREE;
+  if (ticket) g_atomic_int_set(&unfinished[ticket - 1].state, FREE);
 }
 
 void lq_file_abandon_writes(void) {
   const int error = errno;
   for (int i = 0; i < MOST_UNFINISHED; i++)
-    if (unfinished[i].state == READY) (void)unlink(unfinished[i].path);
+    if (g_atomic_int_get(&unfinished[i].state) == READY) (void)unlink(unfinished[i].path);
   errno = error;
 }

@@ -74,6 +74,8 @@ static void try_gauge(const char *bytes, size_t count) {
     { sizeof(lq_read_options), .ignore_checksum = true, .any_links = true },
     { sizeof(lq_read_options), target_format(), { 2, 2, 2, 2 }, .ignore_checksum = true, .reunitarize = true }
   };
+  lq_file_kind kind = LQ_KIND_NONE;
+  FUZZ_MUST(lq_file_identify(fuzz_context(), path, &kind));
   for (int i = 0; i < 3; i++) {
     g_autoptr(lq_gauge) gauge = NULL;
     double plaquette = 0;
