@@ -183,8 +183,7 @@ static lq_status settle_parameters(cli_run *cli, job *j) {
   JsonObject *parameters = j->ensemble->quark->parameters;
   bool may_move = records->len == 0 || CLI_PARAMETER_IS(store->archive.parameters, "source-at", "0,0,0,0");
   for (guint i = 0; i < records->len; i++)
-    may_move &=
-      (((const cli_record *)records->pdata[i])->stale & (CLI_STALE_OPEN_BOUNDARY | CLI_STALE_SOURCE_PLACE)) != 0;
+    may_move &= (((const cli_record *)records->pdata[i])->stale & CLI_STALE_BY_PLACE) != 0;
   if (!may_move) return cli_store_compare(cli, store, parameters, NULL);
   if (records->len == 0) {
     cli_archive_set_parameters(&store->archive, parameters);

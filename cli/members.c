@@ -76,11 +76,10 @@ static void free_set(void *set) { lq_correlators_free(set); }
 
 /* The statistics get all the rows for each record, with NaN where it has no value or a stale one. */
 static lq_status usable_values(const cli_archive *archive, const cli_record *record, const GPtrArray *names,
-                               lq_correlators *set) {
+                               const lq_correlator_traits *traits, lq_correlators *set) {
   uint8_t stale[LQ_MAX_EXTENT];
   double values[LQ_MAX_EXTENT];
-  const lq_correlator_traits traits = cli_record_traits(record, archive->parameters);
-  CLI_TRY(lq_correlators_set_traits(set, &traits)); /* first, or it would solve for every effective mass again */
+  CLI_TRY(lq_correlators_set_traits(set, traits)); /* first, or it would solve for every effective mass again */
   for (guint i = 0; i < names->len; i++) {
     const double *row = lq_correlators_get(record->correlators, names->pdata[i]);
     cli_stale_slices(archive, record, names->pdata[i], stale);
@@ -119,18 +118,54 @@ static void warn_of_gaps(cli_run *cli, const cli_members *members, const GPtrArr
             rows->str);
 }
 
+/* The job that measured them has said so, but not to whoever reads its file. */
+static void warn_of_lost_slices(cli_run *cli, const cli_members *members) {
+  for (int i = 0; i < lq_roster_count(members->roster); i++) {
+    const double *pion = lq_correlators_get(members->records[i]->correlators, "pion");
+    if (!has_value(pion, members->archive->size[3])) continue;
+    for (int t = 0; t < members->archive->size[3]; t++) {
+      if (isfinite(pion[t])) continue;
+      cli_log(cli, LQ_LOG_WARNING,
+              "some time slices have no mean, as the solver gave them no value: first, t = %d of %s", t,
+              members->records[i]->file);
+      return;
+    }
+  }
+}
+
+/* The record whose traits hold for all. One that is stale because of where its source was has no values to differ in.
+ */
+static lq_status find_model(cli_run *cli, const cli_members *members, const cli_record **model) {
+  *model = members->records[0];
+  for (int i = 0; i < lq_roster_count(members->roster); i++) {
+    const cli_record *record = members->records[i];
+    if (record->source_time < 0 || record->source_time >= members->archive->size[3])
+      return cli_fail(cli, LQ_ERR_INPUT, "the source of %s is off the lattice; the spectrum file is damaged",
+                      record->file);
+    if ((*model)->stale & CLI_STALE_BY_PLACE) *model = record;
+    if (!(record->stale & CLI_STALE_BY_PLACE) && record->source_time != (*model)->source_time)
+      return cli_fail(cli, LQ_ERR_INPUT, "the source is on the slice %d for %s, and on %d for %s; analyse them apart",
+                      (int)(*model)->source_time, (*model)->file, (int)record->source_time, record->file);
+  }
+  return LQ_OK;
+}
+
 static lq_status gather(cli_run *cli, const cli_members *members, GPtrArray *sets, GPtrArray *files) {
   const int count = lq_roster_count(members->roster);
   g_autoptr(GPtrArray) names = cli_records_rows(members->records, count);
+  const cli_record *model = NULL;
+  CLI_TRY(find_model(cli, members, &model));
+  const lq_correlator_traits traits = cli_record_traits(model, members->archive->parameters);
   for (int i = 0; i < count; i++) {
     lq_correlators *set = NULL;
     CLI_TRY(lq_correlators_new(members->archive->size[3], &set));
     g_ptr_array_add(sets, set);
     g_ptr_array_add(files, members->records[i]->file);
-    CLI_TRY(usable_values(members->archive, members->records[i], names, set));
+    CLI_TRY(usable_values(members->archive, members->records[i], names, &traits, set));
   }
   cli_stale_warn(cli, members->records, count);
   warn_of_gaps(cli, members, names);
+  warn_of_lost_slices(cli, members);
   return LQ_OK;
 }
 

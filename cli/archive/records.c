@@ -82,7 +82,7 @@ lq_status cli_record_describe(cli_record *record, lq_gauge *gauge, const char *p
   cli_record_set_text(&record->path, absolute);
   cli_record_set_text(&record->label, member.label);
   record->sequence = member.sequence;
-  record->open_time = info->zero_links > 0;
+  record->open_time = info->open_time;
   record->beta = info->beta;
   record->plaquette = member.plaquette;
   memcpy(record->link_trace, member.link_trace, sizeof record->link_trace);

@@ -116,7 +116,7 @@ static cli_record *look_at_links(const cli_archive *archive, const cli_record *r
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(cli_record) seen = cli_record_new();
   lq_file_info info = LQ_INIT(lq_file_info);
-  lq_read_options options = { .struct_size = sizeof options, .ignore_checksum = true };
+  lq_read_options options = { .struct_size = sizeof options, .ignore_checksum = true, .any_links = true };
   memcpy(options.size, archive->size, sizeof options.size);
   const bool same = context && lq_gauge_read(context, file, &options, &gauge, &info) == LQ_OK &&
                     cli_record_describe(seen, gauge, file, &info) == LQ_OK &&

@@ -18,6 +18,9 @@ typedef enum cli_stale_cause {
   CLI_STALE_WALL_MOMENTA = 1 << 8 /* the one that no measurement mends */
 } cli_stale_cause;
 
+/* With these, the source has to be somewhere else than the old default put it. */
+enum { CLI_STALE_BY_PLACE = CLI_STALE_OPEN_BOUNDARY | CLI_STALE_SOURCE_PLACE };
+
 /* Complete the records of a version 1 file with all that its parameters and numbers show. */
 void cli_stale_judge(cli_archive *archive);
 

@@ -10,11 +10,12 @@
 
 typedef lq_roster_entry entry;
 
-/* dP / dbeta against P for the Wilson action, rounded up. The peak is the crossover near beta 5.5. */
+/* dP / dbeta against P for the Wilson action, from the scatter of chains on small lattices, rounded up. The peak is the
+ * crossover near beta 5.5. */
 static const struct {
   double plaquette, slope;
-} slopes[] = { { 0, 0.06 },    { 0.3, 0.1 },  { 0.4, 0.17 },  { 0.47, 0.3 }, { 0.52, 0.4 },  { 0.55, 0.3 },
-               { 0.58, 0.19 }, { 0.6, 0.14 }, { 0.64, 0.09 }, { 0.7, 0.06 }, { 0.8, 0.025 }, { 1, 1e-6 } };
+} slopes[] = { { 0, 0.06 },    { 0.3, 0.1 },   { 0.4, 0.17 },  { 0.47, 0.3 }, { 0.52, 0.4 },  { 0.55, 0.25 },
+               { 0.57, 0.17 }, { 0.6, 0.115 }, { 0.64, 0.08 }, { 0.7, 0.06 }, { 0.8, 0.025 }, { 1, 1e-6 } };
 
 static const double false_alarms = 1e-4; /* the most for each way to split a list of independent configurations */
 static const double least_sigmas = 3;    /* the halves of one ensemble are 1.6 apart, however long it is */
@@ -72,8 +73,8 @@ static lq_status check_couplings(const lq_roster *roster) {
     if (!first) first = member;
     if (fabs(member->beta - first->beta) > beta_rounding * fabs(first->beta))
       return lq_fail(LQ_ERR_INPUT,
-                     "the files are of two ensembles: %.800s has beta %.8g, and %.800s has %.8g; give one", first->path,
-                     first->beta, member->path, member->beta);
+                     "the files are of two ensembles: %.800s has beta %.8g, and %.800s has beta %.8g; give one",
+                     first->path, first->beta, member->path, member->beta);
   }
   return LQ_OK;
 }
