@@ -36,7 +36,7 @@ static lq_status claim(cli_run *cli, cli_folder *folder, bool resume, const char
                       "%s holds an earlier run's %s, but no checkpoint for --resume; choose another --out", where,
                       name);
     /* What a killed run was writing is of no use, and may be large. */
-    if (g_regex_match_simple("^\\.(" CLI_CHECKPOINT "|" CONFIGURATION ")\\.\\w{6}\\.part$", name, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("^\\.(" CLI_CHECKPOINT "|" CONFIGURATION ")\\.[\\w-]+\\.part$", name, G_REGEX_RAW, 0))
       (void)unlinkat(folder->lock.descriptor, name, 0);
   }
   return LQ_OK;

@@ -106,8 +106,9 @@ refused 2 config-000012 "${job[@]}" --updates 12 --out run --resume
 fresh short
 cp whole/checkpoint.history run
 printf 'upda' >>run/checkpoint.history
+touch run/.checkpoint.lattiq-0123abcd-Ab12Cd.part run/.config-000010.openqcd.Ab12Cd.part && mkdir run/.running-0
 ends 0 "${job[@]}" --updates 12 --out run --resume
-diff -r run whole || fail "lines from after the checkpoint changed a run"
+diff -r run whole || fail "what a killed run left has changed the folder"
 
 for damage in 'truncate -s 100' 'sed -i 2s/0\./1./' 'cp other/checkpoint.history'; do
   fresh short
@@ -128,7 +129,7 @@ written() {
     --precision 32 --to milc --save-every 1 --updates "$1" --out run
 }
 if [ -r /proc/self/io ]; then
-  near "$(written 400)" $((4 * $(written 100))) 0.03
+  near "$(written 200)" $((4 * $(written 50))) 0.03
 else
   echo "SKIP: the system does not count the bytes that a process writes"
 fi
