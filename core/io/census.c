@@ -14,13 +14,16 @@ static const double most_defect = LQ_SPECIAL_IN_32_BITS;
  * add up along a quark line: this much moved the same pion by 1.2e-4. */
 static const double most_excess = 2e-6;
 
+/* The C library has CMPLX() for gcc only. */
+static double complex from_parts(double re, double im) { return __builtin_complex(re, im); }
+
 static double complex entry(const double *link, long row, long column) {
-  return CMPLX(link[6 * row + 2 * column], link[6 * row + 2 * column + 1]);
+  return from_parts(link[6 * row + 2 * column], link[6 * row + 2 * column + 1]);
 }
 
 /* The operator would take care of infinities, at several times the cost. */
 static double complex times(double complex a, double complex b) {
-  return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b));
+  return from_parts(creal(a) * creal(b) - cimag(a) * cimag(b), creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
 static double square(double complex z) { return creal(z) * creal(z) + cimag(z) * cimag(z); }
