@@ -6,6 +6,7 @@
 #include "gauge_file.h"
 #include "options.h"
 #include "output.h"
+#include "report.h"
 
 typedef struct job {
   cli_ensemble *ensemble;
@@ -253,7 +254,9 @@ static lq_status measure(cli_run *cli, job *j, int place) {
   CLI_TRY(cli_store_keep(cli, &j->ensemble->store, root ? j->stored->pdata[place] : NULL));
   cli_log(cli, LQ_LOG_INFO, "%s: %d iterations, residual %.2e, %.2f s", file->file, result.iterations, result.residual,
           result.setup_seconds + result.solve_seconds + result.contraction_seconds);
-  return LQ_OK;
+  const cli_record *record = root ? j->stored->pdata[place] : NULL;
+  return cli_agree(cli, record ? cli_statistics_check_names(cli, (const lq_correlators *[]){ record->correlators }, 1)
+                               : LQ_OK);
 }
 
 static lq_status visit(cli_run *cli, job *j, int place) {

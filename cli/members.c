@@ -95,29 +95,6 @@ static bool has_value(const double *row, int length) {
   return false;
 }
 
-static void warn_of_gaps(cli_run *cli, const cli_members *members, const GPtrArray *names) {
-  const int count = lq_roster_count(members->roster);
-  g_autoptr(GString) rows = g_string_new(NULL);
-  const char *example = NULL;
-  for (guint i = 0; i < names->len; i++) {
-    const char *name = names->pdata[i];
-    const char *lacking = NULL;
-    bool some = false;
-    for (int k = 0; k < count && strcmp(name, "effective_mass") != 0; k++) {
-      if (has_value(lq_correlators_get(members->records[k]->correlators, name), members->archive->size[3]))
-        some = true;
-      else
-        lacking = members->records[k]->file;
-    }
-    if (!some || !lacking) continue;
-    g_string_append_printf(rows, "%s%s", example ? ", " : "", name);
-    if (!example) example = lacking;
-  }
-  if (example)
-    cli_log(cli, LQ_LOG_WARNING, "there is no mean of what some configurations, such as %s, lack: %s", example,
-            rows->str);
-}
-
 /* The job that measured them has said so, but not to whoever reads its file. */
 static void warn_of_lost_slices(cli_run *cli, const cli_members *members) {
   for (int i = 0; i < lq_roster_count(members->roster); i++) {
@@ -164,7 +141,6 @@ static lq_status gather(cli_run *cli, const cli_members *members, GPtrArray *set
     CLI_TRY(usable_values(members->archive, members->records[i], names, &traits, set));
   }
   cli_stale_warn(cli, members->records, count);
-  warn_of_gaps(cli, members, names);
   warn_of_lost_slices(cli, members);
   return LQ_OK;
 }

@@ -1,128 +1,127 @@
-#include "report.h"
-
-#include "options.h"
 #include "output.h"
 #include "quark.h"
-#include "report_svg.h"
+#include "report_masses.h"
 
 #include <math.h>
 
-static const cli_option statistics_options[] = {
-  { "fit", "TMIN,TMAX", "The time slices of the fits. By default from a quarter to half of the lattice's length." },
-  { "uncorrelated", NULL, "Fit without the covariance, even if there are five bins for each time slice of the fit." },
-  { "bin", "N", "Configurations in each bin of the jackknife. Default 1." },
-  { NULL, NULL, NULL },
-};
-const cli_group cli_statistics_group = { "Statistics", statistics_options };
+enum { ROWS_NAMED = 4 };
 
-lq_ensemble_options cli_statistics_options(cli_run *cli) {
-  int range[2] = { 0, 0 };
-  if (cli_integers(cli, "fit", 2, range) && (range[0] < 0 || range[1] <= range[0]))
-    cli_bad_value(cli, "fit", "a first time slice and a later one");
-  return (lq_ensemble_options){ .struct_size = sizeof(lq_ensemble_options),
-                                .bin = cli_integer(cli, "bin", 1, 1, G_MAXINT),
-                                .tmin = range[0],
-                                .tmax = range[1],
-                                .uncorrelated = cli_given(cli, "uncorrelated") };
+/* The rows of which one thing is to be said. */
+typedef struct gap {
+  GString *names;
+  int rows;
+} gap;
+
+static void gap_clear(gap *g) { g_string_free(g->names, TRUE); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(gap, gap_clear)
+
+static void gap_add(gap *g, const char *name, const char *detail) {
+  if (g->rows < ROWS_NAMED) g_string_append_printf(g->names, "%s%s (%s)", g->rows ? ", " : "", name, detail);
+  if (g->rows++ == ROWS_NAMED) g_string_append(g->names, " and others");
 }
 
-static void show_fits(cli_run *cli, const cli_masses *masses) {
-  JsonObject *all = cli_json_object(cli->json, "masses");
-  cli_table *table = cli_table_new(5);
-  for (const char *const *heading = CLI_WORDS("hadron", "mass", "error", "chi2/dof", "fit"); *heading; heading++)
-    cli_table_cell(table, "%s", *heading);
-  for (int hadron = 0; hadron < CLI_HADRONS; hadron++) {
-    const lq_mass_fit *fit = &masses->fit[hadron];
-    const char *name = lq_hadron_name((lq_hadron)hadron);
-    cli_table_cell(table, "%s", name);
-    cli_table_number(table, fit->mass, 5);
-    cli_table_number(table, fit->error, 2);
-    cli_table_number(table, fit->chi2_per_dof, 3);
+static int count_nan(const double *row, int length, int *first) {
+  int count = 0;
+  for (int t = length - 1; t >= 0; t--) {
+    if (row && !isnan(row[t])) continue;
+    *first = t;
+    count++;
+  }
+  return count;
+}
+
+/* The derived rows are NaN by themselves, wherever there is no such mass. */
+static void warn_of_gaps(cli_run *cli, const cli_report *report, const lq_correlators *mean) {
+  const int length = report->size[3];
+  g_auto(gap) fewer = { g_string_new(NULL), 0 };
+  g_auto(gap) null = { g_string_new(NULL), 0 };
+  const char *name = NULL;
+  for (int r = 0; (name = lq_correlators_name(mean, r)); r++) {
+    if (g_str_has_suffix(name, "_mass")) continue;
+    int first = 0;
+    int having = 0;
+    for (int i = 0; i < report->count; i++)
+      having += count_nan(lq_correlators_get(report->members[i], name), length, &first) < length;
+    const int slices = count_nan(lq_correlators_get(mean, name), length, &first);
+    g_autofree char *how_many = g_strdup_printf("%d of %d", having, report->count);
+    g_autofree char *where = g_strdup_printf("%d time slice%s from t = %d", slices, slices == 1 ? "" : "s", first);
+    if (having > 0 && having < report->count) gap_add(&fewer, name, how_many);
+    if (slices > 0) gap_add(&null, name, where);
+  }
+  if (fewer.rows)
+    cli_log(cli, LQ_LOG_WARNING, "these are averaged over only the configurations that have them: %s",
+            fewer.names->str);
+  if (null.rows)
+    cli_log(cli, LQ_LOG_WARNING, "a mean is null, and enters no fit, where a configuration has no accurate value: %s",
+            null.names->str);
+}
+
+static void masses_json(cli_run *cli, const cli_masses *masses, int length) {
+  JsonObject *effective = cli_json_object(cli->json, "effective_masses");
+  JsonObject *fits = cli_json_object(cli->json, "masses");
+  for (guint i = 0; i < masses->list->len; i++) {
+    const cli_mass *mass = cli_mass_at(masses, i);
+    const lq_mass_fit *fit = &mass->fit;
+    g_autofree char *key = g_utf8_make_valid(mass->name, -1);
+    JsonObject *entry = cli_json_object(effective, key);
+    cli_json_numbers(entry, "value", mass->effective, length / 2);
+    cli_json_numbers(entry, "error", mass->error, length / 2);
     if (!isfinite(fit->mass)) {
-      cli_table_cell(table, "none");
-      json_object_set_null_member(all, name);
+      json_object_set_null_member(fits, key);
       continue;
     }
-    cli_table_cell(table, "t = %d to %d, %scorrelated", fit->tmin, fit->tmax, fit->correlated ? "" : "un");
-    JsonObject *entry = cli_json_object(all, name);
+    entry = cli_json_object(fits, key);
     cli_json_number(entry, "value", fit->mass);
     cli_json_number(entry, "error", fit->error);
     cli_json_number(entry, "chi2_per_dof", fit->chi2_per_dof);
     cli_json_integers(entry, "range", (const int[]){ fit->tmin, fit->tmax }, 2);
     json_object_set_boolean_member(entry, "correlated", fit->correlated);
+    cli_json_number(entry, "p_value", fit->p_value);
+    cli_json_integer(entry, "states", fit->states);
+    cli_json_number(entry, "tau_int", fit->tau_int);
   }
-  cli_print(cli, "\n");
-  cli_table_print(cli, table);
 }
 
-static void show_time_slices(cli_run *cli, const double *pion, const double *pion_error, const cli_masses *masses) {
-  JsonObject *all = cli_json_object(cli->json, "effective_masses");
-  cli_table *table = cli_table_new(3 + 2 * CLI_HADRONS);
-  for (const char *const *heading = CLI_WORDS("t", "pion", "error"); *heading; heading++)
-    cli_table_cell(table, "%s", *heading);
-  for (int hadron = 0; hadron < CLI_HADRONS; hadron++) {
-    const char *name = lq_hadron_name((lq_hadron)hadron);
-    JsonObject *entry = cli_json_object(all, name);
-    cli_json_numbers(entry, "value", masses->effective[hadron], masses->points);
-    cli_json_numbers(entry, "error", masses->error[hadron], masses->points);
-    cli_table_cell(table, "m(%s)", name);
-    cli_table_cell(table, "error");
-  }
-  for (int t = 0; t <= masses->points; t++) {
-    cli_table_cell(table, "%d", t);
-    cli_table_number(table, pion[t], 6);
-    cli_table_number(table, pion_error[t], 2);
-    for (int hadron = 0; hadron < CLI_HADRONS; hadron++) {
-      cli_table_number(table, t < masses->points ? masses->effective[hadron][t] : NAN, 5);
-      cli_table_number(table, t < masses->points ? masses->error[hadron][t] : NAN, 2);
-    }
-  }
-  cli_print(cli, "The pion's correlator, and effective masses between t and t + 1\n");
-  cli_table_print(cli, table);
-  cli_plot_print(cli, &(cli_plot){ .title = "The pion's effective mass against t, and its fit",
-                                   .count = masses->points,
-                                   .y = masses->effective[LQ_PION],
-                                   .error = masses->error[LQ_PION],
-                                   .has_level = true,
-                                   .level = masses->fit[LQ_PION].mass });
-}
-
-static lq_status analyse(cli_run *cli, const cli_report *report, char **svg) {
-  lq_ensemble_options options = report->options;
-  options.stream = report->stream;
-  options.names = report->files;
+static void state_count(cli_run *cli, const cli_report *report) {
   const int count = report->count;
-  g_autofree cli_masses *masses = g_new0(cli_masses, 1);
+  const int bins = count / MAX(report->options.bin, 1);
+  if (bins < 2)
+    cli_log(cli, LQ_LOG_INFO, "there are no errors, as those need two or more %s",
+            count > 1 ? "bins" : "configurations");
+  cli_json_integer(cli->json, "configurations", count);
+  cli_json_integer(cli->json, "bins", bins);
+  cli_json_integers(cli->json, "size", report->size, 4);
+  cli_print(cli, "\n");
+  if (report->options.bin)
+    cli_fact(cli, "configurations", "%d, in %d bins", count, bins);
+  else
+    cli_fact(cli, "configurations", "%d%s", count, count > 1 ? "; errors include their autocorrelation" : "");
+}
+
+static lq_status analyse(cli_run *cli, cli_report report, char **svg) {
+  report.options.stream = report.stream;
+  report.options.names = report.files;
   g_autoptr(lq_correlators) mean = NULL;
   g_autoptr(lq_correlators) error = NULL;
-  CLI_TRY(lq_ensemble_average(report->members, count, &options, &mean, &error));
-  masses->points = report->size[3] / 2;
-  for (int i = 0; i < CLI_HADRONS; i++) {
-    masses->fit[i] = LQ_INIT(lq_mass_fit);
-    CLI_TRY(lq_ensemble_fit(report->members, count, &options, (lq_hadron)i, &masses->fit[i]));
-    CLI_TRY(lq_ensemble_effective_mass(report->members, count, &options, (lq_hadron)i, masses->effective[i],
-                                       masses->error[i]));
-  }
-  if (count / options.bin < 2) cli_log(cli, LQ_LOG_INFO, "there are no errors, as a jackknife needs two or more bins");
-  cli_json_integer(cli->json, "configurations", count);
-  cli_json_integer(cli->json, "bins", count / options.bin);
-  cli_json_integers(cli->json, "size", report->size, 4);
+  g_auto(cli_masses) masses = { 0 };
+  CLI_TRY(lq_ensemble_average(report.members, report.count, &report.options, &mean, &error));
+  CLI_TRY(cli_statistics_check_names(cli, report.members, report.count));
+  warn_of_gaps(cli, &report, mean);
+  CLI_TRY(cli_masses_fit(cli, &report, mean, &masses));
+  cli_masses_print(cli, &masses, mean, error);
+  state_count(cli, &report);
   cli_correlators_json(cli_json_object(cli->json, "mean"), mean);
   cli_correlators_json(cli_json_object(cli->json, "error"), error);
-  if (lq_correlators_get(mean, "pion"))
-    show_time_slices(cli, lq_correlators_get(mean, "pion"), lq_correlators_get(error, "pion"), masses);
-  show_fits(cli, masses);
-  cli_print(cli, "\n");
-  cli_fact(cli, "configurations", "%d, in %d bins", count, count / options.bin);
-  g_autofree char *caption =
-    g_strdup_printf("%s; %d configuration%s of %dx%dx%dx%d", report->caption, count, count == 1 ? "" : "s",
-                    report->size[0], report->size[1], report->size[2], report->size[3]);
-  if (report->plot) *svg = cli_masses_svg(masses, caption);
+  masses_json(cli, &masses, report.size[3]);
+  const int *size = report.size;
+  g_autofree char *caption = g_strdup_printf("%s; %d configuration%s of %dx%dx%dx%d", report.caption, report.count,
+                                             report.count == 1 ? "" : "s", size[0], size[1], size[2], size[3]);
+  if (report.plot) *svg = cli_masses_svg(&masses, caption);
   return LQ_OK;
 }
 
 lq_status cli_report_results(cli_run *cli, const cli_report *report) {
   g_autofree char *svg = NULL;
-  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? analyse(cli, report, &svg) : LQ_OK));
+  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? analyse(cli, *report, &svg) : LQ_OK));
   return report->plot ? lq_file_replace(cli->context, report->plot, svg ? svg : "", svg ? strlen(svg) : 0) : LQ_OK;
 }

@@ -9,6 +9,9 @@ extern const cli_group cli_statistics_group;
 /* Read that group, before cli_start(). lq_ensemble_check() says whether the result suits an ensemble's size. */
 lq_ensemble_options cli_statistics_options(cli_run *cli);
 
+/* Refuse an --also-fit that names nothing in these sets. Ask once the first is measured, and no work is lost. */
+lq_status cli_statistics_check_names(cli_run *cli, const lq_correlators *const *sets, int count);
+
 enum { CLI_SVG_BYTES = 1 << 17 /* enough for 64 time slices */ };
 
 /* Only rank 0 needs the members after `plot`. */

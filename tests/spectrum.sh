@@ -9,7 +9,7 @@ quark=(--action wilson --mass 0.5 --momentum "0,0,1")
 
 ends 0 propagator "${files[0]}" "${quark[@]}" --json
 pion=$(member pion)
-ends 0 spectrum "${files[0]}" "${quark[@]}" --json
+ends 0 spectrum "${files[0]}" "${quark[@]}" --fit 2,4 --json
 is_json
 [ "$(member pion)" = "$pion" ] || fail "the mean of one configuration is not its pion"
 says out '"configurations":1' '"error":{"pion":[null,' '"error":null,"chi2_per_dof":null'

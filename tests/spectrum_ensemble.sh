@@ -101,4 +101,4 @@ with_h5py early.h5 'file.move("correlators/pion", "correlators/own"); file["name
 ends 0 analyse early.h5 --json
 holds 'r["masses"]["pion"] is None and all(r["mean"]["own"])'
 ends 0 analyse early.h5 all.h5 --json
-holds 'not any(r["mean"]["own"]) and any("lack: own, pion" in warning for warning in r["warnings"])'
+holds 'all(r["mean"]["own"]) and any("that have them: own (" in warning for warning in r["warnings"])'

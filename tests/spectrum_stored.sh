@@ -110,7 +110,7 @@ assert file["correlators/pion"][0, 0] != 9 and file["correlators/pion"][1, 0] ==
 assert file["lattiq/stale/pion"][:].tolist() == [[0] * 8, [1] * 8]'
 ends 0 analyse old.h5 --json
 says out 'on 1 of 2 configurations'
-holds 'not any(r["mean"]["pion"])'
+holds 'r["mean"]["pion"][0] < 1 and r["error"]["pion"][0] is None' # of the mended one alone
 
 # A wall's momenta can no longer be asked for, so they stay stale.
 old source=wall momentum=0,0,1

@@ -126,18 +126,20 @@ TEST(starve_physics, propagator) {
   starve("a domain-wall propagator", NULL, measure, &action);
 }
 
-enum { CONFIGURATIONS = 3 };
+enum { CONFIGURATIONS = 5 };
 
 static lq_status analyse_into(lq_correlators *sets[CONFIGURATIONS], double *result) {
   for (int i = 0; i < CONFIGURATIONS; i++) {
-    AGAIN(lq_correlators_new(4, &sets[i]));
-    AGAIN(lq_correlators_set(sets[i], "pion", (const double[]){ 9, 3 + 0.1 * i, 1 + 0.2 * i, 3 }));
+    AGAIN(lq_correlators_new(8, &sets[i]));
+    AGAIN(lq_correlators_set(
+      sets[i], "pion",
+      (const double[]){ 27, 10 + 0.1 * i, 3.8, 1.5, 1 + 0.1 * (i % 2), 1.5 + 0.05 * i, 3.6 + 0.1 * (i % 3), 10 }));
   }
   const lq_correlators *const *ensemble = (const lq_correlators *const *)sets;
   g_autoptr(lq_correlators) mean = NULL;
   g_autoptr(lq_correlators) error = NULL;
   lq_mass_fit fit = LQ_INIT(lq_mass_fit);
-  double effective[2][2];
+  double effective[2][4];
   AGAIN(lq_ensemble_average(ensemble, CONFIGURATIONS, NULL, &mean, &error));
   AGAIN(lq_ensemble_fit(ensemble, CONFIGURATIONS, NULL, LQ_PION, &fit));
   AGAIN(lq_ensemble_effective_mass(ensemble, CONFIGURATIONS, NULL, LQ_PION, effective[0], effective[1]));

@@ -17,7 +17,9 @@ says masses.svg '</svg>'
 # by far more, so they are no yardstick.
 for limit in pion:0.12 rho:0.12 nucleon:0.24; do
   read -r _ shown _ < <(grep "^${limit%:*}  *[0-9]" "$page")
-  read -r _ mass _ < <(grep "^${limit%:*}  *[0-9]" out)
+  read -r _ mass _ < <(grep "^${limit%:*} " out)
+  # The few configurations of another chain may be too few for the nucleon, which must then be said.
+  [ "$mass ${limit%:*}" != "- nucleon" ] || { says err 'no mass for nucleon' && continue; }
   near "$mass" "$shown" "${limit#*:}"
 done
 

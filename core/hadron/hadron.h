@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_HADRON_H
 #define LQ_CORE_HADRON_H
 
-#include "core/hadron/correlators.h"
+#include "core/statistics/correlators.h"
 #include "core/operator/operator.h"
 
 static inline int lq_propagator_columns(const lq_operator *op) { return op->shape.spins * op->shape.colours; }

@@ -1,5 +1,6 @@
 /* Correlators: named rows of one number per time slice, and their statistics over an ensemble. These calls are plain
- * arithmetic on the host, local to the calling rank. docs/hadrons.md has the definitions. */
+ * arithmetic on the host, local to the calling rank. docs/hadrons.md defines the rows, and docs/fits.md the statistics.
+ */
 #ifndef LATTIQ_CORRELATORS_H
 #define LATTIQ_CORRELATORS_H
 
@@ -41,19 +42,23 @@ typedef struct lq_correlator_traits {
 LQ_API lq_status lq_correlators_set_traits(lq_correlators *correlators, const lq_correlator_traits *traits);
 LQ_API const lq_correlator_traits *lq_correlators_get_traits(const lq_correlators *correlators);
 
-/* ---- An ensemble is an array of sets with the same rows, in the order of the Markov chain. Errors come from a
- * jackknife over bins of consecutive configurations. Those that do not fill a bin are spread over the bins, so none is
- * dropped. With fewer than two bins every error is NaN. ---- */
+/* ---- An ensemble is an array of sets of one length and the same traits, in the order of the Markov chain. Errors
+ * include the autocorrelation, and are NaN for one configuration. A configuration that lacks a row, or has only NaN in
+ * it, is left out of that row's mean and fits. A time slice that is NaN on any other has no mean, and enters no fit:
+ * what is missing there is usually what was smallest, so the mean of the rest would be wrong. ---- */
 
 typedef struct lq_ensemble_options {
   size_t struct_size;
-  int bin;           /**< Configurations in a bin. Default 1. */
-  int tmin, tmax;    /**< The first and last time slice of a fit. With both zero, a quarter to half of the length. */
-  bool uncorrelated; /**< Fit with the errors alone, even if there are enough bins to estimate the covariance. */
+  /** Unless 0, errors come from the plain jackknife over bins of this many configurations. Those that do not fill a bin
+   *  are spread over the bins. With fewer than two bins every error is NaN. */
+  int bin;
+  int tmin, tmax;    /**< The first and last time slice of a fit. With both zero, ranges are chosen and averaged. */
+  bool uncorrelated; /**< Weigh the time slices by their errors alone, without the covariance between them. */
   /** Each configuration's stream, or NULL for one. A stream is a Markov chain of its own: its configurations are
    *  consecutive and in its order, and autocorrelation is measured within it. */
   const int *stream;
   const char *const *names; /**< Each configuration's file, to name it in a reason; or NULL. */
+  int states;               /**< 1 or 2. By default one in a given range, and else both are tried. */
 } lq_ensemble_options;
 
 /** Refuse options that do not suit @p count configurations of @p length time slices, before they are measured. */
@@ -63,21 +68,60 @@ LQ_API lq_status lq_ensemble_check(int count, int length, const lq_ensemble_opti
 LQ_API lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count,
                                      const lq_ensemble_options *options, lq_correlators **mean, lq_correlators **error);
 
+/* ---- A fit takes the name of a row, or "rho", which is the mean of three. "residual_mass" is fitted by a constant.
+ * Rows named after the nucleon or the delta are baryons, "axial_pion" is odd in time, and any other is a meson. A name
+ * that no configuration has is an LQ_ERR_ARGUMENT. ---- */
+
+/** Whether any configuration has what a fit of this name needs. */
+LQ_API bool lq_ensemble_has(const lq_correlators *const *ensemble, int count, const char *name);
+
+/** A weighted average of fits. All members but `mass`, `error` and `reason` describe the fit of the greatest weight. */
+typedef struct lq_mass_fit {
+  size_t struct_size;
+  double mass;         /**< NaN if the data do not give one, and then `reason` says why. */
+  double error;        /**< It includes the choice of range and model. */
+  double chi2_per_dof; /**< Scaled so that 1 is expected. NaN with no errors, or with no degree of freedom. */
+  int tmin, tmax;      /**< The time slices used. */
+  bool correlated;     /**< The fit used the covariance between time slices. */
+  double p_value;      /**< The chance of a chi-squared this large if the model is right. NaN where that is NaN. */
+  double tau_int;      /**< The mass's integrated autocorrelation time, in configurations: 0.5 for none. */
+  int states;
+  char reason[1024]; /**< Empty if there is a mass. */
+} lq_mass_fit;
+
+/** One of the fits in an average. */
+typedef struct lq_fit_trial {
+  double mass, error, chi2_per_dof, p_value, tau_int;
+  double weight; /**< They add up to 1. */
+  int tmin, tmax;
+  int states;
+  bool oscillating; /**< The model also has the partner of staggered quarks, which alternates in time. */
+  bool backward;    /**< The model also has a baryon's partner, which comes from the other side of the lattice. */
+} lq_fit_trial;
+
+typedef struct lq_fit_trials lq_fit_trials;
+
+/** The fit number @p index, or NULL after the last. The list owns it. */
+LQ_API const lq_fit_trial *lq_fit_trials_get(const lq_fit_trials *trials, int index);
+LQ_API void lq_fit_trials_free(lq_fit_trials *trials);
+
+/** Fit the correlator of this name. Unless @p trials is NULL it gets the fits that were tried, even with no mass. */
+LQ_API lq_status lq_ensemble_fit_named(const lq_correlators *const *ensemble, int count,
+                                       const lq_ensemble_options *options, const char *name, lq_mass_fit *fit,
+                                       lq_fit_trials **trials);
+
+/** The effective mass between t and t + 1, and its error, for every t: NaN from half the length on, or with open
+ *  boundaries from there on. For "residual_mass" it is the value at t. */
+LQ_API lq_status lq_ensemble_effective_mass_named(const lq_correlators *const *ensemble, int count,
+                                                  const lq_ensemble_options *options, const char *name, double *mass,
+                                                  double *error);
+
 typedef enum lq_hadron { LQ_PION = 0, LQ_RHO = 1, LQ_NUCLEON = 2 } lq_hadron;
 
 /** "pion", "rho" or "nucleon"; NULL for any other value. */
 LQ_API const char *lq_hadron_name(lq_hadron hadron);
 
-typedef struct lq_mass_fit {
-  size_t struct_size;
-  double mass; /**< NaN if the ensemble lacks this hadron, or no mass fits. */
-  double error;
-  double chi2_per_dof; /**< NaN with no errors, or with no degree of freedom. */
-  int tmin, tmax;      /**< The time slices used: the nucleon's end at half the length. */
-  bool correlated;     /**< The fit used the covariance between time slices. */
-} lq_mass_fit;
-
-/** Fit one state: a cosh for a meson, an exponential for the nucleon. */
+/** lq_ensemble_fit_named() for one of these. */
 LQ_API lq_status lq_ensemble_fit(const lq_correlators *const *ensemble, int count, const lq_ensemble_options *options,
                                  lq_hadron hadron, lq_mass_fit *fit);
 

@@ -3,7 +3,7 @@
 BUILD ?= build
 OUT = $(BUILD)/fuzz
 CLANG ?= clang
-PACKAGES = glib-2.0 json-glib-1.0 zlib
+PACKAGES = glib-2.0 json-glib-1.0 zlib lapacke
 FLAGS = -std=c11 -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 INCLUDES := -D_GNU_SOURCE -I. -Iinclude -Iplugins -include $(BUILD)/config.h $(shell pkg-config --cflags $(PACKAGES))
 

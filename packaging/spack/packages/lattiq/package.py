@@ -29,6 +29,8 @@ class Lattiq(AutotoolsPackage):
     depends_on("glib@2.66:")
     depends_on("json-glib")
     depends_on("zlib-api")
+    # It has lapacke.pc, and by default a BLAS that starts no threads.
+    depends_on("netlib-lapack")
     depends_on("mpi@3:", when="+mpi")
     depends_on("hdf5@1.10.2: ~mpi", when="+hdf5")
     depends_on("cuda@12:", when="+cuda")

@@ -1,6 +1,6 @@
 /* What the files about correlators share. All of it is local to the rank. */
-#ifndef LQ_CORE_HADRON_CORRELATORS_H
-#define LQ_CORE_HADRON_CORRELATORS_H
+#ifndef LQ_CORE_STATISTICS_CORRELATORS_H
+#define LQ_CORE_STATISTICS_CORRELATORS_H
 
 #include "core/memory.h"
 
@@ -20,7 +20,16 @@ lq_status lq_correlators_derive(lq_correlators *correlators);
 /* A ratio with a zero in it has no value. */
 static inline double lq_finite_or_nan(double value) { return isfinite(value) ? value : NAN; }
 
-/* The m with C(t) / C(t + 1) = cosh(m (t - length / 2)) / cosh(m (t + 1 - length / 2)), or NaN. */
-double lq_cosh_mass(const double *c, int t, int length);
+/* How a state of mass m depends on time: exp(-m t) + mirror exp(-m (length - t)), where mirror is 1, -1 or 0. */
+typedef struct lq_decay {
+  int length;
+  int mirror;
+} lq_decay;
+
+/* The m that gives C(from) / C(to) this @p ratio, or NaN. Both slices lie on one side of the middle. */
+double lq_decay_mass(lq_decay decay, int from, int to, double ratio);
+
+/* The entry of the row "effective_mass" at @p t, from the pion there and on the next slice. */
+double lq_effective_mass_entry(const lq_correlators *correlators, int t, double here, double next);
 
 #endif

@@ -1,5 +1,5 @@
 /* A set of named correlators, and the rows that derive from others. */
-#include "core/hadron/correlators.h"
+#include "core/statistics/correlators.h"
 
 /* One allocation, so that a row stays where it is when others come. Its name follows the values. */
 typedef struct row {
@@ -116,28 +116,10 @@ lq_status lq_correlators_set(lq_correlators *correlators, const char *name, cons
   return LQ_OK;
 }
 
-/* log(2 cosh x) - x, which cannot overflow. */
-static double log_cosh_tail(double x) { return log1p(exp(-2 * x)); }
-
-double lq_cosh_mass(const double *c, int t, int length) {
-  const int half = length / 2;
-  const double ratio = c[t] / c[(t + 1) % length];
-  const double fall = t < half ? log(ratio) : -log(ratio);
-  const int inner = t < half ? half - t - 1 : t - half; /* the nearer slice's distance from the middle */
-  if (!(fall > 0 && isfinite(fall))) return fall == 0 ? 0 : NAN;
-  /* The fall of log cosh grows with m, and lies between m - log 2 and m. */
-  double low = fall;
-  double high = fall + G_LN2;
-  for (int step = 0; step < 64; step++) {
-    const double m = (low + high) / 2;
-    *(m + log_cosh_tail(m * (inner + 1)) - log_cosh_tail(m * inner) < fall ? &low : &high) = m;
-  }
-  return (low + high) / 2;
-}
-
-static double log_mass(const double *c, int t, int length) {
-  const double next = c[(t + 1) % length];
-  return c[t] > 0 && next > 0 ? lq_finite_or_nan(log(c[t] / next)) : NAN;
+double lq_effective_mass_entry(const lq_correlators *correlators, int t, double here, double next) {
+  const bool open = correlators->traits.open_time;
+  if (open && !(here > 0 && next > 0)) return NAN;
+  return lq_decay_mass((lq_decay){ correlators->length, open ? 0 : 1 }, t, t + 1, here / next);
 }
 
 lq_status lq_correlators_derive(lq_correlators *correlators) {
@@ -148,8 +130,7 @@ lq_status lq_correlators_derive(lq_correlators *correlators) {
   double *mass = NULL;
   if (pion) {
     LQ_TRY(lq_correlators_row(correlators, "effective_mass", &mass));
-    for (int t = 0; t < length; t++)
-      mass[t] = (correlators->traits.open_time ? log_mass : lq_cosh_mass)(pion, t, length);
+    for (int t = 0; t < length; t++) mass[t] = lq_effective_mass_entry(correlators, t, pion[t], pion[(t + 1) % length]);
   }
   if (midpoint && local) {
     LQ_TRY(lq_correlators_row(correlators, "residual_mass", &mass));
