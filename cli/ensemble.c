@@ -298,7 +298,8 @@ lq_status cli_ensemble_measure(cli_run *cli, cli_ensemble *ensemble) {
   CLI_TRY(cli_store_finish(cli, &ensemble->store, measure_all(cli, &j)));
   const guint others = ensemble->store.archive.records->len - j.stored->len;
   if (others > 0)
-    cli_log(cli, LQ_LOG_INFO, "%s also keeps %u configurations that were not named now; 'lattiq analyse' averages all",
+    cli_log(cli, LQ_LOG_INFO,
+            "%s also keeps %u configurations that were not named now, which only 'lattiq analyse' averages",
             ensemble->store.path, others);
   return LQ_OK;
 }

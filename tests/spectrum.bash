@@ -36,9 +36,9 @@ stop_after() {
 go_on() {
   local status=0
   exec 8<child.log 7>&-
-  kill -CONT $child 2>/dev/null || true
+  kill -CONT "$child" 2>/dev/null || true
   cat <&8 >child.err
   exec 8<&-
-  wait $child 2>/dev/null || status=$?
+  wait "$child" 2>/dev/null || status=$?
   return $status
 }

@@ -58,8 +58,7 @@ holds 'r["resumed"] >= 70 + 56'
 # ---- A kill, in the middle of a line of the journal ----
 
 stop_after 70 spectrum "${files[@]}" "${job[@]}" --out killed.h5
-kill -KILL $child
-go_on || true
+{ kill -KILL $child && go_on; } 2>/dev/null || true
 tail -n 1 killed.h5.journal | head -c 200 >torn
 cat torn >>killed.h5.journal
 cp killed.h5.journal old.journal
@@ -135,5 +134,11 @@ assert list(file["lattiq/sequence"]) == list(range(1, 51)) and set(file["lattiq/
 # What a program that has the file open is yet to write would be lost.
 with_h5py singly.h5 'import subprocess; assert b"open for writing" in subprocess.run(sys.argv[3:], capture_output=True).stderr' \
   "$lattiq" spectrum "${files[@]}" "${job[@]}" --out singly.h5
+with_h5py moving.h5 '
+with h5py.File("repacked.h5", "w", libver="latest") as new:
+    new.attrs.update(file.attrs)
+    for name in file: file.copy(name, new)'
+ends 0 spectrum "${files[@]:0:3}" "${job[@]}" --momentum 1,0,0 --momentum 0,1,1 --out repacked.h5
+has repacked.h5 3
 with_h5py foreign.h5 'file["data"] = [1, 2]'
 refused 2 'not written by' spectrum "${files[0]}" "${job[@]}" --out foreign.h5

@@ -94,7 +94,8 @@ static lq_status make_image(cli_run *cli, const cli_store *store, GBytes **image
 
 lq_status cli_store_save(cli_run *cli, cli_store *store) {
   const bool root = cli_is_root(cli);
-  bool changed = store->path && store->changed;
+  if (!store->path) return LQ_OK;
+  bool changed = store->changed;
   CLI_TRY(cli_any_rank(cli, &changed));
   if (!changed) return LQ_OK;
   store->changed = false; /* a write that fails is not tried again */
@@ -120,14 +121,15 @@ lq_status cli_store_keep(cli_run *cli, cli_store *store, const cli_record *recor
 }
 
 lq_status cli_store_finish(cli_run *cli, cli_store *store, lq_status status) {
-  if (status == LQ_OK || !store->path) return status == LQ_OK ? cli_store_save(cli, store) : status;
-  if (status == LQ_ERR_COMM) return status; /* the journal has it all */
+  if (status == LQ_OK) return cli_store_save(cli, store);
+  if (!store->path || status == LQ_ERR_COMM) return status; /* the journal has it all */
   g_autofree char *message = cli->message ? g_steal_pointer(&cli->message) : g_strdup(lq_last_error());
   cli->status = LQ_OK;
   (void)cli_store_save(cli, store);
   if (store->archive.records->len > 0)
-    cli_log(cli, LQ_LOG_INFO, "%s%s keeps %u configurations", store->path,
-            store->journal.has_records ? ", with its journal," : "", store->archive.records->len);
+    cli_log(cli, LQ_LOG_INFO, "%s%s keeps %u configuration%s", store->path,
+            store->journal.has_records ? ", with its journal," : "", store->archive.records->len,
+            store->archive.records->len == 1 ? "" : "s");
   g_clear_pointer(&cli->message, g_free);
   cli->status = LQ_OK;
   return cli_fail(cli, status, "%s", message);

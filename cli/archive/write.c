@@ -78,14 +78,20 @@ static bool put_texts(h5_id file, const char *name, const GPtrArray *texts) {
   return put_dataset(file, name, type, texts->len, 0, (const void *)texts->pdata);
 }
 
+/* The attributes stay in the group's own header: HDF5 1.10 crashes when it copies texts from anywhere else. */
+static h5_id parameters_group(h5_id file) {
+  if (H5Lexists(file, "parameters", H5P_DEFAULT) > 0) return H5Gopen2(file, "parameters", H5P_DEFAULT);
+  g_auto(h5_id) creation = H5Pcreate(H5P_GROUP_CREATE);
+  if (H5Pset_attr_phase_change(creation, G_MAXUINT16, 0) < 0) return H5I_INVALID_HID;
+  return H5Gcreate2(file, "parameters", H5P_DEFAULT, creation, H5P_DEFAULT);
+}
+
 static bool put_header(h5_id file, JsonObject *parameters) {
   const int version = ARCHIVE_VERSION;
   bool good = put_text(file, "format", ARCHIVE_FORMAT) &&
               put_attribute(file, "format_version", H5T_NATIVE_INT, &version) &&
               put_text(file, "lattiq_version", lq_version());
-  g_auto(h5_id) group = H5Lexists(file, "parameters", H5P_DEFAULT) > 0
-                          ? H5Gopen2(file, "parameters", H5P_DEFAULT)
-                          : H5Gcreate2(file, "parameters", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  g_auto(h5_id) group = parameters_group(file);
   g_autoptr(GList) members = json_object_get_members(parameters);
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (const GList *name = members; name && good; name = name->next) {
@@ -180,10 +186,10 @@ static bool build(cli_run *cli, image *kept, const char *base, const cli_archive
                                             .udata_free = user_keep,
                                             .udata = kept };
   g_auto(h5_id) access = H5Pcreate(H5P_FILE_ACCESS);
-  /* The layout of 1.8 is the oldest with checksums on its metadata. */
+  /* The layout of 1.8 is the oldest with checksums on its metadata. A file that the user has repacked may be newer. */
   if (H5Pset_fapl_core(access, CLI_ARCHIVE_STEP_BYTES, false) < 0 ||
       H5Pset_file_image_callbacks(access, &callbacks) < 0 ||
-      H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18) < 0)
+      H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST) < 0)
     return false;
   g_auto(h5_id) creation = H5Pcreate(H5P_FILE_CREATE);
   if (H5Pset_istore_k(creation, INDEX_NODE_CHUNKS / 2) < 0) return false;
