@@ -146,6 +146,7 @@ files=(open.lime)
 old action=staggered source-at=0,0,0,2
 is_kept --action staggered --source-at 0,0,0,2
 with_h5py old.h5 'assert list(file["lattiq/open_time"]) == [1] and list(file["lattiq/source_time"]) == [2]'
+near "$(value 'r["mean"]["effective_mass"][0]')" 0.5877866649 1e-9 # ln(9 / 5), and no cosh
 old source-at=0,0,0,2
 is_mended 'open boundaries' pion --source-at 0,0,0,2
 # The old default lies on the boundary, and the file follows the source to its new place.
