@@ -182,6 +182,13 @@ TEST(fits, what_has_no_mass_is_null_with_its_reason) {
   is_null(fit_of(walled, "pion", range(4, 11)), "open boundary");
 }
 
+TEST(fits, an_outlier_where_there_is_only_noise_does_no_harm) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(10);
+  g_autoptr(GPtrArray) ensemble = made_up_ensemble(random, "pion", (made_up){ 50, 64, 1, .walk = 0.02, .noise = 0.05 });
+  for (int t = 19; t <= 64 - 19; t++) made_up_row(ensemble, 7, "pion")[t] = 100 * exp(-0.7 * MIN(t, 64 - t));
+  is_near(fit_of(ensemble, "pion", chosen), 1);
+}
+
 TEST(fits, slices_without_a_value_enter_no_fit) {
   g_autoptr(GPtrArray) cut = distorted(3, unknown_tail);
   const lq_mass_fit fit = fit_of(cut, "pion", chosen);
@@ -213,6 +220,10 @@ TEST(fits, few_configurations_need_a_plateau) {
   g_autoptr(GPtrArray) baryon = made_up_ensemble(random, "nucleon", (made_up){ 1, 32, 0.1, .backward = 1 });
   is_null(fit_of(baryon, "nucleon", chosen), "no plateau");
   AT_MOST(fabs(fit_of(baryon, "nucleon", range(8, 16)).mass - 0.1), 1e-7, "a backward state");
+  is_null(fit_of(baryon, "nucleon", range(22, 30)), "no model fits");
+  g_autoptr(GPtrArray) rough =
+    made_up_ensemble(random, "nucleon", (made_up){ 1, 32, 0.5, .backward = 1, .walk = 0.02 });
+  AT_MOST(fabs(fit_of(rough, "nucleon", range(6, 22)).mass - 0.5), 0.02, "across the middle");
 }
 
 /* The squares of such numbers are no doubles. */

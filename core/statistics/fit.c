@@ -32,13 +32,14 @@ const lq_fit_trial *lq_fit_trials_get(const lq_fit_trials *trials, int index) {
 void lq_fit_trials_free(lq_fit_trials *trials) { g_free(trials); }
 
 /* Whether the channel and the options allow the model number @p index for a range that ends at @p tmax. A backward
- * state shows only near the middle. */
+ * state shows only near the middle, and beyond that there is no doing without it. */
 static bool shape_of(const lq_channel *c, int index, int tmax, lq_fit_trial *shape) {
   const int states = c->data->options.states ? c->data->options.states : lq_range_is_given(c);
   *shape = (lq_fit_trial){ .tmax = tmax, .states = 1 + index % 2, .oscillating = index & 2, .backward = index & 4 };
   if (states && shape->states != states) return false;
   if (shape->oscillating && !c->data->traits.staggered) return false;
-  return shape->backward ? c->backward && 3 * tmax > 2 * c->last : true;
+  if (c->backward && tmax > c->last) return shape->backward;
+  return !shape->backward || (c->backward && 3 * tmax > 2 * c->last);
 }
 
 /* A chosen range needs more slices than its model has amplitudes and free energies, or nothing would test it. */
@@ -53,8 +54,9 @@ static void try_range(lq_model *model, int points, double *scratch, lq_fit_trial
     trial.tmin = metric->t[points - 1];
     lq_model_start(model, points, &trial);
     const bool tested = model->rows > model->parameters + (metric->exact ? model->terms - 1 : 0);
-    if (!tested && (!given || trial.oscillating || trial.backward)) continue;
-    if (!lq_model_minimise(model) || (!given && model->ground_share < least_ground_share)) continue;
+    const bool optional = trial.oscillating || (trial.backward && trial.tmax <= metric->channel->last);
+    if ((!tested && (!given || optional)) || !lq_model_minimise(model)) continue;
+    if ((!given || trial.backward) && model->ground_share < least_ground_share) continue;
     if (metric->exact) {
       if (!(model->chi2 < decisive * least_chi2 && least_chi2 > 1)) continue;
       least_chi2 = model->chi2;

@@ -10,6 +10,9 @@ enum {
 /* In errors of the mean: a slice has a signal, and it surely has its sign. */
 static const double signal_errors = 2.5, sure_errors = 4;
 
+/* One configuration's part of a slice: it carries the mean, or it is enough to make the error hide the signal. */
+static const double carrying_share = 0.5, hiding_share = 0.25;
+
 /* The solver's accuracy: configurations that agree to this are copies, such as gauge transforms of one field. */
 static const double rounding = 1e-7;
 
@@ -50,40 +53,57 @@ static void list_slices(lq_slices *slices, const lq_channel *c) {
     if (!isnan(c->sample.mean[t])) slices->t[slices->count++] = t;
 }
 
-/* The configuration that has most of the size of slice @p t, or -1. Among few, that takes more. */
-static int carrier(const lq_sample *s, int t, double *share) {
-  int largest = 0;
-  double sum = 0;
+/* The largest value of a slice. */
+typedef struct peak {
+  int configuration;
+  double share; /* of the sum of all sizes */
+  bool carries; /* which takes more among few configurations */
+  bool others_have_signal;
+} peak;
+
+static peak peak_at(const lq_sample *s, int t, double least_share) {
   const double mean = s->mean[t] / s->unit[t];
   const double *x = lq_sample_at(s, t);
-  for (int i = 0; i < s->count; i++) {
-    sum += fabs(mean + x[i]);
+  int largest = 0;
+  for (int i = 0; i < s->count; i++)
     if (fabs(mean + x[i]) > fabs(mean + x[largest])) largest = i;
+  double sizes = 0;
+  double sum = 0;
+  double squares = 0;
+  for (int i = 0; i < s->count; i++) {
+    const double value = i == largest ? 0 : mean + x[i];
+    sizes += fabs(value);
+    sum += value;
+    squares += value * value;
   }
-  *share = fabs(mean + x[largest]) / sum;
-  return *share > 0.5 + 0.8 / s->count ? largest : -1;
+  const double others = s->count - 1;
+  const double share = 1 / (1 + sizes / fabs(mean + x[largest]));
+  return (peak){ largest, share, share > least_share + 0.8 / s->count,
+                 sum * sum * (others - 1) >= pow(signal_errors, 2) * (others * squares - sum * sum) };
 }
 
-/* One slice may fall to one configuration by chance; a third of them do not. */
-static bool is_carried(const lq_slices *slices, const lq_channel *c, lq_mass_fit *fit) {
+/* One slice may fall to one configuration by chance; a third of them do not. Slices of mere noise do not count. */
+static bool is_carried(const lq_slices *slices, const lq_channel *c, double least_share, lq_mass_fit *fit) {
   const lq_sample *s = &c->sample;
-  int suspect = -1;
-  int worst = 0;
-  double most = 0;
-  double share = 0;
+  peak worst = { 0 };
+  int where = 0;
   for (int k = 0; k < slices->count; k++) {
-    const int found = carrier(s, slices->t[k], &share);
-    if (found < 0 || share <= most) continue;
-    suspect = found;
-    most = share;
-    worst = slices->t[k];
+    const peak p = peak_at(s, slices->t[k], least_share);
+    if (!p.carries || !p.others_have_signal || p.share <= worst.share) continue;
+    worst = p;
+    where = slices->t[k];
   }
+  int counted = 0;
   int carried = 0;
-  for (int k = 0; k < slices->count && suspect >= 0; k++) carried += carrier(s, slices->t[k], &share) == suspect;
-  if (3 * carried < slices->count) return false;
+  for (int k = 0; k < slices->count && worst.carries; k++) {
+    const peak p = peak_at(s, slices->t[k], least_share);
+    counted += p.others_have_signal;
+    carried += p.others_have_signal && p.carries && p.configuration == worst.configuration;
+  }
+  if (!worst.carries || 3 * carried < counted) return false;
   const char *const *names = c->data->options.names;
-  const int index = s->index[suspect];
-  LQ_APPEND(fit->reason, "one configuration carries the mean, %.0f%% of it at t = %d: ", 100 * most, worst);
+  const int index = s->index[worst.configuration];
+  LQ_APPEND(fit->reason, "one configuration carries the mean, %.0f%% of it at t = %d: ", 100 * worst.share, where);
   if (names && names[index])
     LQ_APPEND(fit->reason, "%s", names[index]);
   else
@@ -122,12 +142,13 @@ static int with_signal(const lq_slices *slices, const lq_channel *c, const doubl
 static void judge_given(const lq_slices *slices, const lq_channel *c, const double *signal, lq_mass_fit *fit) {
   int strong = 0;
   for (int k = 0; k < slices->count; k++) strong += fabs(signal[k]) >= signal_errors;
-  if (strong < 2 && c->sample.count >= LQ_FEWEST_CONFIGURATIONS)
+  if (strong < 2 && c->sample.count >= LQ_FEWEST_CONFIGURATIONS && !is_carried(slices, c, hiding_share, fit))
     LQ_APPEND(fit->reason, "there is no signal from t = %d to %d", slices->t[0], slices->t[slices->count - 1]);
 }
 
 static void judge_chosen(lq_slices *slices, const lq_channel *c, const double *signal, lq_mass_fit *fit) {
   const int kept = with_signal(slices, c, signal);
+  if (kept < FEWEST_SLICES && is_carried(slices, c, hiding_share, fit)) return;
   if (kept == 0)
     LQ_APPEND(fit->reason, "there is no signal");
   else if (kept < FEWEST_SLICES)
@@ -152,7 +173,7 @@ lq_status lq_slices_choose(lq_slices *slices, const lq_channel *channel, lq_mass
   else if (!given && slices->count < FEWEST_SLICES)
     LQ_APPEND(fit->reason, "only %d time slices have a value and lie before %s, too few to choose a range",
               slices->count, channel->data->traits.open_time ? "the reach of the open boundary" : "the middle");
-  else if (!is_carried(slices, channel, fit) && !changes_sign(slices, channel, signal, fit)) {
+  else if (!is_carried(slices, channel, carrying_share, fit) && !changes_sign(slices, channel, signal, fit)) {
     if (given)
       judge_given(slices, channel, signal, fit);
     else
