@@ -176,6 +176,11 @@ TEST(fits, what_has_no_mass_is_null_with_its_reason) {
   }
   g_autoptr(GPtrArray) tiny = made_up_ensemble(random, "pion", (made_up){ 30, 4, 0.4, .walk = 0.1 });
   is_null(fit_of(tiny, "pion", chosen), "too few");
+  g_autoptr(GPtrArray) flat =
+    made_up_ensemble(random, "nucleon", (made_up){ 30, 12, 0.01, .backward = 1.5, .walk = 0.01 });
+  is_null(fit_of(flat, "nucleon", chosen), "");
+  g_autoptr(GPtrArray) vague = made_up_ensemble(random, "pion", (made_up){ 6, 8, 0.03, .walk = 0.1 });
+  is_null(fit_of(vague, "pion", (lq_ensemble_options){ sizeof chosen, .bin = 6 }), "");
   made_up open = usual;
   open.traits = (lq_correlator_traits){ .open_time = true, .source_time = 20 };
   g_autoptr(GPtrArray) walled = made_up_ensemble(random, "pion", open);

@@ -39,8 +39,10 @@ lq_status lq_channel_init(lq_channel *channel, const lq_data *data, const char *
                            .last = open ? data->length - 2 - data->traits.source_time : data->length / 2 };
   if (channel->decay.mirror < 0) channel->last--; /* the middle is zero */
   lq_recipe recipe = find_recipe(data->sets, data->count, name);
-  if (!recipe.rows[0])
-    return lq_fail(LQ_ERR_ARGUMENT, "the ensemble has no correlator '%s' to fit; name one that was measured", name);
+  if (!recipe.rows[0]) {
+    lq_fail(LQ_ERR_ARGUMENT, "the ensemble has no correlator '%s' to fit; name one that was measured", name);
+    return LQ_ERR_ARGUMENT;
+  }
   recipe.fold = whole ? 0 : channel->decay.mirror;
   LQ_TRY(lq_sample_init(&channel->sample, data, &recipe));
   if (!channel->constant) return LQ_OK;

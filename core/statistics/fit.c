@@ -22,6 +22,9 @@ static const double least_p_value = 1e-3;
 /* A chosen mass with a larger relative error is no measurement, and the error itself is then not to be trusted. */
 static const double widest_error = 0.3;
 
+/* A part of the correlator that a model may leave out. */
+static const double negligible = 0.05;
+
 /* Without errors, a partner is real if it lowers chi-squared by this factor. */
 static const double decisive = 1e-4;
 
@@ -42,6 +45,12 @@ static bool shape_of(const lq_channel *c, int index, int tmax, lq_fit_trial *sha
   return !shape->backward || (c->backward && 3 * tmax > 2 * c->last);
 }
 
+/* Whether a backward state as heavy and as strong as the baryon would matter even on the first slice. Then the two
+ * flatten each other, and can pass for one much lighter state. */
+static bool ignores_backward(const lq_channel *c, const lq_fit_trial *shape, double mass) {
+  return c->backward && !shape->backward && exp(-mass * (c->decay.length - 2 * shape->tmin)) > negligible;
+}
+
 /* A chosen range needs more slices than its model has amplitudes and free energies, or nothing would test it. */
 static void try_range(lq_model *model, int points, double *scratch, lq_fit_trials *trials) {
   const lq_metric *metric = model->metric;
@@ -57,6 +66,7 @@ static void try_range(lq_model *model, int points, double *scratch, lq_fit_trial
     const bool optional = trial.oscillating || (trial.backward && trial.tmax <= metric->channel->last);
     if ((!tested && (!given || optional)) || !lq_model_minimise(model)) continue;
     if ((!given || trial.backward) && model->ground_share < least_ground_share) continue;
+    if (!given && ignores_backward(metric->channel, &trial, model->result)) continue;
     if (metric->exact) {
       if (!(model->chi2 < decisive * least_chi2 && least_chi2 > 1)) continue;
       least_chi2 = model->chi2;
@@ -172,7 +182,11 @@ lq_status lq_ensemble_fit_named(const lq_correlators *const *ensemble, int count
   g_autoptr(lq_fit_trials) tried =
     lq_allocate(1, sizeof *tried + (size_t)ENDS * SHAPES * data.length * sizeof *tried->trial);
   if (!tried) return LQ_ERR_MEMORY;
+  /* One bin gives no error, but whether there is a mass must still be judged by one. */
+  const bool one_bin = !lq_jackknife_count(&channel.sample);
+  if (one_bin) channel.sample.bin = 0;
   LQ_TRY(fit_channel(&channel, tried, &ours));
+  for (int i = 0; i < tried->count && one_bin; i++) ours.error = tried->trial[i].error = NAN;
   if (trials) *trials = g_steal_pointer(&tried);
   return LQ_WRITE_STRUCT(fit, &ours);
 }

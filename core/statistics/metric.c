@@ -33,21 +33,33 @@ static void multiply_out(lq_metric *m) {
         dot(z_of(m, j), z_of(m, k), m->channel->sample.count);
 }
 
-/* A few configurations seldom show the long tail of a correlator, so their third moment is far too small. Values of one
- * sign are close to log-normal, and the variance of their logarithm tells the skewness well. */
-static double skewness(const lq_sample *s, int t) {
-  double sum = 0;
-  double squares = 0;
+typedef struct moments {
+  double variance, skewness;
+} moments;
+
+/* Of a slice's values over their mean, or of the logarithms of those: NaN if they differ in sign. */
+static moments moments_of(const lq_sample *s, int t, bool logarithms) {
+  double sums[3] = { 0 };
   for (int i = 0; i < s->count; i++) {
-    const double relative = lq_sample_at(s, t)[i] * s->unit[t] / s->mean[t];
-    if (!(relative > -1 && isfinite(relative))) return 0;
-    const double logarithm = log1p(relative);
-    sum += logarithm;
-    squares += logarithm * logarithm;
+    const double relative = lq_sample_at(s, t)[i] / (s->mean[t] / s->unit[t]);
+    const double x = logarithms ? log1p(relative) : relative;
+    sums[0] += x / s->count;
+    sums[1] += x * x / s->count;
+    sums[2] += x * x * x / s->count;
   }
-  const double excess = expm1(fmax(0, squares - sum * sum / s->count) / MAX(s->count - 1, 1));
-  /* No sample can have more. */
-  return fmin((excess + 3) * sqrt(excess), sqrt(s->count));
+  const double variance = sums[1] - sums[0] * sums[0];
+  return (moments){ variance * s->count / (s->count - 1),
+                    (sums[2] - sums[0] * (3 * variance + sums[0] * sums[0])) / pow(variance, 1.5) };
+}
+
+/* A few configurations seldom show the long tail of a correlator, so their third moment is far too small. Where the
+ * logarithms are more symmetric than the values, those are taken for log-normal, whose variance tells the skewness. */
+static double skewness(const lq_sample *s, int t) {
+  const moments plain = moments_of(s, t, false);
+  const moments logarithms = moments_of(s, t, true);
+  if (!(plain.skewness + logarithms.skewness > 0)) return 0;
+  const double excess = expm1(logarithms.variance);
+  return fmin((excess + 3) * sqrt(excess), sqrt(s->count)); /* no sample can have more */
 }
 
 /* Fill `data` and `z` before W acts, and give each slice's error if the configurations were independent. */

@@ -183,7 +183,7 @@ static void find_share(lq_model *m, const double amplitude[LQ_TERMS]) {
 
 /* With the Jacobian Q R, the last parameter is (the last column of Q) . rows / (the last entry of R). */
 static bool finish(lq_model *m) {
-  double amplitude[LQ_TERMS];
+  double amplitude[LQ_TERMS] = { 0 };
   double reflectors[LQ_MOST_PARAMETERS];
   double work[LAPACK_WORK];
   const int n = m->parameters;
@@ -210,7 +210,7 @@ static bool finish(lq_model *m) {
 }
 
 bool lq_model_minimise(lq_model *model) {
-  double amplitude[LQ_TERMS];
+  double amplitude[LQ_TERMS] = { 0 };
   /* A resample's error is a small difference of two minima, so a given range gets all the digits. */
   const double enough = lq_range_is_given(model->metric->channel) ? 1e-12 : 1e-4;
   if (model->rows < model->parameters) return false;
