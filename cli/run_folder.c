@@ -29,6 +29,8 @@ static lq_status claim(cli_run *cli, cli_folder *folder, bool resume, const char
                     "%s holds an earlier run; add --resume to continue it, or choose another --out", where);
   g_autoptr(GError) error = NULL;
   g_autoptr(GDir) listing = g_dir_open(where, 0, &error);
+  if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOMEM))
+    return cli_fail(cli, LQ_ERR_MEMORY, "out of memory: the folder %s cannot be listed; allow the job more", where);
   if (!listing) return cli_fail(cli, LQ_ERR_OUTPUT, "%s; choose another --out", error->message);
   for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
     if (!*resumable && g_regex_match_simple("^" CONFIGURATION "$", name, G_REGEX_RAW, 0))

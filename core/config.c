@@ -144,10 +144,10 @@ static const char *read_start(const char *path, char *bytes, size_t room, size_t
 }
 
 lq_status lq_config_read(lq_config *config) {
-  LQ_TRY(lq_headroom(LQ_TEXT_HEADROOM));
   g_autofree char *path = find_file();
   if (!path) return LQ_OK;
-  g_autofree char *bytes = g_malloc(MOST_BYTES + 1);
+  g_autofree char *bytes = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(bytes, MOST_BYTES + 1));
   size_t count = 0;
   const char *error = read_start(path, bytes, MOST_BYTES + 1, &count);
   if (error) return lq_fail(LQ_ERR_INPUT, "cannot read the configuration file %s: %s", path, error);

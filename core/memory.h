@@ -1,5 +1,5 @@
-/* Host memory. GLib's own allocations abort the process when they fail, which the library may not do. So everything is
- * allocated here, and freed with g_free(). tests/allocators.sh keeps it that way. */
+/* Host memory whose size grows with the lattice or the input, so that a lack of it must be an error that returns. Free
+ * it with g_free(). Things of a bounded size may use GLib's own allocators, which abort the process instead. */
 #ifndef LQ_CORE_MEMORY_H
 #define LQ_CORE_MEMORY_H
 
@@ -13,10 +13,5 @@
 
 /* NULL comes with a message for lq_last_error(). A count of zero is no failure. */
 void *lq_allocate(size_t count, size_t size) G_GNUC_MALLOC;
-
-/* Text of a bounded size (paths, headers, the configuration) is handled with GLib's strings and containers. Such work
- * starts with this check that @p bytes, which is far more than it needs, can still be had. Local to the rank. */
-lq_status lq_headroom(size_t bytes);
-enum { LQ_TEXT_HEADROOM = 8 << 20 };
 
 #endif

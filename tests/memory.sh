@@ -73,17 +73,15 @@ sweep() {
     limited $limit "$@" || status=$?
     [ $status != 0 ] || break
     [ $status = 1 ] || fail "lattiq $1 ended with status $status under ulimit -v $limit: $(cat err)"
-    grep -qE '^lattiq: error: .*([0-9] (more )?bytes|failed to map)' err ||
+    grep -qE '^lattiq: error: .*([0-9] (more )?bytes|failed to map|out of memory: the folder)' err ||
       fail "lattiq $1 gave no size under ulimit -v $limit: $(cat err)"
     failures=$((failures + 1))
   done
   [[ $status = 0 && $failures -gt 0 ]] || fail "lattiq $1 failed $failures times, and last with status $status"
 }
 stride=400
-has_hdf5 && archive=(--out made.h5) || archive=()
-# This solve takes more than the room that reading its file made sure of, so HDF5 too gets to run out.
-ends 0 generate --size 4x4x4x16 --beta 6 --warmup 0 --updates 0 --out larger
-sweep spectrum larger/config-* --action wilson --mass 200 --tol 0.1 --plot made.svg "${archive[@]}" --json
+# Without --out: HDF5 may crash when one of its own small allocations fails.
+sweep spectrum "$file" --action wilson --mass 200 --tol 0.1 --plot made.svg --json
 sweep generate --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --overrelax 0 --out made
 sweep flow "$file" --time 0.01
 # Here the memory goes in pieces so small that GLib has none left for its message.

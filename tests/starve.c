@@ -9,7 +9,7 @@ static long host_allocations_to_failure = -1;
 
 static bool may_allocate(void) { return host_allocations_to_failure < 0 || host_allocations_to_failure-- > 0; }
 
-/* These take the place of GLib's, for the plugins too. They are the only allocators that may fail. */
+/* These take the place of GLib's, for the plugins too. They are the only allocators that return a failure. */
 __attribute__((visibility("default"))) gpointer g_try_malloc(gsize n_bytes) {
   return n_bytes > 0 && may_allocate() ? malloc(n_bytes) : NULL;
 }

@@ -9,18 +9,15 @@
 #define ARCHIVE_FORMAT "lattiq-spectrum"
 #define ARCHIVE_GROUP "lattiq" /* all that version 2 added, where it meets no name of the user's */
 #define ARCHIVE_PARAMETER_NAMES ARCHIVE_GROUP "/parameter_names"
-enum { ARCHIVE_VERSION = 2, H5_HEADROOM_BYTES = 8 << 20 };
+enum { ARCHIVE_VERSION = 2 };
 
 /* Any HDF5 identifier. A call that is given a failed one, which is negative, fails too. */
 typedef hid_t h5_id;
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(h5_id, H5Idec_ref, H5I_INVALID_HID)
 
-/* HDF5 may crash if one of its own small allocations fails, so a lack of memory has to show here first. And it would
- * print its call stack on every failure. Its locks would fail on file systems that have none, and the file is only ever
- * replaced whole. */
+/* HDF5 would print its call stack on every failure. Its locks would fail on file systems that have none, and the file
+ * is only ever replaced whole. */
 static inline void h5_prepare(void) {
-  void *volatile room = g_malloc(H5_HEADROOM_BYTES);
-  g_free(room);
   g_setenv("HDF5_USE_FILE_LOCKING", "FALSE", TRUE);
   H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }

@@ -1,9 +1,6 @@
 /* Running the checks in the order of their needs, so that a wrong slot is named and those that rely on it are not. */
 #include "core/check/checker.h"
 
-/* The oracle allocates with GLib. It needs less than half of this. */
-enum { BACKEND_HEADROOM = 256 << 20 };
-
 const int lq_check_size[4] = { 4, 6, 8, 10 };
 
 static const lq_check *const lists[] = { lq_device_checks, lq_field_checks,   lq_algebra_checks,    lq_stencil_checks,
@@ -147,7 +144,7 @@ static lq_status start(lq_context *context, const lq_plugin *plugin, const char 
                    : plugin->comm->open(&context->host, context->options.mpi_comm, &context->ranks, &context->comm);
   if (status != LQ_OK) return lq_fail(status, "the plugin %s cannot run: %s", name, lq_last_error());
   if (!plugin->device) context->comm_ops = plugin->comm;
-  return lq_agree(context, lq_headroom(plugin->device ? BACKEND_HEADROOM : LQ_TEXT_HEADROOM));
+  return LQ_OK;
 }
 
 /* Judge one table or slot, or for NULL all of them. */

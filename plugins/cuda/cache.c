@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static const char magic[] = "lattiq cache 1 ";
-enum { DIGEST_LENGTH = 64, HEADER_BYTES = sizeof magic + DIGEST_LENGTH, LARGEST_ENTRY = CUDA_HEADROOM / 4 };
+enum { DIGEST_LENGTH = 64, HEADER_BYTES = sizeof magic + DIGEST_LENGTH, LARGEST_ENTRY = 8 << 20 };
 
 /* What is in the cache gets run, so nobody else may be able to change it. */
 static bool is_private(const GStatBuf *status) {

@@ -7,9 +7,6 @@
 
 enum { CUDA_BOUNCE_BYTES = 1 << 16 };
 
-/* For GLib's strings and containers, while a kernel is compiled or an entry of the cache is handled. */
-enum { CUDA_HEADROOM = 32 << 20 };
-
 typedef struct cuda_device {
   lq_device base;
   cuda_api api;

@@ -45,7 +45,6 @@ static GPtrArray *compiler_options(const cuda_device *gpu) {
 
 lq_status cuda_jit_init(cuda_device *gpu) {
   LQ_TRY(cuda_open_nvrtc(gpu->base.host, &gpu->api));
-  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM));
   g_autoptr(GPtrArray) options = compiler_options(gpu);
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   for (guint i = 0; i < options->len; i++) g_checksum_update(checksum, g_ptr_array_index(options, i), -1);
@@ -100,7 +99,6 @@ static lq_status compile_program(const cuda_device *gpu, nvrtcProgram program, c
   const double start = lq_seconds();
   nvrtcResult result = gpu->api.nvrtcCompileProgram(program, (int)options->len, (const char *const *)options->pdata);
   size_t bytes = 0;
-  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM)); /* the compiler keeps much of what it took */
   gpu->api.nvrtcGetProgramLogSize(program, &bytes);
   g_autofree char *log = g_malloc0(bytes + 1);
   gpu->api.nvrtcGetProgramLog(program, log);
@@ -155,7 +153,6 @@ lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_en
   const variant wanted = { launch->kernel, launch->bits, launch->threads, launch->blocks, own_entry, launch->fixed };
   *out = g_hash_table_lookup(gpu->kernels, &wanted);
   if (*out) return LQ_OK;
-  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM));
   const double start = lq_seconds();
   cuda_kernel *kernel = g_new0(cuda_kernel, 1);
   const lq_status status = build(gpu, &wanted, kernel);

@@ -40,7 +40,6 @@ lq_status cuda_tune(cuda_device *gpu, cuda_kernel *kernel, int count, bool repea
                     int *chosen) {
   *chosen = MAX(0, kernel->tuned - 1);
   if (kernel->tuned || !gpu->base.options.tune || gpu->rehearsal) return LQ_OK;
-  LQ_TRY(lq_host_headroom(&gpu->base, CUDA_HEADROOM));
   g_autofree char *text = g_strdup_printf("%s %s %d", kernel->key, gpu->name, count);
   g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
   g_autoptr(GBytes) cached = cuda_cache_read(gpu, key, "tuning");

@@ -17,9 +17,6 @@
 #define LQ_HOST_NEW(device, pointer, count)                                                                            \
   (((pointer) = (__typeof__(pointer))(device)->host->allocate(count, sizeof *(pointer))) ? LQ_OK : LQ_ERR_MEMORY)
 
-/* The same as the core's lq_headroom(), before bounded work with GLib's strings and containers. */
-lq_status lq_host_headroom(const lq_device *device, size_t bytes);
-
 /* The start of a small file of the system, or "" if it cannot be read. */
 const char *lq_system_file(const char *path, char *text, size_t size);
 

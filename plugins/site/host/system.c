@@ -4,11 +4,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-lq_status lq_host_headroom(const lq_device *device, size_t bytes) {
-  g_autofree char *room = NULL;
-  return LQ_HOST_NEW(device, room, bytes);
-}
-
 const char *lq_system_file(const char *path, char *text, size_t size) {
   const int file = open(path, O_RDONLY | O_CLOEXEC);
   const ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
