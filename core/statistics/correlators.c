@@ -3,20 +3,15 @@
 
 /* One allocation, so that a row stays where it is when others come. Its name follows the values. */
 typedef struct row {
-  const char *name;
+  char *name;
   double values[];
 } row;
-
-/* Two orders of the same rows. There may be thousands, one for each momentum. */
-typedef struct entry {
-  row *by_arrival, *by_name;
-} entry;
 
 struct lq_correlators {
   int length;
   lq_correlator_traits traits;
-  int count, room;
-  entry *entries;
+  GPtrArray *rows;    /* in the order of their arrival */
+  GHashTable *values; /* by name: there may be thousands, one for each momentum */
 };
 
 lq_status lq_correlators_new(int length, lq_correlators **out) {
@@ -28,13 +23,15 @@ lq_status lq_correlators_new(int length, lq_correlators **out) {
   LQ_TRY(LQ_NEW_LOCAL(*out, 1));
   (*out)->length = length;
   (*out)->traits = LQ_INIT(lq_correlator_traits);
+  (*out)->rows = g_ptr_array_new_with_free_func(g_free);
+  (*out)->values = g_hash_table_new(g_str_hash, g_str_equal);
   return LQ_OK;
 }
 
 void lq_correlators_free(lq_correlators *correlators) {
   if (!correlators) return;
-  for (int i = 0; i < correlators->count; i++) g_free(correlators->entries[i].by_arrival);
-  g_free(correlators->entries);
+  g_hash_table_unref(correlators->values);
+  g_ptr_array_unref(correlators->rows);
   g_free(correlators);
 }
 
@@ -55,53 +52,22 @@ lq_status lq_correlators_set_traits(lq_correlators *correlators, const lq_correl
 }
 
 const char *lq_correlators_name(const lq_correlators *correlators, int index) {
-  return correlators && index >= 0 && index < correlators->count ? correlators->entries[index].by_arrival->name : NULL;
-}
-
-/* The row's values; or NULL, and then *place is where it belongs in the order of names. */
-static double *find(const lq_correlators *correlators, const char *name, int *place) {
-  *place = 0;
-  for (int end = correlators->count; *place < end;) {
-    const int middle = *place + (end - *place) / 2;
-    row *found = correlators->entries[middle].by_name;
-    const int order = strcmp(name, found->name);
-    if (order == 0) return found->values;
-    if (order < 0)
-      end = middle;
-    else
-      *place = middle + 1;
-  }
-  return NULL;
+  if (!correlators || index < 0 || (guint)index >= correlators->rows->len) return NULL;
+  return ((const row *)correlators->rows->pdata[index])->name;
 }
 
 const double *lq_correlators_get(const lq_correlators *correlators, const char *name) {
-  int place = 0;
-  return correlators && name ? find(correlators, name, &place) : NULL;
-}
-
-static lq_status make_room(lq_correlators *correlators) {
-  if (correlators->count < correlators->room) return LQ_OK;
-  const int room = MAX(32, 2 * correlators->room);
-  entry *entries = NULL;
-  LQ_TRY(LQ_NEW_LOCAL(entries, room));
-  for (int i = 0; i < correlators->count; i++) entries[i] = correlators->entries[i];
-  g_free(correlators->entries);
-  correlators->entries = entries;
-  correlators->room = room;
-  return LQ_OK;
+  return correlators && name ? g_hash_table_lookup(correlators->values, name) : NULL;
 }
 
 lq_status lq_correlators_row(lq_correlators *correlators, const char *name, double **values) {
-  int place = 0;
-  if ((*values = find(correlators, name, &place))) return LQ_OK;
-  LQ_TRY(make_room(correlators));
+  if ((*values = g_hash_table_lookup(correlators->values, name))) return LQ_OK;
   const size_t name_bytes = strlen(name) + 1;
   row *added = lq_allocate(1, sizeof *added + correlators->length * sizeof(double) + name_bytes);
   if (!added) return LQ_ERR_MEMORY;
   added->name = memcpy(added->values + correlators->length, name, name_bytes);
-  entry *entries = correlators->entries;
-  for (int i = correlators->count; i > place; i--) entries[i].by_name = entries[i - 1].by_name;
-  entries[place].by_name = entries[correlators->count++].by_arrival = added;
+  g_ptr_array_add(correlators->rows, added);
+  g_hash_table_insert(correlators->values, added->name, added->values);
   *values = added->values;
   return LQ_OK;
 }
