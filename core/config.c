@@ -1,4 +1,3 @@
-/* GKeyFile does not read this file: it refuses a byte-order mark, minds letter case and gives no line numbers. */
 #include "core/config.h"
 
 #include "core/memory.h"
@@ -9,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define IN_FILE "the configuration file %s: "
+
 enum { MOST_BYTES = 1 << 16 };
 
 const char *lq_environment(const char *name) {
@@ -16,28 +17,22 @@ const char *lq_environment(const char *name) {
   return value && *value ? value : NULL;
 }
 
-/* UTF-8 with no byte-order mark, or NULL if the bytes are no text. Windows also saves text as UTF-16. */
-static char *decode(const char *bytes, size_t count) {
-  if (count >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
-    return g_convert(bytes, (gssize)count, "UTF-8", "UTF-16", NULL, NULL, NULL);
-  const size_t mark = count >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-  return memchr(bytes, 0, count) ? NULL : g_utf8_make_valid(bytes + mark, (gssize)(count - mark));
-}
-
-/* Also the spaces that come with text copied from a web page. */
-static char *trim(char *text) {
-  while (*text && g_unichar_isspace(g_utf8_get_char(text))) text = g_utf8_next_char(text);
-  for (char *last = g_utf8_find_prev_char(text, text + strlen(text)); last && g_unichar_isspace(g_utf8_get_char(last));
-       last = g_utf8_find_prev_char(text, last))
-    *last = '\0';
-  return text;
+/* The same settings as GKeyFile wants them: under a section, with no byte-order mark, no comment after a value, and
+ * plain spaces for those that come with text copied from a web page. NULL if they are not UTF-8. */
+static char *plain_text(const char *bytes, size_t count) {
+  g_autofree char *saved = g_strndup(bytes, count);
+  if (strlen(saved) < count) return NULL;
+  g_auto(GStrv) lines = g_strsplit_set(saved + (g_str_has_prefix(saved, "\xEF\xBB\xBF") ? 3 : 0), "\r\n", -1);
+  g_autoptr(GString) text = g_string_new("[lattiq]\n");
+  for (char **line = lines; *line; line++) g_string_append_printf(text, "%.*s\n", (int)strcspn(*line, "#;"), *line);
+  return g_utf8_validate(text->str, -1, NULL) ? g_utf8_normalize(text->str, -1, G_NORMALIZE_NFKC) : NULL;
 }
 
 static char *unquote(char *value) {
-  const size_t length = strlen(value);
+  const size_t length = strlen(g_strstrip(value));
   if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0]) return value;
   value[length - 1] = '\0';
-  return trim(value + 1);
+  return g_strstrip(value + 1);
 }
 
 typedef struct spelling {
@@ -51,58 +46,53 @@ static void match_name(void *data, const char *name, G_GNUC_UNUSED const char *p
     g_strlcpy(word->found, name, sizeof word->found);
 }
 
-/* A plugin's name in the letter case of its file. */
+/* A plugin's name in the letter case of its file. A path stays as it is. */
 static char *plugin_name(const char *value) {
+  if (strchr(value, '/')) return g_strdup(value);
   spelling word = { value, "" };
   return lq_plugin_visit_files(match_name, &word) == LQ_OK && *word.found ? g_strdup(word.found)
                                                                           : g_ascii_strdown(value, -1);
 }
 
-static lq_status take_setting(lq_config *config, const char *where, char *line) {
-  char *equals = strchr(line, '=');
-  if (!equals) return lq_fail(LQ_ERR_INPUT, "%s: '%.80s' is no setting; write one such as backend=cpu", where, line);
-  *equals = '\0';
-  const char *key = trim(line);
+static lq_status take_setting(lq_config *config, const char *path, const char *key, char *text) {
   char **setting = g_ascii_strcasecmp(key, "backend") == 0 ? &config->backend
                    : g_ascii_strcasecmp(key, "comm") == 0  ? &config->comm
                                                            : NULL;
   if (!setting)
-    return lq_fail(LQ_ERR_INPUT, "%s: the key '%.80s' is unknown; the keys are backend and comm", where, key);
-  char *value = unquote(trim(equals + 1));
-  if (!*value) return lq_fail(LQ_ERR_INPUT, "%s: %s has no value; give one, or remove the line", where, key);
+    return lq_fail(LQ_ERR_INPUT, IN_FILE "the key '%.80s' is unknown; the keys are backend and comm", path, key);
+  const char *value = unquote(text);
+  if (!*value) return lq_fail(LQ_ERR_INPUT, IN_FILE "%s has no value; give one, or remove the line", path, key);
   g_free(*setting);
   *setting = plugin_name(value);
   return LQ_OK;
 }
 
-/* Say whether the line opens our section. */
-static bool take_section(lq_config *config, const char *where, char *line) {
-  line[strlen(line) - 1] = '\0';
-  const char *name = trim(line + 1);
-  if (g_ascii_strcasecmp(name, "lattiq") == 0) return true;
-  if (!config->warning)
-    config->warning = g_strdup_printf("%s: the section [%.80s] is skipped; settings go under [lattiq]", where, name);
-  return false;
+static lq_status take_section(lq_config *config, const char *path, GKeyFile *file, const char *section) {
+  g_autofree char *name = g_strstrip(g_strdup(section));
+  if (g_ascii_strcasecmp(name, "lattiq") != 0) {
+    if (!config->warning)
+      config->warning =
+        g_strdup_printf(IN_FILE "the section [%.80s] is skipped; settings go under [lattiq]", path, name);
+    return LQ_OK;
+  }
+  g_auto(GStrv) keys = g_key_file_get_keys(file, section, NULL, NULL);
+  for (char **key = keys; *key; key++) {
+    g_autofree char *text = g_key_file_get_value(file, section, *key, NULL);
+    LQ_TRY(take_setting(config, path, *key, text));
+  }
+  return LQ_OK;
 }
 
 lq_status lq_config_parse(lq_config *config, const char *path, const char *bytes, size_t count) {
-  g_autofree char *text = decode(bytes, count);
-  if (!text) return lq_fail(LQ_ERR_INPUT, "the configuration file %s is not text; save it as UTF-8", path);
-  bool ours = true;
-  int number = 1;
-  for (char *next = text; *next; number++) {
-    char *line = next;
-    next += strcspn(next, "\r\n");
-    next += g_str_has_prefix(next, "\r\n") ? 2 : *next != '\0';
-    line[strcspn(line, "#;\r\n")] = '\0';
-    line = trim(line);
-    if (!*line) continue;
-    g_autofree char *where = g_strdup_printf("the configuration file %s, line %d", path, number);
-    if (*line == '[' && g_str_has_suffix(line, "]"))
-      ours = take_section(config, where, line);
-    else if (ours)
-      LQ_TRY(take_setting(config, where, line));
-  }
+  g_autofree char *text = plain_text(bytes, count);
+  if (!text) return lq_fail(LQ_ERR_INPUT, "the configuration file %s is not UTF-8 text; save it as UTF-8", path);
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  g_autoptr(GError) error = NULL;
+  /* Without this flag, a key such as backend[0] would be dropped in silence. */
+  if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS, &error))
+    return lq_fail(LQ_ERR_INPUT, IN_FILE "%.400s; write settings such as backend=cpu", path, error->message);
+  g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
+  for (char **section = sections; *section; section++) LQ_TRY(take_section(config, path, file, *section));
   return LQ_OK;
 }
 

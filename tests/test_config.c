@@ -17,22 +17,34 @@ TEST(config, spellings_of_one_file) {
     "[lattiq]\rbackend=cpu\rcomm=single",
     "\n\n  [ Lattiq ]  \n\n\tBACKEND  =  CPU \t\n Comm\xC2\xA0=\xC2\xA0Single\n\n",
     "# r\xE9glages\n[lattiq] ; ours\nbackend = \"cpu\" # for now\ncomm = 'single'\n",
+    "[lattiq]\nbackend = cpu   # after --backend\n; comm = mpi\n[LATTIQ]\ncomm = \" single \"",
     "backend=cuda\ncomm=single\nbackend=cpu\n",
   };
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) check_text(texts[i], strlen(texts[i]));
-  gsize count = 0;
-  g_autofree char *wide = g_convert(texts[0], -1, "UTF-16", "UTF-8", NULL, &count, NULL);
-  check_text(wide, count);
 }
 
 TEST(config, mistakes_are_named) {
   g_auto(lq_config) config = { 0 };
   const char *misspelt = "[lattiq]\r\n\r\nbakend=cpu\r\n";
   REFUSED(lq_config_parse(&config, "test.conf", misspelt, strlen(misspelt)), LQ_ERR_INPUT,
-          "test.conf, line 3: the key 'bakend'");
+          "test.conf: the key 'bakend'");
   REFUSED(lq_config_parse(&config, "test.conf", "backend cpu", 11), LQ_ERR_INPUT, "backend=cpu");
   REFUSED(lq_config_parse(&config, "test.conf", "comm = ''", 9), LQ_ERR_INPUT, "comm has no value");
-  REFUSED(lq_config_parse(&config, "test.conf", "a\0b", 3), LQ_ERR_INPUT, "not text");
+  REFUSED(lq_config_parse(&config, "test.conf", "a\0b", 3), LQ_ERR_INPUT, "not UTF-8 text");
+  REFUSED(lq_config_parse(&config, "test.conf", "comm[0]=mpi", 11), LQ_ERR_INPUT, "'comm[0]' is unknown");
+  static const char *const encodings[] = { "UTF-16", "UTF-16LE", "UTF-16BE" };
+  for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+    gsize count = 0;
+    g_autofree char *wide = g_convert("# ours\nbackend=cpu\n", -1, encodings[i], "UTF-8", NULL, &count, NULL);
+    REFUSED(lq_config_parse(&config, "test.conf", wide, count), LQ_ERR_INPUT, "not UTF-8 text");
+  }
+}
+
+TEST(config, a_path_keeps_its_letters) {
+  g_auto(lq_config) config = { 0 };
+  const char *text = "backend = /opt/Vendor/lattiq-X\\n.so";
+  MUST(lq_config_parse(&config, "test.conf", text, strlen(text)));
+  CU_ASSERT_STRING_EQUAL(config.backend, strchr(text, '/'));
 }
 
 static lq_status start_with(const char *path, GString *log) {

@@ -4,8 +4,7 @@
 
 static void config_seeds(void) {
   fuzz_seed_text("[lattiq]\nbackend=cpu\ncomm=single\n");
-  fuzz_seed_text("\xEF\xBB\xBF# ours\r\n[ Lattiq ]\r\nBackend\xC2\xA0= \"CPU\" ; for now\r\n[other]\r\nkey\r\n");
-  fuzz_seed_text("\xFF\xFE[l");
+  fuzz_seed_text("\xEF\xBB\xBF# ours\r\n[ Lattiq ]\r\nBackend\xC2\xA0= \"CPU\" ; for now\r\n[other]\r\nkey[de]=1\r\n");
 }
 
 static void try_config(const char *bytes, size_t count) {
