@@ -55,5 +55,6 @@ lq_status cli_protect_links(cli_run *cli, const char *path, const lq_gauge *gaug
   bool matches = false;
   CLI_TRY(lq_gauge_matches_file(gauge, path, &matches));
   if (matches) return LQ_OK;
-  return cli_fail(cli, LQ_ERR_ARGUMENT, "%s is a gauge file with other links, which would be lost; " CURE, path);
+  return cli_fail(cli, LQ_ERR_ARGUMENT,
+                  "%s is a gauge file with other links or a second field, which would be lost; " CURE, path);
 }

@@ -36,14 +36,14 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   return lq_header_check_length(input, header);
 }
 
-static void compose(const lq_gauge_header *header, G_GNUC_UNUSED const lq_write_options *options, lq_draft *head,
-                    G_GNUC_UNUSED lq_draft *tail) {
+static void compose(const lq_gauge_header *header, G_GNUC_UNUSED const lq_write_options *options, GString *head,
+                    G_GNUC_UNUSED GString *tail) {
   for (long slot = 0; slot < 4; slot++)
     lq_append_integer(head, (uint64_t)header->size[direction_of(header, slot)], 4, header->big_endian);
   const double trace = 3 * header->plaquette;
   uint8_t bytes[sizeof trace];
   lq_store_reals(bytes, &trace, 1, 64, header->big_endian);
-  lq_append(head, bytes, sizeof bytes);
+  g_string_append_len(head, (const char *)bytes, sizeof bytes);
 }
 
 #define BARE_FORMAT                                                                                                    \

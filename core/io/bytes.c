@@ -3,28 +3,15 @@
 #include <time.h>
 #include <zlib.h>
 
-void lq_append(lq_draft *out, const void *data, size_t bytes) {
-  bytes = MIN(bytes, sizeof out->data - out->length);
-  if (data)
-    memcpy(out->data + out->length, data, bytes);
-  else
-    memset(out->data + out->length, 0, bytes);
-  out->length += bytes;
-}
-
-void lq_append_integer(lq_draft *out, uint64_t value, int width, bool big_endian) {
+void lq_append_integer(GString *out, uint64_t value, int width, bool big_endian) {
   uint8_t bytes[sizeof value];
   lq_store_integer(bytes, value, width, big_endian);
-  lq_append(out, bytes, (size_t)width);
+  g_string_append_len(out, (const char *)bytes, width);
 }
 
-void lq_append_text(lq_draft *out, const char *format, ...) {
-  char text[LQ_DRAFT_BYTES];
-  va_list arguments;
-  va_start(arguments, format);
-  g_vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
-  lq_append(out, text, strlen(text));
+void lq_append_padded(GString *out, const char *text, size_t bytes) {
+  g_string_append(out, text);
+  for (size_t i = strlen(text); i < bytes; i++) g_string_append_c(out, '\0');
 }
 
 static uint32_t ordered32(uint32_t word, bool big_endian) {

@@ -15,17 +15,10 @@ static inline void lq_store_integer(uint8_t *bytes, uint64_t value, int width, b
   for (int i = 0; i < width; i++) bytes[big_endian ? width - 1 - i : i] = (uint8_t)(value >> 8 * i);
 }
 
-/* A header while it is composed. The limits on labels and descriptions keep each within this room. */
-enum { LQ_DRAFT_BYTES = 1 << 14 };
-typedef struct lq_draft {
-  size_t length;
-  char data[LQ_DRAFT_BYTES];
-} lq_draft;
-
-/* NULL for @p data appends zeros. */
-void lq_append(lq_draft *out, const void *data, size_t bytes);
-void lq_append_integer(lq_draft *out, uint64_t value, int width, bool big_endian);
-void lq_append_text(lq_draft *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Add to a header that is being composed. */
+void lq_append_integer(GString *out, uint64_t value, int width, bool big_endian);
+/* Add @p text, and zeros after it to fill @p bytes. */
+void lq_append_padded(GString *out, const char *text, size_t bytes);
 
 /* IEEE numbers of 32 or 64 bits, to and from doubles. */
 void lq_load_reals(double *values, const uint8_t *bytes, size_t count, int precision, bool big_endian);

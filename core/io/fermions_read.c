@@ -15,13 +15,13 @@ typedef struct contents {
 static void contents_clear(contents *file) { g_free(file->place); }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, contents_clear)
 
-static lq_status take_count(const lq_input *input, const char *xml, const char *tag, int most, int *out) {
+static lq_status take_count(const lq_input *input, const lq_xml *xml, const char *tag, int most, int *out) {
   LQ_TRY(lq_xml_integer(input, xml, tag, out));
   if (*out >= 1 && *out <= most) return LQ_OK;
   return lq_input_refuse(input, "its <%s> is %d, outside the limits of 1 to %d; the file is damaged", tag, *out, most);
 }
 
-static lq_status take_shape(const lq_input *input, const char *xml, lq_field_file_info *info) {
+static lq_status take_shape(const lq_input *input, const lq_xml *xml, lq_field_file_info *info) {
   int version = 0;
   LQ_TRY(take_count(input, xml, "version", INT_MAX, &version));
   if (version != LQ_FERMIONS_VERSION)
@@ -33,8 +33,9 @@ static lq_status take_shape(const lq_input *input, const char *xml, lq_field_fil
   LQ_TRY(take_count(input, xml, "colours", 8, &info->colours));
   LQ_TRY(take_count(input, xml, "flavours", 2, &info->flavours));
   LQ_TRY(take_count(input, xml, "ls", LQ_MAX_LS, &info->ls));
-  lq_xml_text(xml, "description", info->description, sizeof info->description);
-  const char *sites = LQ_XML_WORD(xml, "sites");
+  const char *description = lq_xml_text(xml, "description");
+  g_strlcpy(info->description, description ? description : "", sizeof info->description);
+  const char *sites = lq_xml_text(xml, "sites");
   for (int i = LQ_SITES_EVEN; i <= LQ_SITES_ALL && info->precision % 32 == 0; i++)
     if (g_strcmp0(sites, lq_sites_word((lq_sites)i)) == 0) {
       info->sites = (lq_sites)i;
@@ -70,14 +71,14 @@ static lq_status find_vectors(const lq_lime *lime, contents *file) {
 static lq_status survey(const char *path, contents *file) {
   g_auto(lq_input) input = { 0 };
   g_auto(lq_lime) lime = { 0 };
-  g_autofree char *xml = NULL;
+  g_autoptr(lq_xml) xml = NULL;
   uint8_t start[4] = { 0 };
   LQ_TRY(lq_input_open(&input, path));
   LQ_TRY(lq_input_get(&input, 0, start, sizeof start));
   file->length = input.length;
   if (lq_lime_recognise(start, sizeof start)) LQ_TRY(lq_lime_list(&input, &lime));
-  LQ_TRY(lq_lime_text(&lime, lq_lime_find(&lime, 0, "scidac-file-xml"), &xml));
-  if (!xml || !strstr(xml, "<" LQ_FERMIONS_ROOT ">"))
+  LQ_TRY(lq_lime_xml(&lime, lq_lime_find(&lime, 0, "scidac-file-xml"), &xml));
+  if (!lq_xml_text(xml, LQ_FERMIONS_ROOT))
     return lq_input_refuse(&input, "it does not have the format of a propagator; give a file that lattiq saved");
   LQ_TRY(take_shape(&input, xml, &file->info));
   LQ_TRY(lq_scidac_size(&lime, file->info.size));

@@ -4,16 +4,14 @@
 struct lq_field_writer {
   lq_context *context;
   lq_output output;
-  lq_field_file_info info;                                  /* no vectors before the first field */
-  int precision;                                            /* as asked for, or 0 */
-  char description[LQ_XML_GROWTH * LQ_MAX_DESCRIPTION + 1]; /* escaped */
+  lq_field_file_info info; /* no vectors before the first field */
+  int precision;           /* as asked for, or 0 */
+  char *description;       /* escaped */
   uint64_t end;
   bool closed; /* by finishing, or by a failed write */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_field_writer, lq_field_writer_free)
-
-_Static_assert(LQ_XML_GROWTH *LQ_MAX_DESCRIPTION + 2048 <= LQ_DRAFT_BYTES, "the opening records fit a draft");
 
 static lq_status check_description(const char *text) {
   if (strlen(text) <= LQ_MAX_DESCRIPTION) return LQ_OK;
@@ -37,7 +35,7 @@ lq_status lq_field_writer_new(lq_context *context, const char *path, const lq_fi
   writer->context = context;
   context->references++;
   writer->precision = given.precision;
-  lq_xml_escape(text, writer->description);
+  writer->description = lq_xml_escape(text);
   LQ_TRY(lq_output_open(&writer->output, context, path));
   *out = g_steal_pointer(&writer);
   return LQ_OK;
@@ -47,35 +45,35 @@ void lq_field_writer_free(lq_field_writer *writer) {
   if (!writer) return;
   lq_output_clear(&writer->output);
   lq_context_free(writer->context);
+  g_free(writer->description);
   g_free(writer);
 }
 
 /* Its length does not depend on the number of vectors. */
-static void compose_opening(const lq_field_writer *writer, lq_draft *text) {
+static GString *compose_opening(const lq_field_writer *writer) {
   const lq_field_file_info *info = &writer->info;
-  char xml[LQ_DRAFT_BYTES];
-  g_snprintf(xml, sizeof xml,
-             "<" LQ_FERMIONS_ROOT
-             "><version>%d</version><vectors>%4d</vectors><precision>%d</precision><sites>%s</sites>"
-             "<spins>%d</spins><colours>%d</colours><flavours>%d</flavours><ls>%d</ls><description>%s</description>"
-             "</" LQ_FERMIONS_ROOT ">",
-             LQ_FERMIONS_VERSION, info->vectors, info->precision, lq_sites_word(info->sites), info->spins,
-             info->colours, info->flavours, info->ls, writer->description);
+  g_autofree char *xml = g_strdup_printf(
+    "<" LQ_FERMIONS_ROOT "><version>%d</version><vectors>%4d</vectors><precision>%d</precision><sites>%s</sites>"
+    "<spins>%d</spins><colours>%d</colours><flavours>%d</flavours><ls>%d</ls><description>%s</description>"
+    "</" LQ_FERMIONS_ROOT ">",
+    LQ_FERMIONS_VERSION, info->vectors, info->precision, lq_sites_word(info->sites), info->spins, info->colours,
+    info->flavours, info->ls, writer->description);
+  GString *text = g_string_new(NULL);
   lq_scidac_append_file(text, info->size, xml);
+  return text;
 }
 
 static lq_status begin_with(lq_field_writer *writer, const lq_field *field) {
   writer->info = lq_fermions_describe(field);
   writer->info.precision = writer->precision ? writer->precision : MAX(field->shape.precision, 32);
-  lq_draft text = { 0 };
-  compose_opening(writer, &text);
-  writer->end = text.length;
+  g_autoptr(GString) text = compose_opening(writer);
+  writer->end = text->len;
   return lq_broadcast(writer->context, &writer->end, sizeof writer->end, 0);
 }
 
-static lq_status put_records(lq_field_writer *writer, const lq_draft *text) {
-  LQ_TRY(lq_output_put(&writer->output, writer->end, text->data, text->length));
-  writer->end += text->length;
+static lq_status put_records(lq_field_writer *writer, const GString *text) {
+  LQ_TRY(lq_output_put(&writer->output, writer->end, text->str, text->len));
+  writer->end += text->len;
   return LQ_OK;
 }
 
@@ -91,20 +89,20 @@ static lq_status write_vector(lq_field_writer *writer, lq_vector_job *job) {
     datatype, info->precision, info->colours, info->spins, (int)lq_vector_bytes(info) / count, .datacount = count
   };
   g_snprintf(xml, sizeof xml, "<info><vector>%d</vector></info>", info->vectors);
-  lq_draft text = { 0 };
-  lq_scidac_append_field(&text, &datum, xml);
-  lq_lime_append_header(&text, "scidac-binary-data", 0, bytes);
-  LQ_TRY(lq_output_reserve(&writer->output, writer->end + text.length + bytes));
-  LQ_TRY(put_records(writer, &text));
+  g_autoptr(GString) text = g_string_new(NULL);
+  lq_scidac_append_field(text, &datum, xml);
+  lq_lime_append_header(text, "scidac-binary-data", 0, bytes);
+  LQ_TRY(lq_output_reserve(&writer->output, writer->end + text->len + bytes));
+  LQ_TRY(put_records(writer, text));
 
   const lq_stream stream = lq_vector_stream(job, writer->end);
   LQ_TRY(lq_stream_write(&stream, &writer->output));
   writer->end += bytes;
   LQ_TRY(lq_checksum_finish(writer->context, &job->sum));
-  text.length = 0;
-  lq_scidac_append_checksum(&text, job->sum.word);
+  g_string_truncate(text, 0);
+  lq_scidac_append_checksum(text, job->sum.word);
   writer->info.vectors++;
-  return put_records(writer, &text);
+  return put_records(writer, text);
 }
 
 static lq_status check_open(const lq_field_writer *writer) {
@@ -144,9 +142,8 @@ lq_status lq_field_writer_finish(lq_field_writer *writer) {
   if (writer->info.vectors == 0)
     return lq_fail(LQ_ERR_ARGUMENT, "%s would hold no vector; append a field first", writer->output.path);
   writer->closed = true;
-  lq_draft text = { 0 };
-  compose_opening(writer, &text);
-  LQ_TRY(lq_output_put(&writer->output, 0, text.data, text.length));
+  g_autoptr(GString) text = compose_opening(writer);
+  LQ_TRY(lq_output_put(&writer->output, 0, text->str, text->len));
   return lq_output_commit(&writer->output);
 }
 

@@ -59,7 +59,8 @@ lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *h
 static double beta_in_label(const char *label) {
   static const char opening[] = "quenched Wilson beta ";
   double beta = 0;
-  return g_str_has_prefix(label, opening) && lq_text_real(LQ_WORD_AFTER(label, opening), &beta) ? beta : NAN;
+  g_autofree char *word = lq_text_after(label, opening);
+  return g_str_has_prefix(label, opening) && lq_text_real(word, &beta) ? beta : NAN;
 }
 
 static lq_status parse_as(const lq_input *input, lq_file_format format, const int size[4], lq_gauge_header *header) {

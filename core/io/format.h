@@ -66,7 +66,7 @@ typedef struct lq_gauge_format {
   lq_status (*parse)(const lq_input *input, lq_gauge_header *header);
   /* Append what comes before the links, and what after. The length of the first does not depend on the checksum.
    * Of `header->about` it takes the date, if there is one, and the entries. */
-  void (*compose)(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head, lq_draft *tail);
+  void (*compose)(const lq_gauge_header *header, const lq_write_options *options, GString *head, GString *tail);
 } lq_gauge_format;
 
 extern const lq_gauge_format lq_milc_format, lq_nersc_format, lq_ildg_format, lq_scidac_format, lq_openqcd_format,

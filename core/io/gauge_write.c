@@ -84,10 +84,10 @@ static lq_status write_file(writer *file, const lq_write_options *options) {
   lq_context *context = file->gauge->lattice->context;
   lq_gauge_header *header = &file->header;
   const lq_gauge_format *format = lq_format_get(header->format);
-  lq_draft head = { 0 };
-  lq_draft tail = { 0 };
-  format->compose(header, options, &head, &tail);
-  header->offset = head.length;
+  g_autoptr(GString) head = g_string_new(NULL);
+  g_autoptr(GString) tail = g_string_new(NULL);
+  format->compose(header, options, head, tail);
+  header->offset = head->len;
   LQ_TRY(lq_broadcast(context, &header->offset, sizeof header->offset, 0));
   const uint64_t end = header->offset + lq_links_bytes(header);
 
@@ -101,10 +101,9 @@ static lq_status write_file(writer *file, const lq_write_options *options) {
 
   LQ_TRY(lq_checksum_finish(context, &file->sum));
   memcpy(header->checksum, file->sum.word, sizeof header->checksum);
-  head.length = tail.length = 0;
-  format->compose(header, options, &head, &tail);
-  LQ_TRY(lq_output_put(&output, end, tail.data, tail.length));
-  LQ_TRY(lq_output_put(&output, 0, head.data, head.length));
+  format->compose(header, options, g_string_truncate(head, 0), g_string_truncate(tail, 0));
+  LQ_TRY(lq_output_put(&output, end, tail->str, tail->len));
+  LQ_TRY(lq_output_put(&output, 0, head->str, head->len));
   return lq_output_commit(&output);
 }
 

@@ -10,9 +10,9 @@
 /* The ildg-format record. @p precision stays 0 where it is not stated. */
 static lq_status take_format_record(const lq_lime *lime, int size[4], lq_gauge_header *header) {
   static const char *const tags[4] = { "lx", "ly", "lz", "lt" };
-  g_autofree char *xml = NULL;
-  LQ_TRY(lq_lime_text(lime, lq_lime_find(lime, 0, "ildg-format"), &xml));
-  const char *field = LQ_XML_WORD(xml, "field");
+  g_autoptr(lq_xml) xml = NULL;
+  LQ_TRY(lq_lime_xml(lime, lq_lime_find(lime, 0, "ildg-format"), &xml));
+  const char *field = lq_xml_text(xml, "field");
   if (field && g_ascii_strcasecmp(field, "su3gauge") != 0)
     return lq_input_refuse(lime->input, "it holds a field of the format '%.40s'; give a file of su3gauge", field);
   for (int mu = 0; mu < 4; mu++) LQ_TRY(lq_xml_integer(lime->input, xml, tags[mu], &size[mu]));
@@ -83,9 +83,9 @@ static lq_status take_plaquette(const lq_lime *lime, lq_gauge_header *header) {
 }
 
 static lq_status refuse_fermions(const lq_lime *lime) {
-  g_autofree char *xml = NULL;
-  LQ_TRY(lq_lime_note(lime, "scidac-file-xml", &xml));
-  if (!xml || !strstr(xml, "<" LQ_FERMIONS_ROOT ">")) return LQ_OK;
+  g_autoptr(lq_xml) xml = NULL;
+  LQ_TRY(lq_lime_xml(lime, lq_lime_note(lime, "scidac-file-xml"), &xml));
+  if (!lq_xml_text(xml, LQ_FERMIONS_ROOT)) return LQ_OK;
   return lq_input_refuse(lime->input, "the file has the format of a propagator; give a gauge file");
 }
 
@@ -100,17 +100,22 @@ static int count_fields(const lq_lime *lime, const lq_gauge_header *header) {
 
 /* From our own XML, from MILC's list of parameters, and from tmLQCD's note. */
 static lq_status take_provenance(const lq_lime *lime, lq_provenance *about) {
-  g_autofree char *file = NULL;
-  g_autofree char *record = NULL;
+  g_autoptr(lq_xml) file = NULL;
+  g_autoptr(lq_xml) record = NULL;
+  g_autofree char *list = NULL;
   g_autofree char *note = NULL;
-  LQ_TRY(lq_lime_note(lime, "scidac-file-xml", &file));
-  LQ_TRY(lq_lime_note(lime, "scidac-record-xml", &record));
-  LQ_TRY(lq_lime_note(lime, "xlf-info", &note));
-  lq_xml_text(file, "label", about->label, sizeof about->label);
-  about->has_sequence = lq_text_long(LQ_XML_WORD(record, "sequence"), &about->sequence) ||
-                        lq_text_long(LQ_WORD_AFTER(note, "trajectory nr"), &about->sequence);
-  if (!lq_text_real(LQ_WORD_AFTER(record, "gauge.beta11"), &about->beta))
-    (void)lq_text_real(LQ_WORD_AFTER(note, " beta ="), &about->beta);
+  LQ_TRY(lq_lime_xml(lime, lq_lime_note(lime, "scidac-file-xml"), &file));
+  LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, "scidac-record-xml"), &list));
+  LQ_TRY(lq_xml_search(list, &record));
+  LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, "xlf-info"), &note));
+  const char *label = lq_xml_text(file, "label");
+  if (label) g_strlcpy(about->label, label, sizeof about->label);
+  g_autofree char *trajectory = lq_text_after(note, "trajectory nr");
+  about->has_sequence =
+    lq_text_long(lq_xml_text(record, "sequence"), &about->sequence) || lq_text_long(trajectory, &about->sequence);
+  g_autofree char *milc_beta = lq_text_after(list, "gauge.beta11");
+  g_autofree char *tmlqcd_beta = lq_text_after(note, " beta =");
+  if (!lq_text_real(milc_beta, &about->beta)) (void)lq_text_real(tmlqcd_beta, &about->beta);
   return LQ_OK;
 }
 
@@ -130,7 +135,7 @@ static lq_status is_rewritten(const lq_lime *lime, size_t i, const lq_gauge_head
   *rewritten = lime->record[i].offset == header->offset || (first && g_strv_contains(technical, type));
   if (*rewritten || !first) return LQ_OK;
   g_autofree char *text = NULL;
-  LQ_TRY(lq_lime_note(lime, type, &text));
+  LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, type), &text));
   *rewritten = (strcmp(type, "scidac-file-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_FILE_XML, 7)) ||
                (strcmp(type, "scidac-record-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_RECORD_XML, 5)) ||
                (strcmp(type, "ildg-data-lfn") == 0 && is_own_text(text, OWN_LFN, 0));
@@ -138,9 +143,9 @@ static lq_status is_rewritten(const lq_lime *lime, size_t i, const lq_gauge_head
 }
 
 static lq_status take_the_rest(const lq_lime *lime, lq_gauge_header *header) {
-  g_autofree char *xml = NULL;
-  LQ_TRY(lq_lime_note(lime, "scidac-private-record-xml", &xml));
-  lq_provenance_date(&header->about, LQ_XML_WORD(xml, "date"));
+  g_autoptr(lq_xml) xml = NULL;
+  LQ_TRY(lq_lime_xml(lime, lq_lime_note(lime, "scidac-private-record-xml"), &xml));
+  lq_provenance_date(&header->about, lq_xml_text(xml, "date"));
   if (header->fields > 1) LQ_NOTE_FIRST(header->about.unkept, "its second gauge field");
   for (size_t i = 0; i < lime->count && !*header->about.unkept; i++) {
     bool rewritten = false;
@@ -174,7 +179,7 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   return take_records(&lime, header);
 }
 
-static void append_ildg_records(lq_draft *head, const lq_gauge_header *header, const lq_write_options *options) {
+static void append_ildg_records(GString *head, const lq_gauge_header *header, const lq_write_options *options) {
   lq_lime_append_text(head, "ildg-format", 0,
                       LQ_XML_DECLARATION
                       "<ildgFormat xmlns=\"http://www.lqcd.org/ildg\" "
@@ -183,17 +188,13 @@ static void append_ildg_records(lq_draft *head, const lq_gauge_header *header, c
                       "<field>su3gauge</field><precision>%d</precision>"
                       "<lx>%d</lx><ly>%d</ly><lz>%d</lz><lt>%d</lt></ildgFormat>",
                       header->precision, LQ_SIZE_VALUES(header->size));
-  char name[3 * LQ_MAX_LABEL + 1];
-  char *end = name;
-  for (const char *c = *options->label ? options->label : LQ_NO_LABEL; *c; c++)
-    end += g_snprintf(end, 4, g_ascii_isalnum(*c) || strchr("-._~", *c) ? "%c" : "%%%02X", (uint8_t)*c);
+  g_autofree char *name = g_uri_escape_string(*options->label ? options->label : LQ_NO_LABEL, NULL, FALSE);
   lq_lime_append_text(head, "ildg-data-lfn", 0, OWN_LFN "%s.%jd", name, (intmax_t)options->sequence);
 }
 
-static void compose(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head, lq_draft *tail) {
+static void compose(const lq_gauge_header *header, const lq_write_options *options, GString *head, GString *tail) {
   const bool ildg = header->format == LQ_FORMAT_ILDG;
-  char date[LQ_XML_GROWTH * sizeof header->about.date];
-  lq_xml_escape(header->about.date, date);
+  g_autofree char *date = lq_xml_escape(header->about.date);
   const lq_scidac_datum datum = { header->precision == 64 ? "QDP_D3_ColorMatrix" : "QDP_F3_ColorMatrix",
                                   header->precision,
                                   .colours = 3,
@@ -201,13 +202,11 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
                                   .typesize = (int)lq_link_bytes(header),
                                   .datacount = 4,
                                   .date = date };
-  char label[LQ_XML_GROWTH * LQ_MAX_LABEL + 1];
-  char xml[sizeof label + 128];
-  lq_xml_escape(options->label, label);
-  g_snprintf(xml, sizeof xml, OWN_FILE_XML "%s</creator><label>%s</label></gauge>", lq_version(), label);
-  lq_scidac_append_file(head, header->size, xml);
-  g_snprintf(xml, sizeof xml, OWN_RECORD_XML "%jd</sequence></info>", (intmax_t)options->sequence);
-  lq_scidac_append_field(head, &datum, xml);
+  g_autofree char *label = lq_xml_escape(options->label);
+  g_autofree char *file = g_strdup_printf(OWN_FILE_XML "%s</creator><label>%s</label></gauge>", lq_version(), label);
+  g_autofree char *record = g_strdup_printf(OWN_RECORD_XML "%jd</sequence></info>", (intmax_t)options->sequence);
+  lq_scidac_append_file(head, header->size, file);
+  lq_scidac_append_field(head, &datum, record);
   if (ildg) append_ildg_records(head, header, options);
   lq_lime_append_header(head, ildg ? "ildg-binary-data" : "scidac-binary-data", 0, lq_links_bytes(header));
   lq_scidac_append_checksum(tail, header->checksum);

@@ -17,24 +17,19 @@ static bool is_hdf5(const lq_input *input) {
 
 /* The first element decides, after any declarations and comments: a web page may hold a picture too. */
 static bool is_svg(const char *text) {
-  if (g_str_has_prefix(text, "\xEF\xBB\xBF")) text += 3;
-  for (;;) {
-    text += strspn(text, " \t\r\n");
-    if (!g_str_has_prefix(text, "<?") && !g_str_has_prefix(text, "<!")) return g_str_has_prefix(text, "<svg");
-    const char *closing = g_str_has_prefix(text, "<!--") ? "-->" : ">";
-    text = strstr(text, closing);
-    if (!text) return false;
-    text += strlen(closing);
-  }
+  return g_regex_match_simple("\\A(?:\xEF\xBB\xBF)?(?:\\s|<!--.*?-->|<[?!][^>]*>)*+<svg", text,
+                              G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
 static lq_status identify_lime(const lq_input *input, lq_file_kind *kind) {
   g_auto(lq_lime) lime = { 0 };
-  g_autofree char *xml = NULL;
+  g_autoptr(lq_xml) xml = NULL;
   LQ_TRY(lq_lime_list(input, &lime));
-  LQ_TRY(lq_lime_note(&lime, "scidac-file-xml", &xml));
-  if (xml && strstr(xml, "<" LQ_FERMIONS_ROOT ">"))
-    *kind = strstr(xml, "<description>lattiq multigrid null vectors") ? LQ_KIND_MULTIGRID : LQ_KIND_PROPAGATOR;
+  LQ_TRY(lq_lime_xml(&lime, lq_lime_note(&lime, "scidac-file-xml"), &xml));
+  const char *description = lq_xml_text(xml, "description");
+  const bool multigrid = description && g_str_has_prefix(description, "lattiq multigrid null vectors");
+  if (lq_xml_text(xml, LQ_FERMIONS_ROOT))
+    *kind = multigrid ? LQ_KIND_MULTIGRID : LQ_KIND_PROPAGATOR;
   else if (lq_lime_find(&lime, 0, "ildg-binary-data") < lime.count) /* it need not state its size */
     *kind = LQ_KIND_GAUGE;
   return LQ_OK;

@@ -3,9 +3,8 @@
 #define LQ_CORE_IO_LIME_H
 
 #include "core/io/bytes.h"
-#include "core/io/input.h"
+#include "core/io/xml.h"
 
-#define LQ_XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>"
 #define LQ_FERMIONS_ROOT "lattiqFermions" /* the root of scidac-file-xml in our files of fermion fields */
 
 enum { LQ_LIME_TYPE_BYTES = 128, LQ_LIME_MOST_RECORDS = 1 << 16, LQ_LIME_MOST_TEXT = 1 << 20 };
@@ -33,13 +32,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_lime, lq_lime_clear)
 /* The number of the first record of @p type from @p first on, or lime->count. */
 size_t lq_lime_find(const lq_lime *lime, size_t first, const char *type);
 
-/* The text of record @p i, or NULL if there is no such record. */
+/* The text of record @p i, or NULL if there is no such record; and the elements in it, or none. */
 lq_status lq_lime_text(const lq_lime *lime, size_t i, char **out);
-/* The same for the first record of @p type, on which no links depend: one beyond the limit is passed over. */
-lq_status lq_lime_note(const lq_lime *lime, const char *type, char **out);
+lq_status lq_lime_xml(const lq_lime *lime, size_t i, lq_xml **out);
 
-/* Leaves @p out alone where there is no such element, and refuses one that is no integer. */
-lq_status lq_xml_integer(const lq_input *input, const char *xml, const char *tag, int *out);
+/* The number of the first record of @p type, on which no links depend: one beyond the limit counts as absent. */
+size_t lq_lime_note(const lq_lime *lime, const char *type);
 
 /* The size in the record scidac-private-file-xml, or zeros if the file has none. */
 lq_status lq_scidac_size(const lq_lime *lime, int size[4]);
@@ -51,9 +49,9 @@ lq_status lq_scidac_checksum(const lq_lime *lime, size_t i, uint32_t word[2]);
 enum { LQ_LIME_BEGINS = 0x8000, LQ_LIME_ENDS = 0x4000 };
 
 /* Only the header of a record. The caller's payload of @p bytes, a multiple of 8, follows. */
-void lq_lime_append_header(lq_draft *out, const char *type, unsigned flags, uint64_t bytes);
+void lq_lime_append_header(GString *out, const char *type, unsigned flags, uint64_t bytes);
 /* A whole record. It counts a final NUL, as QIO does. */
-void lq_lime_append_text(lq_draft *out, const char *type, unsigned flags, const char *format, ...) G_GNUC_PRINTF(4, 5);
+void lq_lime_append_text(GString *out, const char *type, unsigned flags, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 typedef struct lq_scidac_datum {
   const char *datatype;
@@ -63,8 +61,8 @@ typedef struct lq_scidac_datum {
 } lq_scidac_datum;
 
 /* The two records that open a file, the two that come before a field's data, and the one that comes after. */
-void lq_scidac_append_file(lq_draft *out, const int size[4], const char *xml);
-void lq_scidac_append_field(lq_draft *out, const lq_scidac_datum *datum, const char *xml);
-void lq_scidac_append_checksum(lq_draft *out, const uint32_t word[2]);
+void lq_scidac_append_file(GString *out, const int size[4], const char *xml);
+void lq_scidac_append_field(GString *out, const lq_scidac_datum *datum, const char *xml);
+void lq_scidac_append_checksum(GString *out, const uint32_t word[2]);
 
 #endif

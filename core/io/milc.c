@@ -31,13 +31,13 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   return LQ_OK;
 }
 
-static void compose(const lq_gauge_header *header, G_GNUC_UNUSED const lq_write_options *options, lq_draft *head,
-                    G_GNUC_UNUSED lq_draft *tail) {
+static void compose(const lq_gauge_header *header, G_GNUC_UNUSED const lq_write_options *options, GString *head,
+                    G_GNUC_UNUSED GString *tail) {
   char stamp[STAMP_BYTES] = "";
   if (!g_strlcpy(stamp, header->about.date, sizeof stamp)) lq_time_stamp(stamp);
   lq_append_integer(head, MAGIC, 4, header->big_endian);
   for (int mu = 0; mu < 4; mu++) lq_append_integer(head, (uint64_t)header->size[mu], 4, header->big_endian);
-  lq_append(head, stamp, sizeof stamp);
+  lq_append_padded(head, stamp, sizeof stamp);
   lq_append_integer(head, 0, 4, header->big_endian);
   for (int i = 0; i < 2; i++) lq_append_integer(head, header->checksum[i], 4, header->big_endian);
 }

@@ -202,39 +202,39 @@ static void label_line(const char *label, char line[LQ_MAX_LABEL + 1]) {
 }
 
 /* Unless the entries that are kept have this key. */
-static void append_default(lq_draft *head, const lq_provenance *about, const char *key, const char *text) {
+static void append_default(GString *head, const lq_provenance *about, const char *key, const char *text) {
   for (const char *line = about->entries; *line; line += strcspn(line, "\n") + 1)
     if (g_ascii_strncasecmp(line, key, strlen(key)) == 0 && line[strlen(key)] == ' ') return;
-  lq_append_text(head, "%s = %s\n", key, text);
+  g_string_append_printf(head, "%s = %s\n", key, text);
 }
 
-static void compose(const lq_gauge_header *header, const lq_write_options *options, lq_draft *head,
-                    G_GNUC_UNUSED lq_draft *tail) {
+static void compose(const lq_gauge_header *header, const lq_write_options *options, GString *head,
+                    G_GNUC_UNUSED GString *tail) {
   const lq_provenance *about = &header->about;
   char date[LQ_MAX_LABEL + 1];
-  char word[LQ_WORD_BYTES];
+  char word[G_ASCII_DTOSTR_BUF_SIZE];
   char label[LQ_MAX_LABEL + 1];
   label_line(options->label, label);
   if (*about->date)
     label_line(about->date, date);
   else
     lq_time_stamp(date);
-  lq_append_text(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");
-  for (int mu = 0; mu < 4; mu++) lq_append_text(head, "%s = %d\n", keys[mu], header->size[mu]);
-  lq_append_text(head, "LINK_TRACE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->link_trace));
-  lq_append_text(head, "PLAQUETTE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->plaquette));
+  g_string_append_printf(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");
+  for (int mu = 0; mu < 4; mu++) g_string_append_printf(head, "%s = %d\n", keys[mu], header->size[mu]);
+  g_string_append_printf(head, "LINK_TRACE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->link_trace));
+  g_string_append_printf(head, "PLAQUETTE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->plaquette));
   for (int mu = 0; mu < 4; mu++) {
     g_snprintf(word, sizeof word, "BOUNDARY_%d", mu + 1);
     append_default(head, about, word, "PERIODIC");
   }
-  lq_append_text(head, "CHECKSUM = %08x\n", header->checksum[0]);
+  g_string_append_printf(head, "CHECKSUM = %08x\n", header->checksum[0]);
   append_default(head, about, "ENSEMBLE_ID", "lattiq");
-  lq_append_text(head, "ENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n", label, (intmax_t)options->sequence);
+  g_string_append_printf(head, "ENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n", label, (intmax_t)options->sequence);
   g_snprintf(word, sizeof word, "lattiq %s", lq_version());
   append_default(head, about, "CREATOR", word);
   append_default(head, about, keys[CREATED], date);
   append_default(head, about, keys[ARCHIVED], date);
-  lq_append_text(head, "%sFLOATING_POINT = IEEE%dBIG\n" END "\n", about->entries, header->precision);
+  g_string_append_printf(head, "%sFLOATING_POINT = IEEE%dBIG\n" END "\n", about->entries, header->precision);
 }
 
 const lq_gauge_format lq_nersc_format = {
