@@ -8,7 +8,8 @@ FLAGS = -std=c11 -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sa
 INCLUDES := -D_GNU_SOURCE -I. -Iinclude -Iplugins -include $(BUILD)/config.h $(shell pkg-config --cflags $(PACKAGES))
 
 harnesses = $(wildcard tests/fuzz/*.c)
-library = $(shell find core -name '*.c') $(filter-out cli/main.c cli/archive_%,$(wildcard cli/*.c))
+# cli/archive/absent.c stands in for the two files that need HDF5.
+library = $(filter-out cli/main.c cli/archive/read.c cli/archive/write.c,$(shell find core cli -name '*.c'))
 cuda_root := $(shell sed -n 's/^CUDA_ROOT = //p' $(BUILD)/Makefile)
 ifeq ($(wildcard $(cuda_root)/include/nvrtc.h),)
 harnesses := $(filter-out %/kernel_cache.c,$(harnesses))
