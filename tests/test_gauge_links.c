@@ -20,6 +20,7 @@ typedef enum flaw {
   SIGN_IN_Y,
   SIGN_IN_FIRST_SLICE,
   ALL_TIME_LINKS_NEGATED,
+  TWIST_LIKE_A_SIGN,
   ZERO_TAIL,
   ZERO_LINK,
   ZERO_ROWS,
@@ -44,6 +45,7 @@ static const char *const names[FLAWS] = {
   [SIGN_IN_Y] = "the y links at y = 1 hold a sign",
   [SIGN_IN_FIRST_SLICE] = "the t links at t = 0 hold a sign",
   [ALL_TIME_LINKS_NEGATED] = "576 links have a negative determinant",
+  [TWIST_LIKE_A_SIGN] = "the phase of a twisted boundary",
   [ZERO_TAIL] = "384 links are zero, from the slice t = 10 on",
   [ZERO_LINK] = "1 links are zero, from the slice t = 7 on",
   [ZERO_ROWS] = "zero",
@@ -77,6 +79,7 @@ static double complex factor(flaw kind, const int x[4], int mu, int row) {
     [SIGN_IN_Y] = mu == 1 && x[1] == 1 ? -1 : 1,
     [SIGN_IN_FIRST_SLICE] = mu == 3 && x[3] == 0 ? -1 : 1,
     [ALL_TIME_LINKS_NEGATED] = mu == 3 ? -1 : 1,
+    [TWIST_LIKE_A_SIGN] = end ? cexp(0.9 * I) : 1,
     [ZERO_TAIL] = x[3] < 10,
     [ZERO_LINK] = !chosen,
     [ZERO_ROWS] = !chosen || row == 0,
@@ -141,4 +144,18 @@ TEST(gauge_links, rounding_a_time_sign_and_open_boundaries_need_no_option) {
     MUST(naive_read(&place, file, READ_OPTIONS(), NULL, &info));
     CU_ASSERT(info.in_su3 && info.time_sign_stored == (end < 0) && info.open_time == (end == 0));
   }
+}
+
+TEST(gauge_links, the_time_sign_is_found_among_the_phases_of_smearing) {
+  g_auto(scratch) place = scratch_new();
+  g_autofree naive_gauge *sound = naive_gauge_new(size, NAIVE_RANDOM, 3);
+  g_autofree naive_gauge *links = flawed(sound, PHASES);
+  for (size_t site = naive_volume(size) - 48; site < naive_volume(size); site++)
+    for (int i = 0; i < 9; i++) links->links[4 * site + 3].e[i] *= -cexp(-0.5 * I);
+  g_autoptr(GString) file = naive_file(links, (naive_style){ .format = LQ_FORMAT_NERSC, .precision = 64 });
+  g_autoptr(lq_gauge) projected = NULL;
+  lq_file_info info = LQ_INIT(lq_file_info);
+  MUST(naive_read(&place, file, READ_OPTIONS(.reunitarize = true), &projected, &info));
+  CU_ASSERT(info.time_sign_stored);
+  AT_MOST(fixture_gauge_error(projected, sound), 1e-14, "the projected links");
 }

@@ -77,7 +77,10 @@ static void count_zero(lq_census *census, const lq_file_site *site, int mu, bool
     census->most.after_stray = MAX(census->most.after_stray, census->size[3] - site->x[3]);
 }
 
-static void count_negated(lq_census *census, const lq_file_site *site, int mu, bool at_end) {
+static void count_negated(lq_census *census, const lq_file_site *site, int mu, double complex det, bool at_end) {
+  const double sine = at_end ? cimag(det) / cabs(det) : 0;
+  census->tally[mu][LQ_TALLY_SINE] += sine;
+  census->tally[mu][LQ_TALLY_SINE_SQUARED] += sine * sine;
   census->tally[mu][LQ_TALLY_NEGATED]++;
   census->tally[mu][LQ_TALLY_NEGATED_AT_END] += at_end;
   census->most.below_negated[mu] = MAX(census->most.below_negated[mu], site->x[mu]);
@@ -114,7 +117,7 @@ const char *lq_census_add(lq_census *census, const lq_file_site *site, int mu, c
     }
     census->tally[mu][LQ_TALLY_TURNED] += fabs(cimag(found.det)) > fabs(creal(found.det));
     if (-creal(found.det) > fabs(cimag(found.det))) {
-      count_negated(census, site, mu, at_end);
+      count_negated(census, site, mu, found.det, at_end);
       found.det = -found.det;
     }
     count_deformed(census, mu, &found);
@@ -139,10 +142,19 @@ bool lq_census_is_open(const lq_census *census) {
   return census->tally[3][LQ_TALLY_ZERO_AT_END] == slice(census, 3) && census->most.after_stray == 0;
 }
 
+/* The t links of the last slice look negated, but share a phase that is not -1. Those from smearing would scatter. */
+static bool has_time_twist(const lq_census *census) {
+  const double *time = census->tally[3];
+  const double mean = time[LQ_TALLY_SINE] / slice(census, 3);
+  return time[LQ_TALLY_NEGATED_AT_END] == slice(census, 3) && fabs(mean) > most_defect &&
+         mean * mean > 0.99 * time[LQ_TALLY_SINE_SQUARED] / slice(census, 3);
+}
+
 /* Where a second slice has it too, the sign is something else. */
 bool lq_census_has_time_sign(const lq_census *census) {
   const double *time = census->tally[3];
-  return time[LQ_TALLY_NEGATED_AT_END] == slice(census, 3) && time[LQ_TALLY_NEGATED] < 2 * slice(census, 3);
+  return time[LQ_TALLY_NEGATED_AT_END] == slice(census, 3) && time[LQ_TALLY_NEGATED] < 2 * slice(census, 3) &&
+         !has_time_twist(census);
 }
 
 #define SAY(found, ...) g_snprintf(found, LQ_FINDING_BYTES, __VA_ARGS__)
@@ -174,6 +186,8 @@ static bool find_signs(const lq_census *census, char *found) {
     else
       halves += fabs(negated / volume(census) - 0.5) < 0.1;
   }
+  if (has_time_twist(census))
+    SAY(found, "the t links of the last slice hold the phase of a twisted boundary, perhaps times a sign");
   if (halves >= 2) SAY(found, "%.0f links have a negative determinant, as when staggered phases are folded in", signs);
   return true;
 }

@@ -18,6 +18,8 @@ typedef enum lq_tally {
   LQ_TALLY_PHASED,     /* unitary */
   LQ_TALLY_UNIMODULAR, /* of determinant 1 */
   LQ_TALLY_EXCESS,     /* no count, but the sum of tr U U^+ / 3 - 1 over links that are not zero */
+  LQ_TALLY_SINE,       /* the sum of the sines of the determinants' phases, over LQ_TALLY_NEGATED_AT_END */
+  LQ_TALLY_SINE_SQUARED,
   LQ_TALLIES
 } lq_tally;
 
