@@ -1,11 +1,14 @@
 /* The rank grid, and the communicator on however many ranks the tests run. */
 #include "core/lattice.h"
+#include "tests/fixture.h"
 #include "tests/harness.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /* The placement that one rank of a job of any size would work out. */
 typedef struct placement {
@@ -214,4 +217,35 @@ TEST(ranks, all_learn_of_a_failed_write) {
   int value = 0;
   REFUSED(move_spans(file.path, &beyond, last, &value, true), LQ_ERR_OUTPUT, "too large");
   CU_ASSERT(setrlimit(RLIMIT_FSIZE, &before) == 0 && signal(SIGXFSZ, handler) != SIG_ERR);
+}
+
+static bool blames_fork(lq_status status) { return status == LQ_ERR_COMM && strstr(lq_last_error(), "forked"); }
+
+TEST(ranks, a_forked_child_is_refused_and_leaves_the_ranks_alone) {
+  if (lq_context_rank_count(test_context()) == 1) SKIP("it is for several ranks");
+  const int size[4] = { 2, 2, 2, 24 };
+  lq_context_options options = { sizeof options, .backend = "cpu" };
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  double before = 0;
+  double after = 0;
+  MUST(lq_context_new(&options, &context));
+  MUST(lq_gauge_new(context, size, NULL, &gauge));
+  MUST(lq_gauge_randomize(gauge, 1));
+  MUST(lq_gauge_plaquette(gauge, &before, NULL, NULL));
+  const pid_t child = lq_context_rank(context) == 0 ? fork() : getpid();
+  if (child == 0) {
+    alarm(30); /* ends a hang */
+    lq_context *own = NULL;
+    const bool refused = blames_fork(lq_gauge_plaquette(gauge, &after, NULL, NULL)) &&
+                         blames_fork(lq_gauge_stout(gauge, 0.1, 1)) && blames_fork(lq_context_new(&options, &own));
+    lq_gauge_free(gauge);
+    lq_context_free(context);
+    options.comm = "single";
+    _exit(refused && lq_context_new(&options, &own) == LQ_OK && lq_gauge_new(own, size, NULL, &gauge) == LQ_OK ? 0 : 1);
+  }
+  int status = -1;
+  if (child != getpid()) CU_ASSERT(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+  MUST(lq_gauge_plaquette(gauge, &after, NULL, NULL));
+  CU_ASSERT_EQUAL(after, before);
 }

@@ -20,8 +20,11 @@ static inline int piece_length(size_t bytes_left) { return (int)MIN(bytes_left, 
 /* process.c: make sure that the process's MPI is this plugin's and is running. */
 lq_status mpi_process_join(const lq_host *host, bool adopting);
 
-/* An application may finalise MPI before it frees its context, after which no handle can be freed. */
-bool mpi_is_finalised(void);
+/* Fail in a child that was forked from a rank. Whatever would send or wait asks this first. */
+lq_status mpi_refuse_fork(const lq_host *host);
+
+/* No handle can be freed in such a child, or once the application has finalised MPI. */
+bool mpi_is_usable(void);
 
 /* messages.c */
 lq_status mpi_status(const lq_host *host, int code, const char *doing);

@@ -22,6 +22,7 @@ lq_status mpi_status(const lq_host *host, int code, const char *doing) {
 }
 
 lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root) {
+  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
   int code = MPI_SUCCESS;
   for (size_t done = 0; done < bytes && code == MPI_SUCCESS; done += PIECE_BYTES)
     code = MPI_Bcast((char *)data + done, piece_length(bytes - done), MPI_BYTE, root, comm->ranks);
@@ -30,6 +31,7 @@ lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root) {
 
 /* MPI_Allreduce need not give all ranks the same bits, and ranks that disagreed on convergence would hang. */
 lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction) {
+  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
   for (size_t i = 0; i < count && reduction == LQ_REDUCE_MAX; i++)
     if (isnan(values[i])) values[i] = INFINITY; /* MPI_MAX might drop it */
   const size_t bytes = count * sizeof *values;
@@ -75,6 +77,7 @@ static int add_requests(const lq_comm *comm, lq_plan *plan, const lq_message *me
 }
 
 lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out) {
+  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
   size_t requests = 0;
   for (int i = 0; i < count; i++) requests += pieces(messages[i].send_bytes) + pieces(messages[i].receive_bytes);
   const size_t bytes = sizeof(lq_plan) + requests * (sizeof(MPI_Request) + sizeof(MPI_Status));
@@ -92,10 +95,12 @@ lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, 
 }
 
 lq_status mpi_plan_start(lq_comm *comm, lq_plan *plan) {
+  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
   return mpi_status(comm->host, MPI_Startall(plan->count, plan->requests), "starting a halo exchange");
 }
 
 lq_status mpi_plan_wait(lq_comm *comm, lq_plan *plan) {
+  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
   int code = MPI_Waitall(plan->count, plan->requests, plan->statuses);
   for (int i = 0; i < plan->count && code == MPI_ERR_IN_STATUS; i++)
     if (plan->statuses[i].MPI_ERROR != MPI_SUCCESS && plan->statuses[i].MPI_ERROR != MPI_ERR_PENDING)
@@ -104,7 +109,7 @@ lq_status mpi_plan_wait(lq_comm *comm, lq_plan *plan) {
 }
 
 void mpi_plan_destroy(G_GNUC_UNUSED lq_comm *comm, lq_plan *plan) {
-  for (int i = 0; i < plan->count && !mpi_is_finalised(); i++)
+  for (int i = 0; i < plan->count && mpi_is_usable(); i++)
     if (plan->requests[i] != MPI_REQUEST_NULL) MPI_Request_free(&plan->requests[i]);
   g_free(plan);
 }

@@ -2,7 +2,7 @@
 #include "mpi/comm.h"
 
 static void leave(lq_comm *comm) {
-  if (comm->ranks != MPI_COMM_NULL && !mpi_is_finalised()) MPI_Comm_free(&comm->ranks);
+  if (comm->ranks != MPI_COMM_NULL && mpi_is_usable()) MPI_Comm_free(&comm->ranks);
 }
 
 static void close_comm(lq_comm *comm) {

@@ -23,11 +23,26 @@ enum {
 
 typedef int (*version_function)(char *, int *);
 
-bool mpi_is_finalised(void) {
+/* The process that MPI knows as a rank, once it has been joined. A forked child has a copy of its state and shares its
+ * connections: it would take the rank's messages, and wait for ever for its own. */
+static _Atomic pid_t rank_process;
+
+static bool is_forked(void) { return rank_process && rank_process != getpid(); }
+
+lq_status mpi_refuse_fork(const lq_host *host) {
+  if (!is_forked()) return LQ_OK;
+  return host->fail(LQ_ERR_COMM,
+                    "this process was forked from an MPI rank, and cannot use MPI; give it a context with the comm "
+                    "'single'");
+}
+
+static bool is_finalised(void) {
   int finalised = 0;
   MPI_Finalized(&finalised);
   return finalised;
 }
+
+bool mpi_is_usable(void) { return !is_forked() && !is_finalised(); }
 
 /* The two families differ in every handle and constant, but not in this function, which needs no MPI_Init. */
 static lq_status check_family(const lq_host *host, version_function get_version) {
@@ -90,25 +105,22 @@ static lq_status check_world(const lq_host *host) {
 }
 
 /* MPI cannot be started twice, so the one that we started runs until the process exits. */
-static struct {
-  pid_t process; /* a forked child inherits the exit handler */
-  MPI_Comm world;
-} started_here;
+static MPI_Comm own_world;
 
 /* Ranks that fail together wait for each other, or the launcher would kill the one that is still printing why. A rank
  * that fails alone must not wait for ever: leaving without MPI_Finalize is what makes the launcher end the others. */
 static void finalise(int exit_status, G_GNUC_UNUSED void *unused) {
-  if (getpid() != started_here.process || mpi_is_finalised()) return;
+  if (!mpi_is_usable()) return;
   (void)fflush(NULL);
   const gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
   MPI_Request meeting = MPI_REQUEST_NULL;
   int met = 0;
-  if (MPI_Ibarrier(started_here.world, &meeting) != MPI_SUCCESS) return;
+  if (MPI_Ibarrier(own_world, &meeting) != MPI_SUCCESS) return;
   while (MPI_Test(&meeting, &met, MPI_STATUS_IGNORE) == MPI_SUCCESS && !met) {
     if (exit_status != 0 && g_get_monotonic_time() > deadline) return;
     g_usleep(500);
   }
-  MPI_Comm_free(&started_here.world);
+  MPI_Comm_free(&own_world);
   MPI_Finalize();
 }
 
@@ -123,25 +135,29 @@ static lq_status start(const lq_host *host) {
 
   int provided = 0;
   lq_status status = mpi_status(host, MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided), "starting");
-  if (status == LQ_OK) status = mpi_status(host, MPI_Comm_dup(MPI_COMM_WORLD, &started_here.world), "starting");
+  if (status == LQ_OK) status = mpi_status(host, MPI_Comm_dup(MPI_COMM_WORLD, &own_world), "starting");
   if (status != LQ_OK) return status;
-  started_here.process = getpid();
   on_exit(finalise, NULL);
   return LQ_OK;
 }
 
-lq_status mpi_process_join(const lq_host *host, bool adopting) {
+static lq_status join(const lq_host *host, bool adopting) {
   static GMutex lock;
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   lq_status status = check_libraries(host);
   if (status != LQ_OK) return status;
-  if (mpi_is_finalised())
-    return host->fail(LQ_ERR_COMM, "MPI has been finalised; make the context before MPI_Finalize");
+  if (is_finalised()) return host->fail(LQ_ERR_COMM, "MPI has been finalised; make the context before MPI_Finalize");
   int running = 0;
   MPI_Initialized(&running);
+  if (running || !adopting) rank_process = getpid();
   if (adopting)
     return running ? LQ_OK
                    : host->fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and MPI is not running; call MPI_Init first");
   if (!running) status = start(host);
   return status == LQ_OK ? check_world(host) : status;
+}
+
+/* The lock may have been held at the fork. */
+lq_status mpi_process_join(const lq_host *host, bool adopting) {
+  return is_forked() ? mpi_refuse_fork(host) : join(host, adopting);
 }
