@@ -41,3 +41,6 @@ refused 2 'at most 0.157' "${job[@]}" --time 2 --step 0.1571
 refused 2 'at most 0.0942' "${job[@]}" --time 2 --step 0.0943 --flow-action symanzik
 ends 0 "${job[@]}" --time 1.1 --step 0.0942 --flow-action symanzik
 ends 0 "${job[@]}" --time 1 --step 0.1 --flow-action symanzik
+# On a smooth field those steps would leave a hundred times the action.
+ends 0 generate --size 4x4x2x4 --beta 30 --warmup 5 --updates 0 --out smooth
+refused 2 'at most 0.0942' flow smooth/config-* --time 1 --step 0.1 --flow-action symanzik

@@ -22,8 +22,9 @@ static const double symanzik_staples = 5.0 / 3;
 static const double most_damping = 2.5127453266183286;
 
 /* Other programs run the Symanzik flow in steps of 0.1, just past its limit of 0.0942. A rough field has lower rates
- * at first, so until this time the plaquette of a thermalised one is off by 5e-5 only. By the time 3 it is ruined. */
-static const double customary_step = 0.1, customary_time = 1;
+ * at first, so until this time its plaquette is off by 2e-4 at most. From a plaquette of 0.78 it is off by 4e-3, and
+ * by the time 3 any field is ruined. */
+static const double customary_step = 0.1, customary_time = 1, customary_plaquette = 0.6;
 
 /* Past rho = 1/8 a stout step amplifies the fastest mode. Actions in use stay below this in all their steps together,
  * and so does rho = 0.15 up to ten times. */
@@ -50,13 +51,17 @@ static double step_limit(lq_flow_action action) {
   return most_damping / fastest_rate / (action == LQ_FLOW_SYMANZIK ? symanzik_staples : 1);
 }
 
-static lq_status check_step(lq_flow_action action, double step, double time) {
-  if (!(step > 0)) return lq_fail(LQ_ERR_ARGUMENT, "the flow's step is %g; give one above 0, such as 0.01", step);
-  if (step <= step_limit(action) || (step <= customary_step && time <= customary_time * (1 + 1e-9))) return LQ_OK;
+static lq_status refuse_step(lq_flow_action action, double step) {
   return lq_fail(LQ_ERR_ARGUMENT,
                  "a step of %g is past the stability limit of the %s flow, and would roughen the field; give one of "
                  "at most %.3g, such as 0.01",
                  step, action == LQ_FLOW_SYMANZIK ? "Symanzik" : "Wilson", step_limit(action));
+}
+
+static lq_status check_step(lq_flow_action action, double step, double time) {
+  if (!(step > 0)) return lq_fail(LQ_ERR_ARGUMENT, "the flow's step is %g; give one above 0, such as 0.01", step);
+  const bool customary = step <= customary_step && time <= customary_time * (1 + 1e-9);
+  return step <= step_limit(action) || customary ? LQ_OK : refuse_step(action, step);
 }
 
 lq_status lq_flow_check_step(const lq_flow_options *options, double step, double time) {
@@ -133,6 +138,11 @@ lq_status lq_flow_advance(lq_flow *flow, double step, int count) {
   if (count < 0) return lq_fail(LQ_ERR_ARGUMENT, "the flow has %d steps; give 0 or more", count);
   if (flow->version != flow->gauge->version) flow->unstable_time = 0;
   LQ_TRY(check_step(flow->action, step, flow->unstable_time + count * step));
+  if (step > step_limit(flow->action) && flow->unstable_time == 0) {
+    double plaquette = 0;
+    LQ_TRY(lq_gauge_plaquette(flow->gauge, &plaquette, NULL, NULL));
+    if (plaquette > customary_plaquette) return refuse_step(flow->action, step);
+  }
   lq_context *context = flow->gauge->lattice->context;
   const uint64_t before = flow->gauge->version;
   for (int i = 0; i < count; i++) {

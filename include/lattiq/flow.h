@@ -25,10 +25,10 @@ LQ_API void lq_flow_free(lq_flow *flow);
 
 /** Advance the flow time by @p count third-order Runge-Kutta steps of the size @p step. A step past the stability
  *  limit, 0.157 for the Wilson flow and 0.0942 for Symanzik's, is refused and changes nothing. Symanzik steps of up to
- *  0.1 are taken until they add up to a flow time of 1. */
+ *  0.1 are taken from a rough field, with a plaquette of at most 0.6, until they add up to a flow time of 1. */
 LQ_API lq_status lq_flow_advance(lq_flow *flow, double step, int count);
 
-/** Find out before any work whether a flow to this @p time would refuse @p step. Local to the rank. */
+/** Find out before any work whether a flow to this @p time would refuse @p step on any field. Local to the rank. */
 LQ_API lq_status lq_flow_check_step(const lq_flow_options *options, double step, double time);
 
 /** From the finite energy density E at @p count rising flow times t: @p t0, where t^2 E first reaches 0.3, and @p w0,
