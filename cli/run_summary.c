@@ -1,15 +1,12 @@
-/* The later part of a run, with as much of the warm-up as makes it half of the whole, shows what equilibrium looks
- * like. The mean needs that part to be steady and the first counted updates to be like it. The error also needs the
- * counted updates to span many autocorrelation times. */
+/* A run's second half, counted with the warm-up, shows what equilibrium looks like, and the mean is withheld if the
+ * first counted updates are unlike it. The second half of the warm-up helps a short run to its error. */
 #include "run_summary.h"
 
 #include "output.h"
 
 #include <math.h>
 
-/* A steady drift passes for a tau_int of about a fifth of its length, whatever that is. Errors from 25 tau_int cover
- * the truth in 57% of the draws of a known process, and those from 40 in 64%, where 68% are due. */
-enum { STEADY_TIMES = 10, LEAST_STEADY = 10, ERROR_TIMES = 40 };
+enum { LEAST_UPDATES = 10, AMPLE_TIMES = 50 };
 static const double drift_deviations = 5;
 
 typedef struct series {
@@ -23,57 +20,74 @@ static lq_status summarize_last(const double *all, int total, int count, series 
   return lq_series_summarize(last->values, (size_t)count, &last->summary);
 }
 
-/* How many of the first counted updates have a mean that is unlike the equilibrium's, and move the run's mean by a
- * good part of its error. */
-static int unsettled_updates(const series *counted, const series *later) {
+/* Whether the first counted updates have a mean that is unlike the equilibrium's, and move the run's mean by more than
+ * its error. */
+static bool starts_apart(const series *counted, const series *later) {
   const lq_series_summary *steady = &later->summary;
   const double squared_error = steady->error * steady->error * later->count; /* of a mean, times its length */
   double excess = 0;
-  int unsettled = 0;
-  for (int first = 1; first <= counted->count - later->count; first++) {
+  for (int first = 1; later->count >= LEAST_UPDATES && first <= counted->count - later->count; first++) {
     excess += counted->values[first - 1] - steady->mean;
     const double variance = squared_error * (1 / MAX(first, 2 * steady->tau_int) + 1.0 / later->count);
-    if (fabs(excess) / first > drift_deviations * sqrt(variance) &&
-        fabs(excess) > 0.5 * sqrt(squared_error * counted->count))
-      unsettled = first;
+    if (fabs(excess) / first > drift_deviations * sqrt(variance) && fabs(excess) > sqrt(squared_error * counted->count))
+      return true;
   }
-  return unsettled;
+  return false;
 }
 
-/* Why the run has no mean, or NULL. The caller frees the text. */
-static char *doubt_mean(const series *counted, const series *later) {
-  if (counted->count == 0) return g_strdup("there are no updates after the warm-up");
-  if (isnan(counted->summary.mean) || isnan(later->summary.mean)) return g_strdup("a part of the history is lost");
-  const bool steady = later->count >= LEAST_STEADY && later->count >= STEADY_TIMES * later->summary.tau_int;
-  if (later->count >= LEAST_STEADY && unsettled_updates(counted, later) > 0)
-    return g_strdup("the plaquette still drifts after the warm-up; give a longer --warmup");
-  if (!steady) return g_strdup("the run is too short to show that it is thermalised; give more --warmup or --updates");
-  return NULL;
+/* A drift that lasts to the end has no equilibrium to stand out from, and the Gamma method takes it for a tau_int of
+ * an eighth of its length. But its spread is wide beside its steps: in equilibrium their ratio is about tau_int. */
+static bool creeps(const series *counted) {
+  const double least_ratio = 8;
+  double spread = 0;
+  double steps = 0;
+  for (int i = 0; i < counted->count; i++) {
+    spread += pow(counted->values[i] - counted->summary.mean, 2);
+    if (i > 0) steps += pow(counted->values[i] - counted->values[i - 1], 2) / 2;
+  }
+  return spread > steps * MAX(least_ratio, counted->count / 4.0);
+}
+
+/* Why the run has no mean, or NULL. */
+static const char *doubt_mean(const series *counted, const series *later) {
+  if (counted->count == 0) return "there are no updates after the warm-up";
+  if (isnan(counted->summary.mean)) return "a part of the history is lost";
+  if (!starts_apart(counted, later) && !creeps(counted)) return NULL;
+  return "the plaquette still drifts after the warm-up; give a longer --warmup";
+}
+
+/* The Gamma method's error is too small on a short series: from 10 updates with a tau_int of 3 it covers the truth in
+ * 40% of the draws, where 68% are due. This covers it in 70% after a warm-up of 40. */
+static lq_series_summary widen(const series *counted, const series *longer) {
+  lq_series_summary summary = counted->summary;
+  const lq_series_summary *more = &longer->summary;
+  const double tau_int = fmax(summary.tau_int, more->tau_int);
+  if (counted->count >= AMPLE_TIMES * tau_int) return summary;
+  const double scaled = more->error * sqrt(longer->count / MAX(counted->count, 2 * more->tau_int));
+  summary.error = fmax(summary.error, scaled) * (1 + 2 * tau_int / longer->count);
+  summary.tau_int = tau_int;
+  if (counted->count < 2 || longer->count < LEAST_UPDATES) summary.error = summary.tau_int = NAN;
+  return summary;
 }
 
 static lq_status judge(cli_run *cli, const double *all, int warmup, int updates, lq_series_summary *summary) {
   const int total = warmup + updates;
   series counted;
   series later;
+  series longer;
   CLI_TRY(summarize_last(all, total, updates, &counted));
   CLI_TRY(summarize_last(all, total, total / 2, &later));
-  *summary = counted.summary;
-  g_autofree char *doubt = doubt_mean(&counted, &later);
+  CLI_TRY(summarize_last(all, total, updates + warmup / 2, &longer));
+  *summary = widen(&counted, isnan(longer.summary.mean) ? &counted : &longer);
+  const char *doubt = doubt_mean(&counted, &later);
   if (doubt) {
     cli_log(cli, LQ_LOG_WARNING, "plaquette_mean, plaquette_error and tau_int are null: %s", doubt);
     summary->mean = summary->error = summary->tau_int = NAN;
-    return LQ_OK;
+  } else if (isnan(summary->error)) {
+    cli_log(cli, LQ_LOG_WARNING,
+            "plaquette_error and tau_int are null: the run is too short to show its equilibrium and its "
+            "autocorrelation; give more --warmup and --updates");
   }
-  /* A short series that underestimates its tau_int would pass for long enough, so a longer one is asked too. */
-  series longer;
-  CLI_TRY(summarize_last(all, total, updates + warmup / 2, &longer));
-  const double tau_int = fmax(summary->tau_int, longer.summary.tau_int);
-  if (isfinite(summary->error) && updates >= ERROR_TIMES * tau_int) return LQ_OK;
-  cli_log(cli, LQ_LOG_WARNING,
-          "plaquette_error and tau_int are null: the run is too short to measure its autocorrelation; give --updates "
-          "%.0f or more",
-          2 * ERROR_TIMES * tau_int);
-  summary->error = summary->tau_int = NAN;
   return LQ_OK;
 }
 

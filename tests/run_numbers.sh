@@ -59,10 +59,18 @@ for start in cold hot; do
   ends 0 "${job[@]}" --start $start --size 4x4x4x4 --overrelax 0 --warmup 0 --updates 60
   says out '"plaquette_mean":null' "${null[@]}" 'longer --warmup'
 done
-ends 0 "${job[@]}" --start hot --warmup 1 --updates 6
-says out '"plaquette_mean":null' "${null[@]}" 'too short to show'
-ends 0 "${job[@]}" --warmup 100 --updates 8
-says out "${null[@]}" 'too short to measure'
-near "$(member plaquette_mean)" "$mean" 0.03
+ends 0 "${job[@]}" --start hot --size 6x6x6x6 --beta 5.7 --overrelax 0 --warmup 6 --updates 12
+says out '"plaquette_mean":null' 'longer --warmup'
+ends 0 "${job[@]}" --warmup 3 --updates 6
+says out "${null[@]}" 'too short to show'
+near "$(member plaquette_mean)" "$(member plaquette_history | tr -d '[]' | awk -v RS=, '{ s += $1 } END { printf "%.15g", s / NR }')" 1e-12
+# Short runs have an error, and it covers the long run's mean.
+pulls=()
+for seed in {1..30}; do
+  ends 0 "${job[@]}" --warmup 40 --updates 4 --seed "$seed"
+  says out '"warnings":[]'
+  pulls+=("$(member plaquette_mean) $(member plaquette_error)")
+done
+near "$(printf '%s\n' "${pulls[@]}" | awk -v mean="$mean" '{ s += (($1 - mean) / $2) ^ 2 } END { print sqrt(s / NR) }')" 1 0.35
 ends 0 "${job[@]}" --warmup 1 --updates 0
 says out '"plaquette_mean":null' 'no updates'
