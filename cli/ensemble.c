@@ -6,6 +6,7 @@
 #include "gauge_file.h"
 #include "options.h"
 #include "output.h"
+#include "process.h"
 #include "report.h"
 
 typedef struct job {
@@ -46,6 +47,7 @@ static void show_progress(cli_run *cli, const char *doing, int index, int count)
 /* ---- Reading the files ---- */
 
 static lq_status read_links(cli_run *cli, job *j, const char *path) {
+  CLI_TRY(cli_process_heed_signal(cli));
   g_clear_pointer(&j->gauge, lq_gauge_free);
   j->info = LQ_INIT(lq_file_info);
   return name_file(cli, cli_gauge_read(cli, path, &j->ensemble->quark->read, &j->gauge, &j->info), path);

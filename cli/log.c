@@ -1,5 +1,6 @@
 /* Standard error: log lines, and a progress bar below them on a terminal. Nothing can be done if it fails. */
 #include "output.h"
+#include "process.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -87,7 +88,7 @@ void cli_progress_part(cli_run *cli, const char *task, int index, int count) {
 
 static bool show_progress(void *user, const char *task, double done) {
   cli_progress(user, task, done);
-  return true;
+  return !cli_process_is_signalled();
 }
 
 void cli_log_open(cli_run *cli) {

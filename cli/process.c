@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -51,16 +52,39 @@ static void catch_failed_allocations(void) {
   g_log_set_default_handler(on_glib_message, NULL);
 }
 
-static void on_ending_signal(int signal_number) {
+static atomic_bool holding;
+static atomic_int held_signal;
+
+static void end_by(int signal_number) {
   lq_file_abandon_writes();
+  (void)signal(signal_number, SIG_DFL);
   (void)raise(signal_number);
   _exit(128 + signal_number); /* the first process of a container survives its own signals */
+}
+
+/* A batch system may send its signal more than once, so only SIGQUIT is the way to insist. */
+static void on_ending_signal(int signal_number) {
+  held_signal = signal_number;
+  if (!holding || signal_number == SIGQUIT) end_by(signal_number);
+}
+
+void cli_process_hold_signals(bool hold) {
+  holding = hold;
+  if (!hold && held_signal) end_by(held_signal);
+}
+
+bool cli_process_is_signalled(void) { return held_signal != 0; }
+
+lq_status cli_process_heed_signal(cli_run *cli) {
+  bool signalled = cli_process_is_signalled();
+  CLI_TRY(cli_any_rank(cli, &signalled));
+  return signalled ? cli_fail(cli, LQ_ERR_CANCELLED, "stopped by a signal") : LQ_OK;
 }
 
 /* Those of terminals and batch systems. One that is ignored, as under nohup, stays so. */
 static void catch_ending_signals(void) {
   static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
-  const struct sigaction action = { .sa_handler = on_ending_signal, .sa_flags = SA_RESETHAND | SA_NODEFER };
+  const struct sigaction action = { .sa_handler = on_ending_signal, .sa_flags = SA_RESTART | SA_NODEFER };
   for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
     struct sigaction before;
     if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)

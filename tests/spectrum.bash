@@ -37,7 +37,7 @@ go_on() {
   local status=0
   exec 8<child.log 7>&-
   kill -CONT "$child" 2>/dev/null || true
-  cat <&8 >child.err
+  { cat <&8 >child.err; } 2>/dev/null # the shell would report a child that a signal ends
   exec 8<&-
   wait "$child" 2>/dev/null || status=$?
   return $status

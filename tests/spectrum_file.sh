@@ -72,6 +72,26 @@ ends 0 analyse killed.h5 --out killed.h5 --json
 holds 'r["configurations"] == 256 and not any("same links" in warning for warning in r["warnings"])'
 [ -z "$(find . -name '*.h5.journal')" ] || fail "a finished job has left its journal"
 
+# ---- A signal, or a bad file, leaves all that was measured in the file itself ----
+
+# is_complete FILE COUNT
+is_complete() {
+  [ ! -e "$1.journal" ] || fail "the journal of $1 is left"
+  ends 0 analyse "$1" --json
+  holds "$2 <= r['configurations'] < 256"
+}
+for signal in TERM HUP; do
+  stop_after 70 spectrum "${files[@]}" "${job[@]}" --out $signal.h5
+  kill -$signal $child
+  status=0
+  go_on || status=$?
+  [ $status = $((128 + $(kill -l $signal))) ] || fail "SIG$signal gave status $status"
+  is_complete $signal.h5 $((70 + $(grep -c ' iterations, ' child.err || true)))
+done
+head -c 3000 "${files[7]}" >cut.lime
+refused 2 cut.lime spectrum "${files[@]:0:7}" cut.lime "${job[@]}" --out cut.h5
+is_complete cut.h5 7
+
 # ---- A full disk, with room for the journal and not for the file's next state ----
 
 # shellcheck disable=SC2086

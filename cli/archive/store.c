@@ -1,6 +1,7 @@
 #include "store.h"
 
 #include "../options.h"
+#include "../process.h"
 #include "../protect.h"
 
 #include <errno.h>
@@ -46,6 +47,7 @@ lq_status cli_store_open(cli_run *cli, cli_store *store, const char *path) {
   if (!path) return LQ_OK;
   CLI_TRY(cli_archive_require_hdf5(cli));
   CLI_TRY(cli_protect(cli, path, LQ_KIND_HDF5));
+  cli_process_hold_signals(true);
   CLI_TRY(cli_agree(cli, cli_is_root(cli) ? claim_and_read(cli, store) : LQ_OK));
   /* The file is replaced whole, so its next state needs room beside the last. Only rank 0 need see that. */
   const uint64_t bytes = cli_is_root(cli) && !store->replaces ? file_bytes(path) : 0;
@@ -55,6 +57,7 @@ lq_status cli_store_open(cli_run *cli, cli_store *store, const char *path) {
 void cli_store_clear(cli_store *store) {
   cli_journal_release(&store->journal);
   cli_archive_clear(&store->archive);
+  cli_process_hold_signals(false);
 }
 
 lq_status cli_store_compare(cli_run *cli, const cli_store *store, JsonObject *parameters, const char *except) {
@@ -65,7 +68,7 @@ lq_status cli_store_compare(cli_run *cli, const cli_store *store, JsonObject *pa
   g_autofree char *now = cli_parameter_format(parameters, name);
   return cli_fail(cli, LQ_ERR_INPUT,
                   "%s was made with other parameters: %s was %s and is now %s; repeat them, or give --out another path",
-                  store->path, name, then, now);
+                  file_bytes(store->path) ? store->path : store->journal.path, name, then, now);
 }
 
 /* Something else may have been moved to the path since it was read. Where the source is may have been corrected. */

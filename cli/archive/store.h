@@ -16,7 +16,8 @@ typedef struct cli_store {
   bool replaces;      /* a file of another kind, with --force */
 } cli_store;
 
-/* Claim the file and read it. */
+/* Claim the file and read it. Until the store is cleared a signal only cancels the work, so that the file can be
+ * completed. */
 lq_status cli_store_open(cli_run *cli, cli_store *store, const char *path);
 void cli_store_clear(cli_store *store);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_store, cli_store_clear)
