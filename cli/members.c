@@ -60,11 +60,7 @@ lq_status cli_members_sort(cli_run *cli, cli_record *const *records, int count, 
   CLI_TRY(check_boundaries(cli, records, count));
   CLI_TRY(cli_records_roster(records, count, size, out));
   warn_of_copies(cli, records, count, *out);
-  bool drifts = false;
-  const lq_status status = lq_roster_check(*out, &drifts);
-  if (drifts)
-    cli_log(cli, LQ_LOG_WARNING,
-            "the plaquette moves too far along the chain for one in equilibrium; leave out the files of its warm-up");
+  const lq_status status = lq_roster_check(*out);
   if (status != LQ_ERR_INPUT) return status;
   if (!cli_given(cli, "mixed")) return cli_fail(cli, status, "%s, or add --mixed to average them", lq_last_error());
   g_autofree char *finding = g_strndup(lq_last_error(), strrchr(lq_last_error(), ';') - lq_last_error());

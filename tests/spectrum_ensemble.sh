@@ -35,6 +35,12 @@ ends 0 convert "${files[3]}" run/other-format.nersc --to nersc
 ends 0 spectrum rounded.milc "${files[@]}" "${files[0]}" "./${files[0]}" run/*.nersc names/config.9 "${job[@]}" --bin 2
 [ "$(statistics)" = "$in_order" ] || fail "a copy was counted"
 holds 'sum("same links" in warning for warning in r["warnings"]) == 5'
+# A translated field has the same plaquette, and other correlators. MILC's format ends with 288 bytes for each site.
+python3 -c 'data = open("rounded.milc", "rb").read()
+start, cut = len(data) - 512 * 288, len(data) - 128 * 288
+open("moved.milc", "wb").write(data[:start] + data[cut:] + data[start:cut])'
+ends 0 spectrum rounded.milc moved.milc "${job[@]}" --ignore-checksum
+holds 'r["configurations"] == 2'
 cp names/config.11 names/config.12
 ends 0 spectrum names/* "${job[@]}"
 holds 'r["configurations"] == 7 and not any("same links" in warning for warning in r["warnings"])'
@@ -48,8 +54,7 @@ refused 2 --mixed spectrum rounded.milc unlabelled "${job[@]}" --max-iterations 
 ends 0 spectrum rounded.milc unlabelled "${job[@]}" --mixed
 holds 'r["configurations"] == 2'
 ends 0 generate --size 4x4x4x8 --beta 5.7 --warmup 0 --overrelax 0 --updates 6 --save-every 1 --out cold
-ends 0 spectrum cold/config-* "${job[@]}"
-says out 'warm-up'
+refused 2 warm-up spectrum cold/config-* "${job[@]}" --max-iterations 1
 
 # ---- analyse ----
 

@@ -38,7 +38,7 @@ static void check_order(const char *wanted, const lq_member *members, int count,
   { .path = (name), .fingerprint = (links), .sequence = (number), .label = "quenched Wilson beta 6 seed " #seed }
 #define MEASURED(name, links, p, re)                                                                                   \
   {                                                                                                                    \
-    .path = (name), .fingerprint = (links), .sites = 256, .plaquette = (p), .link_trace = {(re), 0.001 }               \
+    .path = (name), .fingerprint = (links), .sites = 256, .plaquette = (p), .signature = {(re), 0.001 }                \
   }
 
 TEST(roster, names_give_the_order) {
@@ -92,7 +92,7 @@ typedef struct chain {
   double plaquette, slope, memory, beta;
 } chain;
 
-static lq_status check_chains(GRand *random, double sites, const chain chains[2], bool *drifts) {
+static lq_status check_chains(GRand *random, double sites, const chain chains[2]) {
   const int count = chains[0].count + chains[1].count;
   g_autofree lq_member *members = g_new(lq_member, count);
   g_auto(GStrv) paths = g_new0(char *, count + 1);
@@ -108,10 +108,10 @@ static lq_status check_chains(GRand *random, double sites, const chain chains[2]
                               .beta = c->beta,
                               .sites = sites,
                               .plaquette = c->plaquette + x * sqrt(c->slope / (6 * sites)),
-                              .link_trace = { i, 0 } };
+                              .signature = { i, 0 } };
   }
   g_autoptr(lq_roster) roster = roster_of(members, count);
-  return lq_roster_check(roster, drifts);
+  return lq_roster_check(roster);
 }
 
 TEST(roster, one_ensemble_passes) {
@@ -119,9 +119,7 @@ TEST(roster, one_ensemble_passes) {
   const int counts[] = { 1, 2, 3, 5, 25, 400, 1000 };
   for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
     for (int draw = 0; draw < (counts[i] > 100 ? 4 : 100); draw++) {
-      bool drifts = true;
-      MUST(check_chains(random, 2048, (const chain[2]){ { "c", counts[i], 0.498, 0.3, draw % 2 * 0.95, 0 } }, &drifts));
-      CU_ASSERT_FALSE(drifts);
+      MUST(check_chains(random, 2048, (const chain[2]){ { "c", counts[i], 0.498, 0.3, draw % 2 * 0.95, 0 } }));
     }
 }
 
@@ -130,20 +128,16 @@ TEST(roster, two_ensembles_are_refused_in_any_proportion) {
   const int counts[][2] = { { 1, 1 }, { 1, 2 }, { 2, 1 }, { 5, 5 }, { 1, 300 }, { 300, 1 }, { 150, 150 } };
   for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
     const chain chains[2] = { { "c", counts[i][0], 0.56, 0.15, 0, 0 }, { "c", counts[i][1], 0.64, 0.075, 0, 0 } };
-    REFUSED(check_chains(random, 1024, chains, NULL), LQ_ERR_INPUT, "plaquette");
+    REFUSED(check_chains(random, 1024, chains), LQ_ERR_INPUT, "plaquette");
   }
   const chain near[2] = { { "a", 2, 0.5937, 0.11, 0, 6 }, { "b", 2, 0.5938, 0.11, 0, 6.001 } };
-  REFUSED(check_chains(random, 1024, near, NULL), LQ_ERR_INPUT, "beta 6.001");
+  REFUSED(check_chains(random, 1024, near), LQ_ERR_INPUT, "beta 6.001");
 }
 
-TEST(roster, a_warm_up_is_no_second_ensemble) {
+TEST(roster, a_warm_up_is_refused) {
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
-  chain chains[2] = { { "c", 2, 0.68, 0.06, 0, 6 }, { "c", 20, 0.594, 0.11, 0, 6 } };
-  bool drifts = false;
-  MUST(check_chains(random, 1024, chains, &drifts));
-  CU_ASSERT_TRUE(drifts);
-  chains[0].name = "other sea quarks";
-  REFUSED(check_chains(random, 1024, chains, &drifts), LQ_ERR_INPUT, "plaquette");
+  const chain chains[2] = { { "c", 2, 0.68, 0.06, 0, 6 }, { "c", 20, 0.594, 0.11, 0, 6 } };
+  REFUSED(check_chains(random, 1024, chains), LQ_ERR_INPUT, "warm-up");
 }
 
 TEST(roster, bad_arguments_are_refused) {
@@ -152,6 +146,6 @@ TEST(roster, bad_arguments_are_refused) {
   REFUSED(lq_roster_new((const lq_member *[]){ &nameless }, 1, &roster), LQ_ERR_ARGUMENT, "path");
   REFUSED(lq_roster_new((const lq_member *[]){ NULL }, 1, &roster), LQ_ERR_ARGUMENT, "NULL");
   REFUSED(lq_roster_new((const lq_member *[]){ &nameless }, 0, &roster), LQ_ERR_ARGUMENT, "at least one");
-  REFUSED(lq_roster_check(NULL, NULL), LQ_ERR_ARGUMENT, "NULL");
+  REFUSED(lq_roster_check(NULL), LQ_ERR_ARGUMENT, "NULL");
   CU_ASSERT(!roster && lq_roster_count(NULL) == 0 && !lq_roster_order(NULL) && !lq_roster_streams(NULL));
 }

@@ -20,7 +20,7 @@ typedef struct cli_record {
   char *path; /* absolute */
   char *label;
   int64_t sequence, open_time;
-  double beta, plaquette, link_trace[2];
+  double beta, plaquette, link_trace, signature[2];
 
   lq_correlators *correlators;
 } cli_record;

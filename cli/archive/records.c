@@ -17,8 +17,9 @@ const cli_column cli_columns[] = {
   { "lattiq/open_time", offsetof(cli_record, open_time), 'x', 2 },
   { "lattiq/beta", offsetof(cli_record, beta), 'd', 2 },
   { "lattiq/plaquette", offsetof(cli_record, plaquette), 'd', 2 },
-  { "lattiq/link_trace_re", offsetof(cli_record, link_trace[0]), 'd', 2 },
-  { "lattiq/link_trace_im", offsetof(cli_record, link_trace[1]), 'd', 2 },
+  { "lattiq/link_trace", offsetof(cli_record, link_trace), 'd', 2 },
+  { "lattiq/signature_re", offsetof(cli_record, signature[0]), 'd', 2 },
+  { "lattiq/signature_im", offsetof(cli_record, signature[1]), 'd', 2 },
   { NULL, 0, 0, 0 },
 };
 
@@ -69,12 +70,15 @@ void cli_record_learn(cli_record *record, const cli_record *from) {
   record->open_time = from->open_time;
   record->beta = from->beta;
   record->plaquette = from->plaquette;
-  memcpy(record->link_trace, from->link_trace, sizeof record->link_trace);
+  record->link_trace = from->link_trace;
+  memcpy(record->signature, from->signature, sizeof record->signature);
 }
 
 lq_status cli_record_describe(cli_record *record, lq_gauge *gauge, const char *path, const lq_file_info *info) {
   lq_member member = LQ_INIT(lq_member);
   CLI_TRY(lq_member_describe(gauge, path, info, &member));
+  double trace[2];
+  CLI_TRY(lq_gauge_det_trace(gauge, NULL, trace));
   g_autofree char *checksum = g_strdup_printf("%016" G_GINT64_MODIFIER "x", member.fingerprint);
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   cli_record_set_text(&record->file, path);
@@ -85,7 +89,8 @@ lq_status cli_record_describe(cli_record *record, lq_gauge *gauge, const char *p
   record->open_time = info->open_time;
   record->beta = info->beta;
   record->plaquette = member.plaquette;
-  memcpy(record->link_trace, member.link_trace, sizeof record->link_trace);
+  record->link_trace = trace[0];
+  memcpy(record->signature, member.signature, sizeof record->signature);
   return LQ_OK;
 }
 
@@ -113,7 +118,7 @@ lq_status cli_records_roster(cli_record *const *records, int count, const int si
                               .beta = record->beta,
                               .sites = (double)size[0] * size[1] * size[2] * size[3],
                               .plaquette = record->plaquette,
-                              .link_trace = { record->link_trace[0], record->link_trace[1] } };
+                              .signature = { record->signature[0], record->signature[1] } };
     list[i] = &members[i];
   }
   return lq_roster_new(list, count, out);

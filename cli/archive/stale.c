@@ -79,7 +79,7 @@ void cli_stale_judge(cli_archive *archive) {
  * which the noise does not cancel average to nothing, whether the configurations share it or not. */
 static bool is_gauge_fixed(const cli_record *seen, const int size[4]) {
   const double links = 4.0 * size[0] * size[1] * size[2] * size[3];
-  return fabs(seen->link_trace[0]) > 6 / sqrt(18 * links);
+  return fabs(seen->link_trace) > 6 / sqrt(18 * links);
 }
 
 bool cli_stale_judge_links(const cli_archive *archive, cli_record *record, const cli_record *seen) {

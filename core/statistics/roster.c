@@ -82,8 +82,8 @@ static void find_equal_links(range all) {
     for (int j = i - 1; j >= 0 && a->sites > 0; j--) {
       const lq_member *b = &all.at[j]->member;
       if (!within_rounding(a, a->plaquette, b->plaquette)) break;
-      if (b->sites != a->sites || !within_rounding(a, a->link_trace[0], b->link_trace[0]) ||
-          !within_rounding(a, a->link_trace[1], b->link_trace[1]))
+      if (b->sites != a->sites || !within_rounding(a, a->signature[0], b->signature[0]) ||
+          !within_rounding(a, a->signature[1], b->signature[1]))
         continue;
       const int joined = all.at[i]->links;
       if (joined != all.at[j]->links)
@@ -350,24 +350,4 @@ const int *lq_roster_streams(const lq_roster *roster) { return roster ? roster->
 
 int lq_roster_original(const lq_roster *roster, int member) {
   return roster && member >= 0 && member < roster->given ? roster->entries[member].original : -1;
-}
-
-lq_status lq_member_describe(lq_gauge *gauge, const char *path, const lq_file_info *info, lq_member *member) {
-  LQ_REQUIRE(gauge);
-  LQ_REQUIRE(path);
-  LQ_REQUIRE(info);
-  LQ_REQUIRE(member);
-  lq_file_info known;
-  LQ_TRY(LQ_READ_STRUCT(&known, info));
-  const int *size = lq_gauge_geometry(gauge)->global;
-  lq_member ours = { .struct_size = sizeof ours,
-                     .path = path,
-                     .fingerprint = known.fingerprint,
-                     .label = *known.label ? info->label : "",
-                     .sequence = known.has_sequence ? known.sequence : 0,
-                     .beta = isfinite(known.beta) ? known.beta : 0,
-                     .sites = (double)size[0] * size[1] * size[2] * size[3] };
-  LQ_TRY(lq_gauge_plaquette(gauge, &ours.plaquette, NULL, NULL));
-  LQ_TRY(lq_gauge_det_trace(gauge, NULL, ours.link_trace));
-  return LQ_WRITE_STRUCT(member, &ours);
 }

@@ -79,28 +79,14 @@ static lq_status check_couplings(const lq_roster *roster) {
   return LQ_OK;
 }
 
-/* Whether all state their coupling, and every stream ends on the same side of the @p divide. */
-static bool ends_alike(const lq_roster *roster, double divide) {
-  bool below = false;
-  bool above = false;
-  for (int i = 0; i < roster->count; i++) {
-    const entry *e = &roster->entries[roster->order[i]];
-    if (e->member.beta == 0) return false;
-    const bool last = i + 1 == roster->count || roster->entries[roster->order[i + 1]].stream != e->stream;
-    if (last && e->member.sites > 0) *(e->member.plaquette < divide ? &below : &above) = true;
-  }
-  return !(below && above);
-}
-
 static int by_plaquette(const void *first, const void *second) {
   const double a = (*(const lq_member *const *)first)->plaquette;
   const double b = (*(const lq_member *const *)second)->plaquette;
   return (a > b) - (a < b);
 }
 
-lq_status lq_roster_check(const lq_roster *roster, bool *drifts) {
+lq_status lq_roster_check(const lq_roster *roster) {
   LQ_REQUIRE(roster);
-  if (drifts) *drifts = false;
   LQ_TRY(check_couplings(roster));
   g_autofree const lq_member **sorted = NULL;
   LQ_TRY(LQ_NEW_LOCAL(sorted, roster->count));
@@ -113,12 +99,8 @@ lq_status lq_roster_check(const lq_roster *roster, bool *drifts) {
   qsort((void *)sorted, count, sizeof *sorted, by_plaquette);
   const split worst = find_split(sorted, count);
   if (worst.excess <= 1) return LQ_OK;
-  if (ends_alike(roster, sorted[worst.below]->plaquette)) {
-    if (drifts) *drifts = true;
-    return LQ_OK;
-  }
   return lq_fail(LQ_ERR_INPUT,
                  "the files are of two ensembles, or not in equilibrium: the plaquette is %.5f on %d of them, such as "
-                 "%.800s, and %.5f on %d, such as %.800s; give one ensemble",
+                 "%.800s, and %.5f on %d, such as %.800s; give one ensemble, without its warm-up",
                  worst.low, worst.below, sorted[0]->path, worst.high, count - worst.below, sorted[count - 1]->path);
 }

@@ -17,7 +17,7 @@ typedef struct lq_member {
   double beta;
   double sites; /**< The lattice's volume, if the next two are known. */
   double plaquette;
-  double link_trace[2];
+  double signature[2]; /**< A weighted mean of tr U. Rounding the links keeps it, and translating them does not. */
 } lq_member;
 
 /** Describe the @p gauge that lq_gauge_read() gave with @p info. The result points into @p path and @p info. */
@@ -41,9 +41,8 @@ LQ_API const int *lq_roster_streams(const lq_roster *roster);
  */
 LQ_API int lq_roster_original(const lq_roster *roster, int member);
 
-/** Fail with LQ_ERR_INPUT if the couplings or the plaquettes show two ensembles. Chains that state one coupling and end
- *  alike are one ensemble even if their plaquettes drift: then *drifts, unless that is NULL, becomes true. */
-LQ_API lq_status lq_roster_check(const lq_roster *roster, bool *drifts);
+/** Fail with LQ_ERR_INPUT if the couplings or the plaquettes show two ensembles, or a chain's warm-up. */
+LQ_API lq_status lq_roster_check(const lq_roster *roster);
 
 LQ_END_DECLS
 #endif

@@ -1,0 +1,50 @@
+/* What a roster needs to know of one gauge file. */
+#include "core/gauge/measure.h"
+
+#include <math.h>
+
+enum { LINK_REALS = 18 };
+
+/* Each link's weight follows from its place on the whole lattice: the multiples of the golden ratio, modulo 1. */
+static lq_status sign(const lq_gauge *gauge, double sites, double signature[2]) {
+  lq_context *context = gauge->lattice->context;
+  const lq_geometry *geometry = lq_gauge_geometry(gauge);
+  const int *local = geometry->local;
+  const size_t volume = (size_t)local[0] * local[1] * local[2] * local[3];
+  g_autofree double *links = NULL;
+  LQ_TRY(LQ_NEW(context, links, volume * 4 * LINK_REALS));
+  LQ_TRY(lq_gauge_export(gauge, links));
+  for (size_t site = 0; site < volume; site++) {
+    uint64_t place = 0;
+    size_t rest = site;
+    for (int mu = 0; mu < 4; rest /= local[mu++])
+      place = place * geometry->global[mu] + geometry->origin[mu] + rest % local[mu];
+    for (int mu = 0; mu < 4; mu++) {
+      const double weight = 0x1p-64 * (double)((4 * place + mu) * 0x9e3779b97f4a7c15U) - 0.5;
+      const double *link = links + (4 * site + mu) * LINK_REALS;
+      for (int part = 0; part < 2; part++)
+        signature[part] += weight * (link[part] + link[8 + part] + link[16 + part]) / (4 * sites);
+    }
+  }
+  return lq_reduce(context, signature, 2, LQ_REDUCE_SUM);
+}
+
+lq_status lq_member_describe(lq_gauge *gauge, const char *path, const lq_file_info *info, lq_member *member) {
+  LQ_REQUIRE(gauge);
+  LQ_REQUIRE(path);
+  LQ_REQUIRE(info);
+  LQ_REQUIRE(member);
+  lq_file_info known;
+  LQ_TRY(LQ_READ_STRUCT(&known, info));
+  const int *size = lq_gauge_geometry(gauge)->global;
+  lq_member ours = { .struct_size = sizeof ours,
+                     .path = path,
+                     .fingerprint = known.fingerprint,
+                     .label = *known.label ? info->label : "",
+                     .sequence = known.has_sequence ? known.sequence : 0,
+                     .beta = isfinite(known.beta) ? known.beta : 0,
+                     .sites = (double)size[0] * size[1] * size[2] * size[3] };
+  LQ_TRY(lq_gauge_plaquette(gauge, &ours.plaquette, NULL, NULL));
+  LQ_TRY(sign(gauge, ours.sites, ours.signature));
+  return LQ_WRITE_STRUCT(member, &ours);
+}
