@@ -1,6 +1,6 @@
 # One make for the whole tree. Each folder lists its own files in a sources.am.
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)
 AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_CFLAGS)
 
 plugindir = $(libdir)/lattiq
@@ -19,6 +19,7 @@ EXTRA_DIST = LICENSE README.md docs quickstart build-aux/packages.sh build-aux/r
 pkgconfig_DATA = lattiq.pc
 
 include include/sources.am
+include kernels/sources.am
 include core/sources.am
 include plugins/site/sources.am
 include plugins/cpu/sources.am

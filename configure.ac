@@ -38,6 +38,14 @@ WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes 
 AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+# GCC keeps a struct of SIMD vectors in memory, and copies it there, unless it is allowed to take it apart.
+lq_saved_cflags=$CFLAGS
+SIMD_CFLAGS="--param=sra-max-scalarization-size-Ospeed=2048"
+CFLAGS="$CFLAGS -Werror $SIMD_CFLAGS"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int lq_test;]])], [], [SIMD_CFLAGS=])
+CFLAGS=$lq_saved_cflags
+AC_SUBST([SIMD_CFLAGS])
+
 LQ_CHECK_CUDA
 LQ_CHECK_MPI
 LQ_CHECK_HDF5

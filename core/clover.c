@@ -1,25 +1,25 @@
 /* Clover fields that an application holds, and giving one to an operator. */
 #include "core/clover.h"
 
+#include "core/field/launch.h"
 #include "core/layout/layout.h"
 #include "core/operator/operator.h"
+
+#include "kernels/clover_term.h"
 
 #include <math.h>
 
 /* Beyond this an entry of an inverse has no correct digit left. */
 static const double largest_inverse = 1e15;
 
-static lq_device *device_of(const lq_clover *clover) { return clover->part[0].backend->device; }
-
 /* The values are undefined. */
 static lq_status create(lq_lattice *lattice, int precision, lq_clover **out) {
   lq_backend *backend = NULL;
-  LQ_TRY(lq_context_worker(lattice->context, LQ_TABLE_GAUGE, "holding clover fields", &backend));
+  LQ_TRY(lq_context_worker(lattice->context, "holding clover fields", &backend));
   LQ_TRY(lq_backend_need(backend, lq_precision_capability(precision)));
   g_autoptr(lq_clover) clover = NULL;
   LQ_TRY(LQ_NEW(lattice->context, clover, 1));
   clover->lattice = lq_lattice_ref(lattice);
-  clover->ops = lq_backend_table(backend, LQ_TABLE_GAUGE);
   for (int parity = 0; parity < 2; parity++) {
     const lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_CLOVER, (lq_sites)parity, precision);
     LQ_TRY(lq_array_init(&clover->part[parity], backend, &desc));
@@ -31,8 +31,8 @@ static lq_status create(lq_lattice *lattice, int precision, lq_clover **out) {
 /* to = factor from + shift */
 static lq_status combine(lq_clover *to, const lq_clover *from, double factor, double shift) {
   for (int parity = 0; parity < 2; parity++)
-    LQ_TRY(lq_defer(to->lattice->context, to->ops->clover_copy(device_of(to), to->part[parity].buffer,
-                                                               from->part[parity].buffer, factor, shift)));
+    LQ_TRY(LQ_ENQUEUE(clover_combine, .out = &to->part[parity], .in = &from->part[parity], .factor = factor,
+                      .shift = shift, .over.count = 2));
   return LQ_OK;
 }
 
@@ -86,10 +86,8 @@ lq_status lq_clover_compute(lq_clover *clover, lq_gauge *gauge, double coefficie
   LQ_TRY(check_lattice(clover, gauge->lattice, __func__));
   if (!isfinite(coefficient))
     return lq_fail(LQ_ERR_ARGUMENT, "the clover coefficient is not a finite number; give one");
-  LQ_TRY(lq_gauge_need_border(gauge, 1));
   for (int parity = 0; parity < 2; parity++)
-    LQ_TRY(lq_defer(gauge->lattice->context, clover->ops->clover(device_of(clover), clover->part[parity].buffer,
-                                                                 gauge->links.buffer, 2 * coefficient)));
+    LQ_TRY(LQ_ENQUEUE(clover_build, .out = &clover->part[parity], .gauge = gauge, .weight = -coefficient));
   return combine(clover, clover, 1, 1);
 }
 
@@ -104,13 +102,14 @@ lq_status lq_clover_invert(lq_clover *to, const lq_clover *from) {
   LQ_REQUIRE(to);
   LQ_REQUIRE(from);
   LQ_TRY(check_lattice(to, from->lattice, __func__));
-  lq_context *context = to->lattice->context;
-  double largest[2] = { 0, 0 };
-  for (int parity = 0; parity < 2; parity++)
-    LQ_TRY(lq_defer(context, to->ops->clover_invert(device_of(to), to->part[parity].buffer, from->part[parity].buffer,
-                                                    0, 0, &largest[parity])));
-  LQ_TRY(lq_reduce(context, largest, 2, LQ_REDUCE_MAX));
-  if (MAX(largest[0], largest[1]) <= largest_inverse) return LQ_OK;
+  bool regular = true;
+  for (int parity = 0; parity < 2; parity++) {
+    double largest[2];
+    LQ_TRY(LQ_ENQUEUE(clover_invert, .out = &to->part[parity], .in = &from->part[parity], .largest = largest,
+                      .over.count = 2));
+    regular &= MAX(largest[0], largest[1]) <= largest_inverse;
+  }
+  if (regular) return LQ_OK;
   return lq_fail(LQ_ERR_ARGUMENT,
                  "a block of the clover field is singular or not finite; check its values and its layout");
 }

@@ -6,7 +6,6 @@
 
 struct lq_clover {
   lq_lattice *lattice;
-  const lq_gauge_ops *ops;
   lq_array part[2];
 };
 

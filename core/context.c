@@ -35,11 +35,12 @@ void lq_context_free(lq_context *context) {
   g_free(context);
 }
 
-lq_status lq_context_worker(lq_context *context, const char *table, const char *purpose, lq_backend **out) {
+lq_status lq_context_worker(lq_context *context, const char *purpose, lq_backend **out) {
   *out = &context->backend;
-  if (lq_backend_table(*out, table)) return LQ_OK;
-  lq_log_once(context, LQ_LOG_INFO, "the %s backend lacks the '%s' table, so the cpu plugin is used for %s",
-              lq_context_backend(context), table, purpose);
+  if (context->backend.kernels) return LQ_OK;
+  lq_log_once(context, LQ_LOG_INFO,
+              "the %s backend lacks the '" LQ_TABLE_KERNEL "' table, so the cpu plugin is used for %s",
+              lq_context_backend(context), purpose);
   return lq_context_helper(context, out);
 }
 

@@ -28,9 +28,9 @@ void lq_context_init(lq_context *context, const lq_context_options *options);
 void lq_context_clear(lq_context *context);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_context, lq_context_clear)
 
-/* The backend for one-off work that needs an optional table: the context's own if it has the table, else the cpu
- * plugin, with a log line that names @p purpose. */
-lq_status lq_context_worker(lq_context *context, const char *table, const char *purpose, lq_backend **out);
+/* The backend for portable kernels: the context's own if it runs them, else the cpu plugin, with a log line that names
+ * @p purpose. */
+lq_status lq_context_worker(lq_context *context, const char *purpose, lq_backend **out);
 
 /* The cpu plugin beside the context's backend, started when first needed. Collective. */
 lq_status lq_context_helper(lq_context *context, lq_backend **out);

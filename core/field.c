@@ -98,7 +98,7 @@ void lq_field_free(lq_field *field) {
 lq_field lq_field_parity(const lq_field *field, lq_sites parity) {
   lq_field half = *field;
   half.shape.sites = parity;
-  half.part[1 - parity].buffer = NULL;
+  half.part[1 - parity] = (lq_array){ .backend = field->backend, .desc = field->part[1 - parity].desc };
   return half;
 }
 

@@ -46,6 +46,12 @@ links=$("$lattiq" generate --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --out 
   grep -o "$scratch/run/[^\"]*" | tail -n 1)
 [[ $(LD_LIBRARY_PATH=${library%/*} "$scratch/solve" "$links") =~ iterations,\ residual\ [0-9.]+e-1[0-9] ]]
 
+
+# So does the example with a kernel of its own, which gives a line for each time slice.
+# shellcheck disable=SC2086
+${CC:-cc} ${CFLAGS:-} -O1 -std=c11 -Wall -Wextra -Werror -o "$scratch/observable" "$(find_installed '*/examples/observable.c')" $flags -lm
+[ "$(LD_LIBRARY_PATH=${library%/*} "$scratch/observable" "$links" | grep -cE '^[0-3] 0\.[0-9]+$')" = 4 ]
+
 # shellcheck source=packaging/completion.bash
 . "$(find_installed '*/completions/lattiq')"
 completions() {

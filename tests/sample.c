@@ -83,7 +83,7 @@ lq_status sample_move(const sample *s, const lq_layout *layout, double *values, 
 
 void sample_check(const sample *s, lq_layout layout, double rounding, const char *name) {
   const size_t count = (size_t)(s->arrays * s->length);
-  const bool has_device_arrays = lq_backend_table(&test_context()->backend, LQ_TABLE_LAYOUT) != NULL;
+  const bool has_device_arrays = lq_backend_table(&test_context()->backend, LQ_TABLE_KERNEL) != NULL;
   g_autofree double *other = g_new(double, count);
   for (int way = 0; way < (has_device_arrays ? 4 : 1); way++) {
     layout.memory = way % 2 ? LQ_ON_DEVICE : LQ_ON_HOST;

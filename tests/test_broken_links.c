@@ -5,60 +5,31 @@
 
 static const int size[4] = { 2, 2, 2, 4 };
 
-/* The backend's tables, but for one kernel launch of the last rank, which fails. */
-static const lq_plugin *real_plugin;
+/* The backend's kernel table, but for one launch of the last rank, which fails. */
+static const lq_kernel_ops *real_kernels;
+static const char *failing_kernel;
 static int launches_to_failure = -1;
 
-static lq_status launch(void) { return launches_to_failure-- == 0 ? lq_fail(LQ_ERR_DEVICE, "a launch failed") : LQ_OK; }
-
-static lq_status failing_overrelax(lq_device *device, lq_buffer *gauge, const lq_link_update *update) {
-  LQ_TRY(launch());
-  return ((const lq_montecarlo_ops *)real_plugin->table(LQ_TABLE_MONTECARLO))->overrelax(device, gauge, update);
-}
-
-static lq_status failing_flow(lq_device *device, lq_buffer *out, const lq_buffer *gauge, const lq_flow_stage *stage) {
-  LQ_TRY(launch());
-  return ((const lq_smear_ops *)real_plugin->table(LQ_TABLE_SMEAR))->flow(device, out, gauge, stage);
-}
-
-static lq_status failing_unpack(lq_device *device, lq_buffer *gauge, lq_channel *channel, const lq_border_step *step) {
-  LQ_TRY(launch());
-  return ((const lq_border_ops *)real_plugin->table(LQ_TABLE_BORDER))->unpack(device, gauge, channel, step);
-}
-
-static lq_montecarlo_ops montecarlo;
-static lq_smear_ops smear;
-static lq_border_ops border;
-static const char *failing_name;
-
-static const void *failing_table(const char *name) {
-  if (strcmp(name, failing_name) != 0) return real_plugin->table(name);
-  if (strcmp(name, LQ_TABLE_MONTECARLO) == 0) return &montecarlo;
-  return strcmp(name, LQ_TABLE_SMEAR) == 0 ? (const void *)&smear : &border;
+static lq_status failing_run(lq_device *device, const lq_kernel_call *call, double *sums) {
+  if (strcmp(call->kernel->name, failing_kernel) == 0 && launches_to_failure-- == 0)
+    return lq_fail(LQ_ERR_DEVICE, "a launch failed");
+  return real_kernels->run(device, call, sums);
 }
 
 static void fail_after(int launches) {
   launches_to_failure = lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1 ? launches : -1;
 }
 
-/* A field whose table of this name obeys fail_after(). */
-static lq_status failing_gauge(const naive_gauge *links, const char *table, lq_gauge **out) {
-  static lq_plugin plugin;
+/* A field whose kernel of this name obeys fail_after(). */
+static lq_status failing_gauge(const naive_gauge *links, const char *kernel, lq_gauge **out) {
+  static lq_kernel_ops failing;
   g_autoptr(lq_context) context = NULL;
   LQ_TRY(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .self_halo = 1 }, &context));
-  const void *real = NULL;
-  LQ_TRY(lq_backend_need_table(&context->backend, table, "this test", &real));
-  real_plugin = context->backend.plugin;
-  if (strcmp(table, LQ_TABLE_MONTECARLO) == 0) montecarlo = *(const lq_montecarlo_ops *)real;
-  if (strcmp(table, LQ_TABLE_SMEAR) == 0) smear = *(const lq_smear_ops *)real;
-  if (strcmp(table, LQ_TABLE_BORDER) == 0) border = *(const lq_border_ops *)real;
-  montecarlo.overrelax = failing_overrelax;
-  smear.flow = failing_flow;
-  border.unpack = failing_unpack;
-  plugin = *real_plugin;
-  plugin.table = failing_table;
-  failing_name = table;
-  context->backend.plugin = &plugin;
+  LQ_TRY(lq_backend_need_table(&context->backend, LQ_TABLE_KERNEL, "this test", (const void **)&real_kernels));
+  failing = *real_kernels;
+  failing.run = failing_run;
+  failing_kernel = kernel;
+  context->backend.kernels = &failing;
   return fixture_gauge_new(context, links, out);
 }
 
@@ -76,7 +47,7 @@ TEST(broken_links, half_an_update_is_not_continued) {
   const lq_chain_options options = { sizeof options, .beta = 6, .overrelax = 1 };
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_chain) chain = NULL;
-  MUST(failing_gauge(links, LQ_TABLE_MONTECARLO, &gauge));
+  MUST(failing_gauge(links, "overrelax", &gauge));
   fail_after(11);
   MUST(lq_chain_new(gauge, &options, &chain));
   REFUSED(lq_chain_update(chain, 2), LQ_ERR_DEVICE, "launch");
@@ -93,7 +64,7 @@ TEST(broken_links, half_a_flow_step_is_not_continued) {
   for (int stout = 0; stout < 2; stout++) {
     g_autoptr(lq_gauge) gauge = NULL;
     g_autoptr(lq_flow) flow = NULL;
-    MUST(failing_gauge(links, LQ_TABLE_SMEAR, &gauge));
+    MUST(failing_gauge(links, "flow_stage", &gauge));
     fail_after(1);
     MUST(lq_flow_new(gauge, NULL, &flow));
     REFUSED(stout ? lq_gauge_stout(gauge, 0.1, 3) : lq_flow_advance(flow, 0.1, 1), LQ_ERR_DEVICE, "launch");
@@ -109,7 +80,7 @@ TEST(broken_links, a_border_that_failed_is_fetched_again) {
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_gauge) sound = NULL;
   double plaquette[2] = { 0, 1 };
-  MUST(failing_gauge(links, LQ_TABLE_BORDER, &gauge));
+  MUST(failing_gauge(links, "move_face", &gauge));
   MUST(lq_gauge_need_border(gauge, 1)); /* making the exchanges would report the failure by the way */
   MUST(lq_gauge_randomize(gauge, 1));
   fail_after(0);

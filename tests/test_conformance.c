@@ -21,12 +21,10 @@ static void check_backend(const char *table, int least) {
   check_table(lq_context_backend(test_context()), table, least);
 }
 
-TEST(conformance_field, with_device_and_hadron) { check_backend("device,field,hadron", 19); }
-TEST(conformance_layout, layout) { check_backend("layout", 9); }
+TEST(conformance_field, with_device) { check_backend("device,field", 15); }
 TEST(conformance_multigrid, multigrid) { check_backend("multigrid", 27); }
 TEST(conformance_stencil, stencil) { check_backend("stencil", 12); }
-TEST(conformance_halo, with_border) { check_backend("halo,border", 22); }
-TEST(conformance_gauge, with_its_users) { check_backend("gauge,measure,montecarlo,smear", 42); }
+TEST(conformance_kernel, with_halo) { check_backend("halo,kernel", 26); }
 
 TEST(conformance_comm, mpi) {
   if (lq_context_rank_count(test_context()) == 1) SKIP("it needs several ranks");
@@ -73,8 +71,6 @@ static void note_failure(void *failed, const lq_slot_report *report) {
 static void check_broken(const char *slots, slot_function function, const char *only, guint companions) {
   MUST(lq_plugin_find("cpu", LQ_BACKEND_PLUGIN, &original));
   const lq_plugin plugin = copy_cpu_plugin();
-  /* Without borders, the slow check of the halo table is not among what the gauge slots rely on. */
-  if (!strstr(slots, "border") && !strstr(slots, "halo")) g_hash_table_remove(copies, LQ_TABLE_BORDER);
   g_auto(GStrv) names = g_strsplit(slots, " ", -1);
   for (char **name = names; *name; name++) replace_slot(&plugin, *name, function);
   g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -91,11 +87,7 @@ static lq_status do_nothing(void) { return LQ_OK; }
 TEST(conformance_broken, slots_that_do_nothing) {
   check_broken(
     "device.memory device.measure_limits field.algebra field.scalars_run field.copy_vectors stencil.hop "
-    "stencil.local stencil.hop_fused stencil.fifth gauge.hop_links gauge.clover gauge.clover_copy "
-    "gauge.clover_invert border.read hadron.source hadron.norms hadron.spin_products hadron.nucleon "
-    "layout.move measure.plaquette measure.det_trace measure.polyakov measure.defects measure.energy_charge "
-    "measure.reunitarize montecarlo.randomize montecarlo.heatbath montecarlo.overrelax smear.flow "
-    "smear.staples smear.lepage smear.naik smear.project multigrid.restrict_to multigrid.prolong multigrid.coarse_hop "
+    "stencil.local stencil.hop_fused stencil.fifth multigrid.restrict_to multigrid.prolong multigrid.coarse_hop "
     "multigrid.randomize multigrid.add_diagonal multigrid.invert multigrid.largest multigrid.inverse_cholesky",
     (slot_function)do_nothing, NULL, 0);
 }
@@ -106,12 +98,10 @@ TEST(conformance_broken, slots_that_others_rely_on) {
   check_broken("field.create field.scalars_create", idle, "field,stencil", 2);
   check_broken("field.read field.scalars_read", idle, "field", 0);
   check_broken("field.write field.scalars_write", idle, "field", 0);
-  check_broken("layout.download", idle, "layout", 3);
+  check_broken("kernel.download", idle, "kernel.run", 3);
+  check_broken("kernel.run", idle, "kernel.open_faces", 2);
   check_broken("multigrid.coarse_pack", idle, "multigrid.coarse_pack", 1);
-  check_broken("gauge.copy", idle, "measure", 0);
-  check_broken("halo.spinor_pack", idle, "border.pack", 6);
-  check_broken("border.unpack", idle, "gauge.clover", 2);
-  check_broken("montecarlo.write_stored", idle, "montecarlo.write_stored", 1);
+  check_broken("halo.spinor_pack", idle, "kernel.open_faces", 6);
 }
 
 static lq_status hop_periodic_in_y(lq_device *device, const lq_hop *hop) {
@@ -144,10 +134,18 @@ static lq_status write_from_site_0(lq_device *device, lq_buffer *buffer, G_GNUC_
   return original->field->write(device, buffer, 0, count, values);
 }
 
-static lq_status heatbath_too_cold(lq_device *device, lq_buffer *gauge, const lq_link_update *update) {
-  lq_link_update changed = *update;
-  changed.beta *= 1.2;
-  return ((const lq_montecarlo_ops *)original->table(LQ_TABLE_MONTECARLO))->heatbath(device, gauge, &changed);
+static lq_status run_adding_maxima(lq_device *device, const lq_kernel_call *call, double *sums) {
+  const lq_kernel_ops *ops = original->table(LQ_TABLE_KERNEL);
+  LQ_TRY(ops->run(device, call, sums));
+  if (call->constants.maxima) sums[0] *= 2;
+  return LQ_OK;
+}
+
+static void open_swapped_faces(lq_device *device, lq_channel *channel, void *send[8], void *receive[8]) {
+  ((const lq_kernel_ops *)original->table(LQ_TABLE_KERNEL))->open_faces(device, channel, send, receive);
+  void *first = receive[0];
+  receive[0] = receive[1];
+  receive[1] = first;
 }
 
 TEST(conformance_broken, slots_that_are_nearly_right) {
@@ -156,7 +154,8 @@ TEST(conformance_broken, slots_that_are_nearly_right) {
   check_broken("field.algebra", (slot_function)algebra_conjugating_the_right, "field", 0);
   check_broken("field.algebra", (slot_function)algebra_never_accumulating, "field", 0);
   check_broken("field.write", (slot_function)write_from_site_0, "field", 0);
-  check_broken("montecarlo.heatbath", (slot_function)heatbath_too_cold, "montecarlo.heatbath", 0);
+  check_broken("kernel.run", (slot_function)run_adding_maxima, "kernel.run", 2);
+  check_broken("kernel.open_faces", (slot_function)open_swapped_faces, "kernel.open_faces", 1);
 }
 
 TEST(conformance_broken, unknown_names_are_refused) {

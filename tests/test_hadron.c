@@ -1,6 +1,6 @@
 /* Sources, smearing and contractions against their definitions, written with full gamma matrices. */
 #include "core/hadron/hadron.h"
-#include "site/math/random.h"
+#include "kernels/site/random.h"
 #include "tests/fixture.h"
 
 #include <math.h>

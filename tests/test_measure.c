@@ -78,12 +78,15 @@ TEST(measure, reunitarize_projects_and_keeps_zero_links) {
   AT_MOST(fixture_gauge_error(gauge, want), 2e-15, "re-unitarised links");
 }
 
-TEST(measure, a_nan_shows) {
+TEST(measure, a_nan_is_refused) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_UNIT, 0);
   links->links[17].e[2] = NAN;
   g_autoptr(lq_gauge) gauge = NULL;
   MUST(fixture_gauge_new(test_context(), links, &gauge));
   double got[COUNT];
-  MUST(measure(gauge, got));
-  CU_ASSERT(isnan(got[ALL]) && got[UNITARITY] > 1e100);
+  REFUSED(lq_gauge_plaquette(gauge, got, NULL, NULL), LQ_ERR_INPUT, "not finite");
+  REFUSED(lq_gauge_det_trace(gauge, got, NULL), LQ_ERR_INPUT, "not finite");
+  REFUSED(lq_gauge_energy_charge(gauge, got, NULL), LQ_ERR_INPUT, "not finite");
+  MUST(lq_gauge_unitarity(gauge, got));
+  CU_ASSERT(got[0] > 1e100);
 }

@@ -1,5 +1,5 @@
 /* Random numbers, the heatbath and overrelaxation. */
-#include "site/math/random.h"
+#include "kernels/site/random.h"
 #include "tests/naive_gauge.h"
 
 /* The known answers of Random123 for philox4x32-10. */

@@ -161,29 +161,19 @@ TEST(propagator, batch_shrinks_to_fit_the_memory) {
   REFUSED(measure_within(peak / 6, links, &none, &batch, &smaller), LQ_ERR_MEMORY, "one source at a time");
 }
 
-static const lq_plugin *whole_plugin;
-
-static const void *all_but_hadrons(const char *name) {
-  return strcmp(name, LQ_TABLE_HADRON) == 0 || !whole_plugin->table ? NULL : whole_plugin->table(name);
-}
-
 TEST(propagator, cpu_plugin_stands_in_for_a_missing_table) {
   const lq_propagator_options options = { sizeof options, LQ_SOURCE_Z2, .momenta = momentum, .momentum_count = 1 };
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 4);
   g_autoptr(GString) log = g_string_new(NULL);
   g_autoptr(lq_correlators) own = NULL;
   g_autoptr(lq_correlators) helped = NULL;
-  lq_plugin lacking;
   g_autoptr(lq_context) context = NULL;
   MUST(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .log = fixture_log, .user = log }, &context));
-  whole_plugin = context->backend.plugin;
-  lacking = *whole_plugin;
-  lacking.table = all_but_hadrons;
-  context->backend.plugin = &lacking;
+  context->backend.kernels = NULL;
   MUST(measure(test_context(), links, &clover, &options, &own, NULL));
   MUST(measure(context, links, &clover, &options, &helped, NULL));
   AT_MOST(distance(own, helped), 1e-9, "all rows");
-  CU_ASSERT(fixture_logged(log, "used for sources and contractions"));
+  CU_ASSERT(fixture_logged(log, "used for kernels on copies"));
 }
 
 TEST(propagator, failures_give_no_correlators) {

@@ -1,6 +1,6 @@
 /* The gradient flow, stout smearing and fat links. */
 #include "core/gauge/fatten.h"
-#include "site/math/polar.h"
+#include "kernels/site/polar.h"
 #include "tests/naive_gauge.h"
 
 /* Its half volume is no multiple of 16, and it splits over 2 ranks. */

@@ -98,7 +98,7 @@ static lq_status hand_over_clover(lq_context *context, G_GNUC_UNUSED void *user,
 }
 
 TEST(starve_physics, clover_fields) {
-  if (!lq_backend_table(&test_context()->backend, LQ_TABLE_LAYOUT)) SKIP("the backend has no arrays of its own");
+  if (!lq_backend_table(&test_context()->backend, LQ_TABLE_KERNEL)) SKIP("the backend has no arrays of its own");
   starve("a clover field", NULL, hand_over_clover, NULL);
 }
 

@@ -2,7 +2,6 @@
 #include "core/check/checker.h"
 
 static void free_lattice(void *lattice) { lq_lattice_drop(&(lq_lattice *){ lattice }); }
-static void free_gauge(void *gauge) { lq_gauge_free(gauge); }
 
 static void free_array(void *array) {
   lq_array_clear(array);
@@ -132,23 +131,4 @@ lq_status lq_check_scalars(lq_checker *c, size_t count, const double *values, lq
 
 naive_gauge *lq_check_links(lq_checker *c, naive_links kind, unsigned seed) {
   return lq_check_keep(c, naive_gauge_new(lq_check_size, kind, seed));
-}
-
-lq_status lq_check_gauge(lq_checker *c, const naive_gauge *links, int precision, int link_reals, int depth,
-                         lq_gauge **out) {
-  LQ_TRY(lq_gauge_create(lq_check_lattice(c, lq_check_passed(c, "border.pack") ? 9 : 0), precision, link_reals, out));
-  lq_check_keep_with(c, *out, free_gauge);
-  if (links) LQ_TRY(lq_gauge_import(*out, (const double *)links->links));
-  return depth ? lq_gauge_need_border(*out, depth) : LQ_OK;
-}
-
-lq_status lq_check_gauge_read(lq_checker *c, const lq_gauge *gauge, naive_gauge **out) {
-  *out = lq_check_links(c, NAIVE_UNIT, 0);
-  return lq_gauge_export(gauge, (double *)(*out)->links);
-}
-
-lq_status lq_check_gauge_is(lq_checker *c, const lq_gauge *gauge, const naive_gauge *want, int precision) {
-  double *got = NULL;
-  LQ_TRY(lq_check_read(c, &gauge->links, &got));
-  return lq_check_values(got, want->links, 72 * naive_volume(want->size), precision, "a link");
 }

@@ -3,9 +3,8 @@
 
 const int lq_check_size[4] = { 4, 6, 8, 10 };
 
-static const lq_check *const lists[] = { lq_device_checks, lq_field_checks,   lq_algebra_checks,    lq_stencil_checks,
-                                         lq_gauge_checks,  lq_measure_checks, lq_montecarlo_checks, lq_smear_checks,
-                                         lq_hadron_checks, lq_layout_checks,  lq_multigrid_checks,  lq_comm_checks };
+static const lq_check *const lists[] = { lq_device_checks, lq_field_checks,     lq_algebra_checks, lq_stencil_checks,
+                                         lq_kernel_checks, lq_multigrid_checks, lq_comm_checks };
 
 typedef struct kept_object {
   void *object;

@@ -26,15 +26,12 @@ typedef struct lq_check {
 
 /* Each list ends with an empty check. */
 extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[], lq_stencil_checks[],
-  lq_gauge_checks[], lq_measure_checks[], lq_montecarlo_checks[], lq_smear_checks[], lq_hadron_checks[],
-  lq_layout_checks[], lq_multigrid_checks[], lq_comm_checks[];
+  lq_kernel_checks[], lq_multigrid_checks[], lq_comm_checks[];
 
 #define LQ_NEEDS_BUFFERS "field.write"
-#define LQ_NEEDS_GAUGE "gauge.copy border.pack?"
 
 /* Four unequal extents, to expose swapped directions. */
 extern const int lq_check_size[4];
-static inline size_t lq_check_link_count(void) { return 4 * naive_volume(lq_check_size); }
 
 /* lq_plugin_conformance() for a plugin that is loaded and has passed lq_plugin_check(). */
 lq_status lq_check_plugin(const lq_plugin *plugin, const char *name, const lq_conformance_options *options);
@@ -87,11 +84,6 @@ lq_status lq_check_clover(lq_checker *c, const lq_lattice *lattice, const naive_
 
 lq_status lq_check_scalars(lq_checker *c, size_t count, const double *values, lq_scalars **out);
 
-/* A gauge field with these links. If the border table has passed, x and t are split, with a border @p depth deep. */
 naive_gauge *lq_check_links(lq_checker *c, naive_links kind, unsigned seed);
-lq_status lq_check_gauge(lq_checker *c, const naive_gauge *links, int precision, int link_reals, int depth,
-                         lq_gauge **out);
-lq_status lq_check_gauge_read(lq_checker *c, const lq_gauge *gauge, naive_gauge **out);
-lq_status lq_check_gauge_is(lq_checker *c, const lq_gauge *gauge, const naive_gauge *want, int precision);
 
 #endif

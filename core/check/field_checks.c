@@ -26,19 +26,14 @@ static const storage storages[] = {
   { "hop links", 0, LQ_BUFFER_HOP_LINKS, { 1, 1, 1, 1, 3 }, 32, 12 },
   { "hop links", 0, LQ_BUFFER_HOP_LINKS, { 1, 1, 1, 1, 3 }, 16, 8 },
   { "coarse vectors", 0, LQ_BUFFER_COARSE, { 2, 1, 1, 2, 5 }, 32, 18 },
-  { "gauge links", 0, LQ_BUFFER_GAUGE, { 1, 1, 1, 1, 3 }, 64, 18 },
-  { "gauge links", 0, LQ_BUFFER_GAUGE, { 1, 1, 1, 1, 3 }, 32, 12 },
 };
 
 static lq_status for_each_storage(lq_checker *c, lq_status (*check)(lq_checker *, const lq_buffer_desc *)) {
   for (const storage *s = storages; s < storages + G_N_ELEMENTS(storages); s++) {
-    const bool gauge = s->kind == LQ_BUFFER_GAUGE;
     if (!lq_check_can(c, s->needs) || !lq_check_has_format(c, s->precision, s->link_reals)) continue;
-    if (gauge && !lq_backend_table(c->backend, LQ_TABLE_GAUGE)) continue;
     if (s->kind == LQ_BUFFER_COARSE && !lq_backend_table(c->backend, LQ_TABLE_MULTIGRID)) continue;
     lq_check_case(c, "%s in %d bits", s->name, s->precision);
-    lq_buffer_desc desc =
-      lq_check_spinor_desc(lq_check_lattice(c, 0), s->shape, gauge ? LQ_SITES_ALL : LQ_SITES_ODD, s->precision);
+    lq_buffer_desc desc = lq_check_spinor_desc(lq_check_lattice(c, 0), s->shape, LQ_SITES_ODD, s->precision);
     desc.kind = s->kind;
     desc.link_reals = s->link_reals;
     LQ_TRY(check(c, &desc));

@@ -1,73 +1,17 @@
-/* The border of a gauge field. The directions are exchanged one after another, each with the borders of those before
- * it, which carries the corners along. */
-#include "core/exchange.h"
+/* The border of a gauge field, and when it is up to date. */
+#include "core/field/border.h"
+#include "core/field/launch.h"
 #include "core/gauge/measure.h"
 
-/* Backends number the links of a block with its border in 32 bits. */
-enum { MOST_EXTENDED_SITES = 1 << 28 };
-
-static lq_status border_table(const lq_gauge *gauge, const lq_border_ops **out) {
-  return lq_backend_need_table(gauge->links.backend, LQ_TABLE_BORDER, "a gauge field's border", (const void **)out);
-}
-
-static lq_box extended_block(const lq_geometry *geometry, const int radius[4]) {
-  lq_box box;
-  for (int mu = 0; mu < 4; mu++) {
-    box.first[mu] = -radius[mu];
-    box.extent[mu] = geometry->local[mu] + 2 * radius[mu];
-  }
-  return box;
-}
-
-static double box_volume(const lq_box *box) {
-  return (double)box->extent[0] * box->extent[1] * box->extent[2] * box->extent[3];
-}
-
-/* Choose the layers of step->direction that lie beyond the first @p done. Those further than a block away come from
- * the neighbour's own border. */
-static void choose_layers(lq_border_step *step, const lq_buffer_desc *desc, int done) {
-  const int direction = step->direction;
-  const int local = desc->geometry.local[direction];
-  const int layers = MIN(local, desc->border[direction] - done);
-  int filled[4] = { 0 };
-  memcpy(filled, desc->border, (size_t)direction * sizeof *filled);
-  lq_box box = extended_block(&desc->geometry, filled);
-  box.extent[direction] = layers;
-  step->send[0] = step->send[1] = step->receive[0] = step->receive[1] = box;
-  step->send[0].first[direction] = local - done - layers;
-  step->receive[1].first[direction] = -done - layers;
-  step->send[1].first[direction] = done;
-  step->receive[0].first[direction] = local + done;
-}
-
-static lq_status run_step(lq_gauge *gauge, const lq_border_step *step) {
-  lq_backend *backend = gauge->links.backend;
-  const lq_border_ops *ops = NULL;
-  LQ_TRY(border_table(gauge, &ops));
-  size_t bytes[8] = { 0 };
-  bytes[2L * step->direction] = bytes[2L * step->direction + 1] = ops->bytes(backend->device, step);
-  lq_exchange *exchange = NULL;
-  LQ_TRY(lq_exchange_find(gauge->lattice, backend, bytes, &exchange));
-  LQ_TRY(lq_defer(backend->context, ops->pack(backend->device, exchange->channel, gauge->links.buffer, step)));
-  LQ_TRY(lq_exchange_start(exchange));
-  LQ_TRY(lq_exchange_finish(exchange));
-  return lq_defer(backend->context, ops->unpack(backend->device, gauge->links.buffer, exchange->channel, step));
-}
+#include "kernels/links.h"
 
 static lq_status fetch(lq_gauge *gauge, int mu, lq_sites sites) {
-  const lq_buffer_desc *desc = &gauge->links.desc;
-  lq_border_step step = { .struct_size = sizeof step,
-                          .first_mu = MAX(mu, 0),
-                          .mu_count = mu == LQ_ALL_DIRECTIONS ? 4 : 1,
-                          .sites = sites,
-                          .precision = gauge->border.precision ? gauge->border.precision : desc->precision,
-                          .link_reals = gauge->border.link_reals ? gauge->border.link_reals : desc->link_reals };
-  for (step.direction = 0; step.direction < 4; step.direction++)
-    for (int done = 0; done < desc->border[step.direction]; done += desc->geometry.local[step.direction]) {
-      choose_layers(&step, desc, done);
-      LQ_TRY(run_step(gauge, &step));
-    }
-  return LQ_OK;
+  const lq_border_part part = { .first_slice = MAX(mu, 0),
+                                .slices = mu == LQ_ALL_DIRECTIONS ? 4 : 1,
+                                .sites = sites,
+                                .precision = gauge->border.precision,
+                                .link_reals = gauge->border.link_reals };
+  return lq_array_fetch_border(gauge->lattice, &gauge->links, &part);
 }
 
 lq_status lq_gauge_refresh_border(lq_gauge *gauge, int mu, lq_sites parity) {
@@ -86,31 +30,16 @@ static lq_status update(lq_gauge *gauge, int mu, lq_sites sites) {
   return status;
 }
 
-static lq_status check_radius(const lq_geometry *geometry, const int radius[4]) {
-  for (int mu = 0; mu < 4; mu++)
-    if (radius[mu] < 0 || radius[mu] > LQ_MAX_EXTENT)
-      return lq_fail(LQ_ERR_ARGUMENT, "the border's radius in %c is %d; give 0 to %d", "xyzt"[mu], radius[mu],
-                     LQ_MAX_EXTENT);
-  const lq_box box = extended_block(geometry, radius);
-  if (box_volume(&box) <= MOST_EXTENDED_SITES) return LQ_OK;
-  return lq_fail(LQ_ERR_GEOMETRY,
-                 "a block with its border has %.0f sites, and the limit is %d; use a smaller radius or more ranks",
-                 box_volume(&box), MOST_EXTENDED_SITES);
-}
-
 /* Store a border of this radius in the split directions. A new one is not filled. */
 static lq_status resize(lq_gauge *gauge, const int radius[4]) {
   lq_backend *backend = gauge->links.backend;
   lq_buffer_desc desc = gauge->links.desc;
   for (int mu = 0; mu < 4; mu++) desc.border[mu] = desc.geometry.split[mu] ? radius[mu] : 0;
   if (memcmp(desc.border, gauge->links.desc.border, sizeof desc.border) == 0) return LQ_OK;
-  LQ_TRY(check_radius(&desc.geometry, desc.border));
   g_auto(lq_array) resized = { 0 };
   LQ_TRY(lq_array_init(&resized, backend, &desc));
-  LQ_TRY(lq_agree(backend->context, gauge->ops->copy(backend->device, resized.buffer, gauge->links.buffer)));
-  lq_array_clear(&gauge->links);
-  gauge->links = resized;
-  resized.buffer = NULL;
+  LQ_TRY(lq_agree(backend->context, LQ_LAUNCH(copy_links, .out = &resized, .in = &gauge->links, .over.count = 4)));
+  lq_array_take(&gauge->links, &resized);
   gauge->border_version = 0;
   return LQ_OK;
 }
@@ -131,7 +60,7 @@ lq_status lq_gauge_set_border(lq_gauge *gauge, const lq_border_options *options)
     return lq_fail(LQ_ERR_ARGUMENT, "the border's precision is %d; give 64 or 32", given.precision);
   if (given.link_reals != 0 && given.link_reals != 18 && given.link_reals != 12 && given.link_reals != 8)
     return lq_fail(LQ_ERR_ARGUMENT, "the border's links have %d reals; give 18, 12 or 8", given.link_reals);
-  LQ_TRY(check_radius(&gauge->lattice->geometry, given.radius));
+  LQ_TRY(lq_border_check(&gauge->lattice->geometry, given.radius));
   LQ_TRY(lq_backend_need(gauge->links.backend,
                          lq_precision_capability(given.precision) | lq_link_capability(given.link_reals)));
   LQ_TRY(lq_gauge_check_whole(gauge));
@@ -151,21 +80,9 @@ lq_status lq_gauge_update_border(lq_gauge *gauge, int mu, lq_sites sites) {
   return update(gauge, mu, sites);
 }
 
-static lq_status read_extended(const lq_gauge *gauge, double *links) {
-  const lq_border_ops *ops = NULL;
-  LQ_TRY(border_table(gauge, &ops));
-  const lq_box box = extended_block(&gauge->lattice->geometry, gauge->border.radius);
-  const size_t sites = (size_t)box_volume(&box);
-  const size_t length = lq_buffer_site_length(&gauge->links.desc);
-  const size_t step = lq_staging_sites(length);
-  for (size_t first = 0; first < sites; first += step)
-    LQ_TRY(ops->read(gauge->links.backend->device, gauge->links.buffer, &box, first, MIN(step, sites - first),
-                     links + first * length));
-  return LQ_OK;
-}
-
 lq_status lq_gauge_export_with_border(const lq_gauge *gauge, double *links) {
   LQ_REQUIRE(gauge);
   LQ_REQUIRE(links);
-  return lq_agree(gauge->lattice->context, read_extended(gauge, links));
+  const lq_box box = lq_extended_block(&gauge->lattice->geometry, gauge->border.radius);
+  return lq_agree(gauge->lattice->context, lq_array_read_box(&gauge->links, &box, links));
 }

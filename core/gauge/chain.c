@@ -1,19 +1,14 @@
 /* Sweeps and updates of a Monte Carlo chain. */
 #include "core/gauge/chain.h"
 
+#include "core/field/launch.h"
 #include "core/gauge/measure.h"
 
-typedef lq_status (*link_update_fn)(lq_device *device, lq_buffer *gauge, const lq_link_update *update);
-
-static lq_status find_table(const lq_gauge *gauge, const lq_montecarlo_ops **ops) {
-  return lq_backend_need_table(gauge->links.backend, LQ_TABLE_MONTECARLO, "Monte Carlo", (const void **)ops);
-}
+#include "kernels/montecarlo.h"
 
 lq_status lq_gauge_randomize(lq_gauge *gauge, uint64_t seed) {
   LQ_REQUIRE(gauge);
-  const lq_montecarlo_ops *ops = NULL;
-  LQ_TRY(find_table(gauge, &ops));
-  return lq_gauge_replaced(gauge, ops->randomize(gauge->links.backend->device, gauge->links.buffer, seed));
+  return LQ_RUN(hot_start, .gauge = gauge, .seed = (long)seed, .over.count = 4);
 }
 
 /* Links that are good already keep their bits, so that a chain continues from a copy as it would have itself. */
@@ -22,12 +17,12 @@ static lq_status adopt_links(lq_chain *chain) {
   if (chain->version == gauge->version) return LQ_OK;
   lq_link_defects defects;
   LQ_TRY(lq_gauge_defects(gauge, "Monte Carlo", &defects));
-  if (defects.zero == 0 && !lq_gauge_is_special(gauge, &defects)) {
+  if (!defects.zero && !lq_gauge_is_special(gauge, &defects)) {
     lq_log(gauge->lattice->context, LQ_LOG_INFO, "re-unitarising links that are %.1e away from SU(3)", defects.special);
     LQ_TRY(lq_gauge_reunitarize(gauge));
     LQ_TRY(lq_gauge_defects(gauge, "Monte Carlo", &defects));
   }
-  if (defects.zero > 0 || !lq_gauge_is_special(gauge, &defects))
+  if (defects.zero || !lq_gauge_is_special(gauge, &defects))
     return lq_fail(LQ_ERR_UNSUPPORTED, "the field has zero or singular links, as with open boundaries, and Monte Carlo "
                                        "is for periodic fields only; start from another field");
   chain->version = gauge->version;
@@ -49,7 +44,6 @@ lq_status lq_chain_new(lq_gauge *gauge, const lq_chain_options *options, lq_chai
   g_autoptr(lq_chain) chain = NULL;
   LQ_TRY(LQ_NEW(gauge->lattice->context, chain, 1));
   *chain = (lq_chain){ .gauge = lq_gauge_ref(gauge), .options = given };
-  LQ_TRY(find_table(gauge, &chain->ops));
   LQ_TRY(adopt_links(chain));
   *out = g_steal_pointer(&chain);
   return LQ_OK;
@@ -73,25 +67,33 @@ static lq_status prepare(lq_chain *chain) {
   return LQ_OK;
 }
 
-static lq_status sweep(lq_chain *chain, link_update_fn update_links) {
+static lq_status update_links(const lq_chain *chain, bool heat, int mu, lq_sites parity) {
   lq_gauge *gauge = chain->gauge;
-  lq_link_update update = LQ_INIT(lq_link_update);
-  update.beta = chain->options.beta;
-  update.seed = chain->options.seed;
-  update.update = chain->options.updates;
-  for (int part = 0; part < 8; part++) {
-    update.direction = part % 4;
-    update.parity = part < 4 ? LQ_SITES_EVEN : LQ_SITES_ODD;
-    lq_gauge_changed(gauge);
-    LQ_TRY(lq_defer(gauge->lattice->context, update_links(gauge->links.backend->device, gauge->links.buffer, &update)));
-    LQ_TRY(lq_gauge_refresh_border(gauge, update.direction, update.parity));
-  }
+  const lq_range over = { .one_parity = true,
+                          .parity = parity,
+                          .narrow = true,
+                          .threads = 128,
+                          .blocks = 4, /* the most that spill none of an H100's registers */
+                          .tile_sites = 128,
+                          .flops = 12 * LQ_MATRIX_FLOPS + 108 + 3 * 220 + 130 };
+  if (!heat) return LQ_ENQUEUE(overrelax, .out = gauge, .gauge = gauge, .mu = mu, .over = over);
+  return LQ_ENQUEUE(heatbath, .out = gauge, .gauge = gauge, .mu = mu, .beta = chain->options.beta,
+                    .seed = (long)chain->options.seed, .update = (long)chain->options.updates, .over = over);
+}
+
+static lq_status sweep(lq_chain *chain, bool heat) {
+  lq_gauge *gauge = chain->gauge;
+  for (lq_sites parity = LQ_SITES_EVEN; parity <= LQ_SITES_ODD; parity++)
+    for (int mu = 0; mu < 4; mu++) {
+      LQ_TRY(update_links(chain, heat, mu, parity));
+      LQ_TRY(lq_gauge_refresh_border(gauge, mu, parity));
+    }
   chain->version = gauge->version;
   return LQ_OK;
 }
 
 static lq_status overrelax(lq_chain *chain, int sweeps) {
-  for (int i = 0; i < sweeps; i++) LQ_TRY(sweep(chain, chain->ops->overrelax));
+  for (int i = 0; i < sweeps; i++) LQ_TRY(sweep(chain, false));
   return LQ_OK;
 }
 
@@ -107,7 +109,7 @@ lq_status lq_chain_overrelax(lq_chain *chain, int sweeps) {
 static lq_status update_once(lq_chain *chain) {
   LQ_TRY(prepare(chain));
   const uint64_t before = chain->version;
-  lq_status status = sweep(chain, chain->ops->heatbath);
+  lq_status status = sweep(chain, true);
   if (status == LQ_OK) status = overrelax(chain, chain->options.overrelax);
   LQ_TRY(lq_gauge_settle(chain->gauge, before, status));
   chain->options.updates++;

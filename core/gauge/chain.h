@@ -6,7 +6,6 @@
 
 struct lq_chain {
   lq_gauge *gauge;
-  const lq_montecarlo_ops *ops;
   lq_chain_options options;
   uint64_t version; /* of the links when they were last known to be in SU(3) */
   bool exchanged;   /* the lattice has had the exchanges of a sweep */

@@ -79,8 +79,7 @@ static void inspect_links(const lq_stream *stream, const lq_chunk *chunk) {
 static lq_status supply_links(const lq_stream *stream, const lq_chunk *chunk) {
   const lq_chain *chain = ((const checkpoint *)stream->user)->chain;
   const lq_array *links = &chain->gauge->links;
-  LQ_TRY(
-    chain->ops->read_stored(links->backend->device, links->buffer, chunk->site[0].local, chunk->count, chunk->values));
+  LQ_TRY(lq_array_read_stored(links, chunk->site[0].local, chunk->count, chunk->values));
   lq_store_reals(chunk->bytes, chunk->values, chunk->count * stream->site_length, links->desc.precision, true);
   inspect_links(stream, chunk);
   return LQ_OK;
@@ -97,8 +96,7 @@ static lq_status take_links(const lq_stream *stream, const lq_chunk *chunk) {
   const lq_chain *chain = ((const checkpoint *)stream->user)->chain;
   const lq_array *links = &chain->gauge->links;
   LQ_TRY(check_links(stream, chunk));
-  return chain->ops->write_stored(links->backend->device, links->buffer, chunk->site[0].local, chunk->count,
-                                  chunk->values);
+  return lq_array_write_stored(links, chunk->site[0].local, chunk->count, chunk->values);
 }
 
 static lq_stream link_stream(checkpoint *file, lq_status (*visit)(const lq_stream *, const lq_chunk *)) {

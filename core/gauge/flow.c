@@ -1,11 +1,13 @@
 /* The gradient flow and stout smearing. Each stage writes a spare field, which then changes places with the links. */
+#include "core/field/launch.h"
 #include "core/gauge/measure.h"
+
+#include "kernels/flow.h"
 
 #include <math.h>
 
 struct lq_flow {
   lq_gauge *gauge;
-  const lq_smear_ops *ops;
   lq_flow_action action;
   lq_array spare, exponent;
   uint64_t version; /* of the links that `special` describes */
@@ -30,13 +32,25 @@ static const double customary_step = 0.1, customary_time = 1, customary_plaquett
  * and so does rho = 0.15 up to ten times. */
 static const double most_stout_growth = 30;
 
+/* See flow_stage in kernels/flow.h. */
+typedef struct stage {
+  double staples, rectangles, memory;
+  bool remember, normalize;
+} stage;
+
+/* From x to x + mu, these close a 1x2 rectangle. */
+static const int rectangle_paths[FLOW_RECTANGLES][FLOW_PATH_LENGTH] = {
+  { +LQ_SIDE, +LQ_SIDE, +LQ_MU, -LQ_SIDE, -LQ_SIDE },
+  { +LQ_SIDE, +LQ_MU, +LQ_MU, -LQ_SIDE, -LQ_MU },
+  { -LQ_MU, +LQ_SIDE, +LQ_MU, +LQ_MU, -LQ_SIDE },
+};
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
 
 static lq_status flow_create(lq_gauge *gauge, lq_flow_action action, lq_flow **out) {
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(LQ_NEW(gauge->lattice->context, flow, 1));
   *flow = (lq_flow){ .gauge = lq_gauge_ref(gauge), .action = action };
-  LQ_TRY(lq_backend_need_table(gauge->links.backend, LQ_TABLE_SMEAR, "smoothing links", (const void **)&flow->ops));
   *out = g_steal_pointer(&flow);
   return LQ_OK;
 }
@@ -78,8 +92,8 @@ lq_status lq_flow_new(lq_gauge *gauge, const lq_flow_options *options, lq_flow *
   LQ_TRY(read_options(options, &given));
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(flow_create(gauge, given.action, &flow));
-  lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_GAUGE, LQ_SITES_ALL, gauge->links.desc.precision);
-  desc.link_reals = 8;
+  lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_SPINOR, LQ_SITES_ALL, gauge->links.desc.precision);
+  desc.batch = desc.colours = 4; /* a generator for each direction */
   LQ_TRY(lq_array_init(&flow->exponent, gauge->links.backend, &desc));
   *out = g_steal_pointer(&flow);
   return LQ_OK;
@@ -93,7 +107,7 @@ void lq_flow_free(lq_flow *flow) {
   g_free(flow);
 }
 
-static lq_status run_stage(lq_flow *flow, lq_flow_stage stage) {
+static lq_status run_stage(lq_flow *flow, stage weights) {
   lq_gauge *gauge = flow->gauge;
   if (flow->version != gauge->version) {
     lq_link_defects defects;
@@ -102,15 +116,19 @@ static lq_status run_stage(lq_flow *flow, lq_flow_stage stage) {
   }
   LQ_TRY(lq_gauge_need_border(gauge, flow->action == LQ_FLOW_SYMANZIK ? 2 : 1));
   const lq_array links = gauge->links;
-  if (!flow->spare.buffer || memcmp(flow->spare.desc.border, links.desc.border, sizeof links.desc.border) != 0) {
+  if (!flow->spare.placement.memory ||
+      memcmp(flow->spare.desc.border, links.desc.border, sizeof links.desc.border) != 0) {
     lq_array_clear(&flow->spare);
     LQ_TRY(lq_array_init(&flow->spare, links.backend, &links.desc));
   }
-  stage.struct_size = sizeof stage;
-  stage.exponent = flow->exponent.buffer;
-  stage.special = flow->special;
-  LQ_TRY(lq_defer(gauge->lattice->context,
-                  flow->ops->flow(links.backend->device, flow->spare.buffer, links.buffer, &stage)));
+  const bool rectangles = weights.rectangles != 0;
+  LQ_TRY(LQ_ENQUEUE(
+    flow_stage, .out = &flow->spare, .gauge = gauge,
+    .exponent = flow->exponent.placement.memory ? &flow->exponent : NULL, .special = flow->special,
+    .with_rectangles = rectangles, .staples = weights.staples, .rectangles = weights.rectangles,
+    .memory = weights.memory, .remember = weights.remember, .normalize = weights.normalize,
+    .paths = &rectangle_paths[0][0],
+    .over = { LQ_EVERY_LINK(rectangles ? 89 : 17), .threads = 256, .blocks = flow->special && !rectangles ? 2 : 1 }));
   gauge->links = flow->spare;
   flow->spare = links;
   lq_gauge_changed(gauge);
@@ -125,11 +143,11 @@ static lq_status run_step(lq_flow *flow, double step) {
   static const double memory[3] = { 0, -17.0 / 9, -1 };
   const bool symanzik = flow->action == LQ_FLOW_SYMANZIK;
   for (int i = 0; i < 3; i++)
-    LQ_TRY(run_stage(flow, (lq_flow_stage){ .staples = step * fresh[i] * (symanzik ? symanzik_staples : 1),
-                                            .rectangles = step * fresh[i] * (symanzik ? -1.0 / 12 : 0),
-                                            .memory = memory[i],
-                                            .remember = i < 2,
-                                            .normalize = true }));
+    LQ_TRY(run_stage(flow, (stage){ .staples = step * fresh[i] * (symanzik ? symanzik_staples : 1),
+                                    .rectangles = step * fresh[i] * (symanzik ? -1.0 / 12 : 0),
+                                    .memory = memory[i],
+                                    .remember = i < 2,
+                                    .normalize = true }));
   return LQ_OK;
 }
 
@@ -158,7 +176,7 @@ static lq_status run_stout(lq_gauge *gauge, double rho, int steps) {
   LQ_TRY(flow_create(gauge, LQ_FLOW_WILSON, &flow));
   const uint64_t before = gauge->version;
   lq_status status = LQ_OK;
-  for (int i = 0; i < steps && status == LQ_OK; i++) status = run_stage(flow, (lq_flow_stage){ .staples = rho });
+  for (int i = 0; i < steps && status == LQ_OK; i++) status = run_stage(flow, (stage){ .staples = rho });
   return lq_gauge_settle(gauge, before, status);
 }
 

@@ -1,21 +1,21 @@
 #include "core/gauge/gauge.h"
 
+#include "core/field/launch.h"
 #include "core/gauge/measure.h"
+
+#include "kernels/links.h"
 
 lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
   lq_backend *backend = NULL;
-  LQ_TRY(
-    lq_context_worker(lattice->context, LQ_TABLE_GAUGE, "holding gauge fields and building the clover term", &backend));
+  LQ_TRY(lq_context_worker(lattice->context, "holding gauge fields and building the clover term", &backend));
   LQ_TRY(lq_backend_need(backend, lq_precision_capability(precision) | lq_link_capability(link_reals)));
   g_autoptr(lq_gauge) gauge = NULL;
   LQ_TRY(LQ_NEW(lattice->context, gauge, 1));
-  *gauge = (lq_gauge){
-    .references = 1, .lattice = lq_lattice_ref(lattice), .ops = lq_backend_table(backend, LQ_TABLE_GAUGE), .version = 1
-  };
+  *gauge = (lq_gauge){ .references = 1, .lattice = lq_lattice_ref(lattice), .version = 1 };
   lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_GAUGE, LQ_SITES_ALL, precision);
   desc.link_reals = link_reals;
   LQ_TRY(lq_array_init(&gauge->links, backend, &desc));
-  LQ_TRY(lq_agree(lattice->context, gauge->ops->copy(backend->device, gauge->links.buffer, NULL)));
+  LQ_TRY(lq_agree(lattice->context, LQ_LAUNCH(copy_links, .out = &gauge->links, .over.count = 4)));
   *out = g_steal_pointer(&gauge);
   return LQ_OK;
 }
@@ -60,7 +60,7 @@ const lq_geometry *lq_gauge_geometry(const lq_gauge *gauge) { return &gauge->lat
 
 lq_status lq_gauge_settle(lq_gauge *gauge, uint64_t version, lq_status status) {
   status = lq_agree(gauge->lattice->context, status);
-  if (status != LQ_OK && gauge->version != version) gauge->torn_version = gauge->version;
+  if (status != LQ_OK) lq_gauge_tear(gauge, version);
   return status;
 }
 
@@ -77,7 +77,7 @@ lq_status lq_gauge_copy(lq_gauge *to, const lq_gauge *from) {
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields differ in size or context; make them alike", __func__);
   LQ_TRY(lq_gauge_check_whole(from));
   LQ_TRY(lq_gauge_check_reals(from, to->links.desc.link_reals));
-  return lq_gauge_replaced(to, to->ops->copy(to->links.backend->device, to->links.buffer, from->links.buffer));
+  return lq_gauge_replaced(to, LQ_LAUNCH(copy_links, .out = &to->links, .in = &from->links, .over.count = 4));
 }
 
 lq_status lq_gauge_import(lq_gauge *gauge, const double *links) {

@@ -7,6 +7,14 @@
 /* How far from SU(3) links may be that have been through floats. */
 #define LQ_SPECIAL_IN_32_BITS 1e-5
 
+/* The largest over all links; huge for NaN. */
+typedef struct lq_link_defects {
+  double unitarity; /* |entry| of U U^+ - 1 */
+  double special;   /* the same and |det U - 1|, leaving out zero links */
+  bool zero;        /* some link is */
+  bool open;        /* all time links of the last slice are zero, and no others */
+} lq_link_defects;
+
 /* Over all ranks. Links that are not finite are refused, naming @p purpose. */
 lq_status lq_gauge_defects(const lq_gauge *gauge, const char *purpose, lq_link_defects *defects);
 

@@ -1,63 +1,57 @@
-/* Hadron correlators of a propagator: the backend's sums over time slices, added over the ranks and named. */
+/* Hadron correlators of a propagator: the kernels' sums over time slices, counted from the source and named. */
+#include "core/field/launch.h"
 #include "core/hadron/hadron.h"
 
-typedef enum sum_kind { NORMS, SPIN_PRODUCTS, NUCLEON } sum_kind;
+#include "kernels/contract.h"
 
-typedef struct slice_sum {
-  sum_kind kind;
-  int width; /* numbers for each time slice */
-  const int *source_at;
-  const int *momenta;  /* NORMS: `width` of them */
-  const double *phase; /* NUCLEON */
-} slice_sum;
+/* What a contraction works with. */
+typedef struct contraction {
+  const lq_field *quark;
+  const int *at;
+  int length;
+  double *sums; /* a kernel's, for each slice of the lattice */
+} contraction;
 
-static lq_status sum_part(const lq_hadron_work *work, const slice_sum *sum, int parity, double *out) {
-  lq_device *device = work->field->backend->device;
-  const lq_buffer *in = work->field->part[parity].buffer;
-  if (sum->kind == NORMS) return work->ops->norms(device, in, sum->source_at, sum->momenta, sum->width, out);
-  if (sum->kind == NUCLEON) return work->ops->nucleon(device, in, sum->source_at, sum->phase, out);
-  return work->ops->spin_products(device, in, out);
+enum { MOST_SUMS = 16 }; /* of a kernel, for one slice */
+
+static void contraction_clear(contraction *c) { g_free(c->sums); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contraction, contraction_clear)
+
+static lq_status contraction_init(contraction *c, const lq_field *quark, const int source_at[4]) {
+  *c = (contraction){ quark, source_at, quark->lattice->geometry.global[3], NULL };
+  return LQ_NEW(quark->lattice->context, c->sums, (size_t)c->length * MOST_SUMS);
 }
 
-/* *out, which the caller frees, gets [t][width] on every rank, with t counted from the source. */
-static lq_status sum_slices(const lq_hadron_work *work, const slice_sum *sum, double **out) {
-  const lq_lattice *lattice = work->field->lattice;
-  const size_t width = sum->width;
-  const size_t length = lattice->geometry.global[3];
-  const size_t slices = lattice->geometry.local[3];
-  const size_t first = length + lattice->geometry.origin[3] - sum->source_at[3];
-  const lq_status allocated = LQ_NEW_LOCAL(*out, (length + slices) * width);
-  LQ_TRY(lq_agree(lattice->context, allocated));
-  LQ_TRY(allocated); /* this deep in the calls, the static analyser no longer sees through LQ_NEW */
-  double *local = *out + length * width;
-  for (int parity = 0; parity < 2; parity++) {
-    LQ_TRY(lq_defer(lattice->context, sum_part(work, sum, parity, local)));
-    for (size_t i = 0; i < slices * width; i++) (*out)[(first * width + i) % (length * width)] += local[i];
-  }
-  return lq_reduce(lattice->context, *out, length * width, LQ_REDUCE_SUM);
+/* The sums of the slice t after the source's, for a kernel with @p width of them. */
+static const double *sums_at(const contraction *c, int t, size_t width) {
+  return c->sums + (size_t)((c->at[3] + t) % c->length) * width;
 }
 
-/* For a sum of one number a slice. */
-static lq_status add_to_row(const lq_hadron_work *work, const slice_sum *sum, double *row) {
-  g_autofree double *sums = NULL;
-  LQ_TRY(sum_slices(work, sum, &sums));
-  for (int t = 0; t < work->field->lattice->geometry.global[3]; t++) row[t] += sums[t];
+static lq_range slices_of(const lq_field *quark, double flops_for_a_number) {
+  const lq_field_shape *shape = &quark->shape;
+  const int numbers = shape->batch * shape->flavours * shape->spins * shape->colours;
+  return (lq_range){ .by_slice = true, .flops = flops_for_a_number * numbers };
+}
+
+static lq_status sum_norms(const contraction *c, const int momenta[3 * MOMENTA_AT_ONCE], int count) {
+  return LQ_ENQUEUE(slice_norms, .quark = c->quark, .at = c->at, .count = count, .momenta = momenta, .norms = c->sums,
+                    .over = slices_of(c->quark, 4));
+}
+
+static lq_status add_norms(const contraction *c, double *row) {
+  LQ_TRY(sum_norms(c, NULL, 1));
+  for (int t = 0; t < c->length; t++) row[t] += *sums_at(c, t, MOMENTA_AT_ONCE);
   return LQ_OK;
 }
 
-static lq_status add_norms(const lq_hadron_work *work, const int source_at[4], double *row) {
-  static const int at_rest[3];
-  return add_to_row(work, &(slice_sum){ NORMS, 1, source_at, .momenta = at_rest }, row);
-}
-
 lq_status lq_add_slice_norms(const lq_field *field, const int source_at[4], double *row) {
-  g_auto(lq_hadron_work) work = { 0 };
-  LQ_TRY(lq_hadron_work_init(&work, field, true));
-  return add_norms(&work, source_at, row);
+  g_auto(contraction) c = { 0 };
+  LQ_TRY(contraction_init(&c, field, source_at));
+  return add_norms(&c, row);
 }
 
-static lq_status add_row(const lq_hadron_work *work, lq_correlators *out, const char *name, double **row) {
-  return lq_agree_failure(work->field->lattice->context, lq_correlators_row(out, name, row));
+static lq_status add_row(const contraction *c, lq_correlators *out, const char *name, double **row) {
+  return lq_agree_failure(c->quark->lattice->context, lq_correlators_row(out, name, row));
 }
 
 /* Up to a phase, each product of gamma matrices has the entry (-1)^(bits of i & signs) in row i and column i ^ swap,
@@ -75,45 +69,45 @@ static const struct {
 };
 
 /* tr[G S G^+ g5 S^+ g5] = tr[A S A^+ S^+] with A = g5 G, in which A's signs enter as that of d = i ^ j alone. */
-static lq_status add_mesons(const lq_hadron_work *work, const int source_at[4], lq_correlators *out) {
-  g_autofree double *products = NULL;
-  LQ_TRY(sum_slices(work, &(slice_sum){ .kind = SPIN_PRODUCTS, .width = 16, .source_at = source_at }, &products));
+static lq_status add_mesons(const contraction *c, lq_correlators *out) {
+  LQ_TRY(LQ_ENQUEUE(spin_products, .quark = c->quark, .products = c->sums, .over = slices_of(c->quark, 10)));
   for (size_t i = 0; i < G_N_ELEMENTS(channels); i++) {
     const unsigned code = channels[i].code ^ G5;
     double *row = NULL;
-    LQ_TRY(add_row(work, out, channels[i].name, &row));
-    for (size_t t = 0; t < (size_t)lq_correlators_length(out); t++)
+    LQ_TRY(add_row(c, out, channels[i].name, &row));
+    for (int t = 0; t < c->length; t++)
       for (unsigned d = 0; d < 4; d++)
-        row[t] += (__builtin_parity(code & d) ? -1 : 1) * products[16 * t + (code & ~3U) + d];
+        row[t] += (__builtin_parity(code & d) ? -1 : 1) * sums_at(c, t, 16)[(code & ~3U) + d];
   }
   return lq_correlators_set(out, "pion", lq_correlators_get(out, "mesons/g5"));
 }
 
 /* Seen from the source, a site before it lies behind the boundary, which each of the three quarks has crossed. */
-static lq_status add_nucleon(const lq_hadron_work *work, const lq_operator *op, const int source_at[4], double *row) {
+static lq_status add_nucleon(const contraction *c, const lq_operator *op, double *row) {
   double phase[8];
   for (long mu = 0; mu < 4; mu++) {
     const double complex quark = op->phase[mu][0] + I * op->phase[mu][1];
     phase[2 * mu] = creal(quark * quark * quark);
     phase[2 * mu + 1] = cimag(quark * quark * quark);
   }
-  return add_to_row(work, &(slice_sum){ NUCLEON, 1, source_at, .phase = phase }, row);
+  LQ_TRY(LQ_ENQUEUE(nucleon, .up = c->quark, .at = c->at, .phase = phase, .correlator = c->sums,
+                    .over = slices_of(c->quark, 58)));
+  for (int t = 0; t < c->length; t++) row[t] = *sums_at(c, t, 1);
+  return LQ_OK;
 }
 
-static lq_status add_momenta(const lq_hadron_work *work, const int source_at[4], const int *momenta, int count,
-                             lq_correlators *out) {
-  const int *size = work->field->lattice->geometry.global;
-  int reduced[3 * LQ_MAX_MOMENTA_AT_ONCE];
+static lq_status add_momenta(const contraction *c, const int *momenta, int count, lq_correlators *out) {
+  const int *size = c->quark->lattice->geometry.global;
+  int reduced[3 * MOMENTA_AT_ONCE] = { 0 };
   for (int i = 0; i < 3 * count; i++) reduced[i] = (momenta[i] % size[i % 3] + size[i % 3]) % size[i % 3];
-  g_autofree double *sums = NULL;
-  LQ_TRY(sum_slices(work, &(slice_sum){ NORMS, count, source_at, .momenta = reduced }, &sums));
+  LQ_TRY(sum_norms(c, reduced, count));
   for (long p = 0; p < count; p++) {
     const int *n = momenta + 3 * p;
     char name[64];
     double *row = NULL;
     g_snprintf(name, sizeof name, "pion_momenta/%d,%d,%d", n[0], n[1], n[2]);
-    LQ_TRY(add_row(work, out, name, &row));
-    for (long t = 0; t < size[3]; t++) row[t] = sums[t * count + p];
+    LQ_TRY(add_row(c, out, name, &row));
+    for (int t = 0; t < c->length; t++) row[t] = sums_at(c, t, MOMENTA_AT_ONCE)[p];
   }
   return LQ_OK;
 }
@@ -126,20 +120,19 @@ static bool has_nucleon(const lq_operator *op, const lq_propagator_options *opti
 
 static lq_status contract(const lq_operator *op, const lq_propagator_options *o, const lq_field *propagator,
                           lq_correlators *out) {
-  g_auto(lq_hadron_work) work = { 0 };
-  LQ_TRY(lq_hadron_work_init(&work, propagator, true));
+  g_auto(contraction) c = { 0 };
+  LQ_TRY(contraction_init(&c, propagator, o->source_at));
   double *pion = NULL;
   double *row = NULL;
-  LQ_TRY(add_row(&work, out, "pion", &pion));
-  LQ_TRY(add_row(&work, out, "effective_mass", &row)); /* to have its place in the order */
+  LQ_TRY(add_row(&c, out, "pion", &pion));
+  LQ_TRY(add_row(&c, out, "effective_mass", &row)); /* to have its place in the order */
   if (has_nucleon(op, o)) {
-    LQ_TRY(add_row(&work, out, "nucleon", &row));
-    LQ_TRY(add_nucleon(&work, op, o->source_at, row));
+    LQ_TRY(add_row(&c, out, "nucleon", &row));
+    LQ_TRY(add_nucleon(&c, op, row));
   }
-  LQ_TRY(op->shape.spins == 4 ? add_mesons(&work, o->source_at, out) : add_norms(&work, o->source_at, pion));
-  for (int first = 0; first < o->momentum_count; first += LQ_MAX_MOMENTA_AT_ONCE)
-    LQ_TRY(add_momenta(&work, o->source_at, o->momenta + 3L * first,
-                       MIN(o->momentum_count - first, LQ_MAX_MOMENTA_AT_ONCE), out));
+  LQ_TRY(op->shape.spins == 4 ? add_mesons(&c, out) : add_norms(&c, pion));
+  for (int first = 0; first < o->momentum_count; first += MOMENTA_AT_ONCE)
+    LQ_TRY(add_momenta(&c, o->momenta + 3L * first, MIN(o->momentum_count - first, MOMENTA_AT_ONCE), out));
   return lq_agree(op->lattice->context, lq_correlators_derive(out));
 }
 

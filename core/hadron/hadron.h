@@ -7,18 +7,6 @@
 
 static inline int lq_propagator_columns(const lq_operator *op) { return op->shape.spins * op->shape.colours; }
 
-/* A field where the hadron table is: the caller's own, or else a copy on the cpu plugin. */
-typedef struct lq_hadron_work {
-  const lq_hadron_ops *ops;
-  const lq_field *field;
-  lq_field *copy;
-} lq_hadron_work;
-
-/* With @p values, a copy gets those of @p field. */
-lq_status lq_hadron_work_init(lq_hadron_work *work, const lq_field *field, bool values);
-void lq_hadron_work_clear(lq_hadron_work *work);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_hadron_work, lq_hadron_work_clear)
-
 /* ---- options.c ---- */
 
 lq_status lq_propagator_options_read(const lq_operator *op, const lq_propagator_options *given,

@@ -22,9 +22,7 @@ lq_status lq_propagator_smear(lq_operator *op, lq_smearing smearing, lq_field *f
   LQ_TRY(lq_smearing_check(smearing));
   LQ_TRY(lq_propagator_accepts(op, field, 0, __func__));
   if (smearing.steps == 0) return lq_agree(op->lattice->context, LQ_OK);
-  const lq_link_recipe recipe = { .struct_size = sizeof recipe,
-                                  .forward = { 1, 1, 1, 0 },
-                                  .backward = { 1, 1, 1, 0 },
+  const lq_link_recipe recipe = { .weight = { 1, 1, 1, 1, 1, 1 },
                                   .representation = op->options.representation,
                                   .distance = 1 };
   g_auto(lq_hop_links) links = { 0 };

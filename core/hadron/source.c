@@ -1,19 +1,14 @@
 /* Quark sources. */
+#include "core/field/launch.h"
 #include "core/hadron/hadron.h"
 
-static lq_status make_source(const lq_propagator_options *options, int first, lq_field *eta) {
-  lq_source_desc desc = { .struct_size = sizeof desc,
-                          .seed = options->seed,
-                          .first = first,
-                          .wall = options->source != LQ_SOURCE_POINT,
-                          .noise = options->source == LQ_SOURCE_Z2 };
-  memcpy(desc.at, options->source_at, sizeof desc.at);
-  g_auto(lq_hadron_work) work = { 0 };
-  LQ_TRY(lq_hadron_work_init(&work, eta, false));
-  for (int parity = 0; parity < 2; parity++)
-    LQ_TRY(lq_defer(eta->lattice->context,
-                    work.ops->source(work.field->backend->device, work.field->part[parity].buffer, &desc)));
-  return work.copy ? lq_field_copy(eta, work.copy) : LQ_OK;
+#include "kernels/source.h"
+
+static lq_status make_source(const lq_operator *op, const lq_propagator_options *options, int first, lq_field *eta) {
+  return LQ_ENQUEUE(quark_source, .out = eta, .at = options->source_at, .first = first,
+                    .wall = options->source != LQ_SOURCE_POINT, .noise = options->source == LQ_SOURCE_Z2,
+                    .seed = (long)options->seed, .phase = &op->phase[0][0],
+                    .over.count = eta->shape.batch * eta->shape.flavours);
 }
 
 static lq_status read_source(const lq_operator *op, const char *path, int first, lq_field *eta) {
@@ -32,6 +27,6 @@ lq_status lq_propagator_source(lq_operator *op, const lq_propagator_options *opt
   lq_propagator_options o;
   LQ_TRY(lq_propagator_options_read(op, options, &o));
   LQ_TRY(lq_propagator_accepts(op, eta, first, __func__));
-  LQ_TRY(o.source == LQ_SOURCE_FILE ? read_source(op, o.source_path, first, eta) : make_source(&o, first, eta));
+  LQ_TRY(o.source == LQ_SOURCE_FILE ? read_source(op, o.source_path, first, eta) : make_source(op, &o, first, eta));
   return lq_propagator_smear(op, o.source_smearing, eta);
 }

@@ -3,20 +3,20 @@
 
 struct lq_device_memory {
   lq_context *context;
-  const lq_layout_ops *ops;
+  const lq_kernel_ops *ops;
   void *data;
   size_t bytes;
 };
 
-lq_status lq_device_memory_table(const lq_context *context, const lq_layout_ops **out) {
-  return lq_backend_need_table(&context->backend, LQ_TABLE_LAYOUT, "an array on the device", (const void **)out);
+lq_status lq_device_memory_table(const lq_context *context, const lq_kernel_ops **out) {
+  return lq_backend_need_table(&context->backend, LQ_TABLE_KERNEL, "an array on the device", (const void **)out);
 }
 
 lq_status lq_device_memory_new(lq_context *context, size_t bytes, lq_device_memory **out) {
   LQ_REQUIRE(out);
   *out = NULL;
   LQ_REQUIRE(context);
-  const lq_layout_ops *ops = NULL;
+  const lq_kernel_ops *ops = NULL;
   LQ_TRY(lq_device_memory_table(context, &ops));
   g_autoptr(lq_device_memory) memory = NULL;
   LQ_TRY(LQ_NEW(context, memory, 1));

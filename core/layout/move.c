@@ -19,12 +19,12 @@ typedef struct job {
   lq_layout_plan plan;
   void *data;                      /* as the application gave it */
   lq_backend *mover;               /* the backend that reorders */
-  const lq_layout_ops *device_ops; /* the context's backend's, if the arrays must be copied */
+  const lq_kernel_ops *device_ops; /* the context's backend's, if the arrays must be copied */
   window *windows;                 /* apart from each other, by rising address */
   int window_count;
 } job;
 
-static bool is_host(const lq_backend *backend) { return strcmp(backend->plugin->name, "cpu") == 0; }
+static bool is_host(const lq_backend *backend) { return backend->memory.on_host; }
 
 static void job_clear(job *self) {
   for (int i = 0; i < self->window_count; i++) {
@@ -96,10 +96,9 @@ static lq_status choose_mover(job *self, lq_backend *home) {
   if (!is_host(home) && layout->reorder == LQ_ON_HOST)
     LQ_TRY(lq_context_helper(context, &self->mover));
   else if (!is_host(home))
-    LQ_TRY(lq_context_worker(context, LQ_TABLE_LAYOUT, "reordering fields", &self->mover));
+    LQ_TRY(lq_context_worker(context, "reordering fields", &self->mover));
   const bool arrays_on_host = backend_is_host || layout->memory != LQ_ON_DEVICE;
-  self->device_ops =
-    arrays_on_host == is_host(self->mover) ? NULL : lq_backend_table(&context->backend, LQ_TABLE_LAYOUT);
+  self->device_ops = arrays_on_host == is_host(self->mover) ? NULL : context->backend.kernels;
   return LQ_OK;
 }
 
@@ -129,17 +128,14 @@ static void *address(const job *self, int index, int64_t first, int64_t offset) 
 }
 
 static lq_status reorder_part(const job *self, const lq_array *part) {
-  const lq_layout_ops *ops = lq_backend_table(self->mover, LQ_TABLE_LAYOUT);
-  const lq_layout *layout = &self->plan.layout;
+  const lq_layout_plan *plan = &self->plan;
+  const int64_t offset = plan->layout.offset;
   const bool clover = part->desc.kind == LQ_BUFFER_CLOVER;
-  const int calls = clover ? 1 : self->plan.arrays;
-  lq_layout_map map = self->plan.map;
-  map.blocks /= calls;
-  if (clover) map.diagonal = address(self, self->plan.arrays - 1, self->plan.diagonal_stretch.first, layout->offset);
-  for (map.first_block = 0; map.first_block < calls; map.first_block++) {
-    map.array = address(self, map.first_block, self->plan.stretch.first, layout->offset + layout->triangle_offset);
-    LQ_TRY(ops->move(self->mover->device, part->buffer, &map));
-  }
+  const int calls = clover ? 1 : plan->arrays;
+  char *diagonal = clover ? address(self, plan->arrays - 1, plan->diagonal_stretch.first, offset) : NULL;
+  for (int i = 0; i < calls; i++)
+    LQ_TRY(lq_layout_reorder(part, &plan->map, i, plan->map.blocks / calls,
+                             address(self, i, plan->stretch.first, offset + plan->layout.triangle_offset), diagonal));
   return LQ_OK;
 }
 

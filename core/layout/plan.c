@@ -49,7 +49,7 @@ static void set_factors(lq_layout_map *map, const lq_layout *layout) {
 }
 
 static void set_link_signs(lq_layout_map *map, const lq_layout *layout) {
-  static const unsigned masks[3][4] = { [LQ_PHASES_STANDARD] = { 0, 1, 3, 7 }, [LQ_PHASES_MILC] = { 8, 9, 11, 0 } };
+  static const int masks[3][4] = { [LQ_PHASES_STANDARD] = { 0, 1, 3, 7 }, [LQ_PHASES_MILC] = { 8, 9, 11, 0 } };
   memcpy(map->sign_mask, masks[layout->staggered_phases], sizeof map->sign_mask);
   map->time_sign = layout->time_sign;
 }
@@ -78,8 +78,8 @@ static void set_bqcd_positions(lq_layout_map *map) {
       const int row = MIN((i + 3) % 6, (j + 3) % 6);
       const int column = MAX((i + 3) % 6, (j + 3) % 6);
       map->position[6 + k] = row_start[row] + 2 * (column - row - 1);
-      map->negate[0] |= (unsigned)(i / 3 != j / 3) << k;
-      map->negate[1] |= 1U << k; /* the sign between the spins, or within one spin the conjugate */
+      map->negate[0] |= (i / 3 != j / 3) << k;
+      map->negate[1] |= 1 << k; /* the sign between the spins, or within one spin the conjugate */
     }
   }
 }
@@ -219,8 +219,7 @@ lq_status lq_layout_plan_init(lq_layout_plan *plan, const lq_layout *layout, con
   LQ_TRY(check_members(given, desc));
   lq_layout_map *map = &plan->map;
   *map =
-    (lq_layout_map){ .struct_size = sizeof *map,
-                     .to_buffer = to_buffer,
+    (lq_layout_map){ .to_buffer = to_buffer,
                      .precision = given->precision,
                      .stride = { given->parity_stride, given->site_stride, given->block_stride, given->flavour_stride,
                                  given->s_stride, given->row_stride, given->column_stride, given->imaginary_stride },

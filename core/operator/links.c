@@ -1,6 +1,9 @@
 /* The links that the hop uses: all eight of a site together, in each precision, compressed where that loses nothing. */
+#include "core/field/launch.h"
 #include "core/gauge/fatten.h"
 #include "core/operator/operator.h"
+
+#include "kernels/hop_links.h"
 
 #include <math.h>
 
@@ -9,9 +12,18 @@ static double compression_tolerance(int precision) {
   return precision == 64 ? 0x1p-47 : precision == 32 ? 0x1p-19 : 0x1p-11;
 }
 
+lq_status lq_hop_links_fill(lq_array *out, lq_gauge *gauge, const lq_link_recipe *recipe, double *error) {
+  double of_face[8];
+  LQ_TRY(LQ_ENQUEUE(hop_links, .out = out, .gauge = gauge, .represent = recipe->representation != LQ_FUNDAMENTAL,
+                    .distance = recipe->distance, .staggered = recipe->staggered, .open = recipe->open,
+                    .weight = recipe->weight, .error = of_face, .over.count = 8));
+  *error = 0;
+  for (int face = 0; face < 8; face++) *error = MAX(*error, of_face[face]);
+  return LQ_OK;
+}
+
 static lq_status build_format(lq_array out[2], lq_gauge *gauge, const lq_link_recipe *recipe, int precision, int reals,
                               double *error) {
-  lq_context *context = gauge->lattice->context;
   lq_backend *home = gauge->links.backend;
   double errors[2] = { 0, 0 };
   for (int parity = 0; parity < 2; parity++) {
@@ -20,17 +32,15 @@ static lq_status build_format(lq_array out[2], lq_gauge *gauge, const lq_link_re
     desc.link_reals = reals;
     lq_array_clear(&out[parity]);
     LQ_TRY(lq_array_init(&out[parity], home, &desc));
-    LQ_TRY(lq_defer(
-      context, gauge->ops->hop_links(home->device, out[parity].buffer, gauge->links.buffer, recipe, &errors[parity])));
+    LQ_TRY(lq_hop_links_fill(&out[parity], gauge, recipe, &errors[parity]));
   }
   *error = MAX(errors[0], errors[1]);
-  return lq_reduce(context, error, 1, LQ_REDUCE_MAX);
+  return LQ_OK;
 }
 
 static lq_status build_narrowest(lq_array out[2], lq_backend *backend, lq_gauge *gauge, const lq_link_recipe *recipe,
                                  int precision, int reals) {
   double error = 0;
-  LQ_TRY(lq_gauge_need_border(gauge, recipe->distance));
   LQ_TRY(build_format(out, gauge, recipe, precision, reals, &error));
   while (reals != 18 && error > compression_tolerance(precision)) {
     const int wider = reals == 8 && backend->info.capabilities & LQ_CAN_12_REALS ? 12 : 18;
@@ -71,15 +81,12 @@ static int wanted_reals(const lq_operator *op, int precision) {
 static lq_status build_distance(lq_operator *op, lq_array out[2], int precision, int reals, int distance,
                                 unsigned faces, double weight) {
   const lq_operator_options *o = &op->options;
-  lq_link_recipe recipe = LQ_INIT(lq_link_recipe);
-  recipe.representation = o->representation;
-  recipe.distance = distance;
-  recipe.staggered = op->shape.spins == 1;
-  for (int mu = 0; mu < 4; mu++) {
-    const double forward = recipe.staggered ? -weight : weight; /* so that staggered quarks too have M = A - H / 2 */
-    recipe.forward[mu] = faces >> 2 * mu & 1 ? forward : 0;
-    recipe.backward[mu] = faces >> 2 * mu & 2 ? weight : 0;
-  }
+  lq_link_recipe recipe = { .representation = o->representation,
+                            .distance = distance,
+                            .staggered = op->shape.spins == 1 };
+  /* The forward links of staggered quarks change sign, so that they too have M = A - H / 2. */
+  for (int face = 0; face < 8; face++)
+    if (faces >> face & 1) recipe.weight[face] = recipe.staggered && face % 2 == 0 ? -weight : weight;
   if (!lq_action_has_long_links(o->action))
     return lq_hop_links_build(out, op->backend, op->gauge, &recipe, precision, reals);
   if (!op->fat) LQ_TRY(lq_gauge_fatten(op->gauge, o->action, o->u0, o->naik_epsilon, &op->fat, &op->naik));

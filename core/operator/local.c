@@ -1,5 +1,8 @@
 /* The site-local term of the four-dimensional actions, A = clover + diagonal + i mu g5, and its inverse. */
+#include "core/field/launch.h"
 #include "core/operator/operator.h"
+
+#include "kernels/clover_term.h"
 
 #include <math.h>
 
@@ -10,28 +13,22 @@ static lq_status new_clover(const lq_operator *op, lq_array *array, lq_sites par
 
 static lq_status need_source(lq_operator *op, lq_sites parity) {
   lq_array *source = &op->clover_source[parity];
-  lq_gauge *gauge = op->gauge;
   if (source->buffer) return LQ_OK;
-  LQ_TRY(lq_gauge_need_border(gauge, 1));
   LQ_TRY(new_clover(op, source, parity, 64));
-  const lq_status status = lq_agree(op->lattice->context, gauge->ops->clover(source->backend->device, source->buffer,
-                                                                             gauge->links.buffer, op->options.csw));
+  const lq_status status = LQ_RUN(clover_build, .out = source, .gauge = op->gauge, .weight = -op->options.csw / 2,
+                                  .over.flops = 6 * 12 * LQ_MATRIX_FLOPS);
   if (status != LQ_OK) lq_array_clear(source);
   return status;
 }
 
 static lq_status derive(lq_operator *op, lq_array *out, lq_local which, lq_sites parity, int precision) {
-  lq_context *context = op->lattice->context;
-  const lq_gauge_ops *ops = op->gauge->ops;
-  const lq_buffer *source = op->clover_source[parity].buffer;
-  double largest = 0;
+  const lq_array *source = &op->clover_source[parity];
+  double largest[2] = { 0, 0 };
   LQ_TRY(new_clover(op, out, parity, precision));
-  lq_device *device = out->backend->device;
-  LQ_TRY(lq_defer(context, which == LQ_LOCAL ? ops->clover_copy(device, out->buffer, source, 1, 0)
-                                             : ops->clover_invert(device, out->buffer, source, op->diagonal,
-                                                                  op->options.mu, &largest)));
-  LQ_TRY(lq_reduce(context, &largest, 1, LQ_REDUCE_MAX));
-  if (largest > LQ_LARGEST_INVERSE) op->invertible = -1;
+  LQ_TRY(which == LQ_LOCAL ? LQ_RUN(clover_combine, .out = out, .in = source, .factor = 1, .over.count = 2)
+                           : LQ_ENQUEUE(clover_invert, .out = out, .in = source, .diagonal = op->diagonal,
+                                        .twist = op->options.mu, .largest = largest, .over.count = 2));
+  if (MAX(largest[0], largest[1]) > LQ_LARGEST_INVERSE) op->invertible = -1;
   return lq_array_move(out, op->backend);
 }
 

@@ -90,10 +90,7 @@ void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {
   forget_links(op);
   op->clover_given = term != NULL;
   if (op->multigrid) op->multigrid->outdated = true;
-  for (int parity = 0; parity < 2 && term; parity++) {
-    op->clover_source[parity] = term[parity];
-    term[parity].buffer = NULL;
-  }
+  for (int parity = 0; parity < 2 && term; parity++) lq_array_take(&op->clover_source[parity], &term[parity]);
 }
 
 void lq_operator_free(lq_operator *op) {

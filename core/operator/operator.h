@@ -32,7 +32,7 @@ struct lq_operator {
   lq_hop_links exact;                 /* 64 bits and 18 reals */
   lq_array clover_source[2];          /* in 64 bits, on the gauge field's backend */
   lq_array clover[LQ_PRECISIONS][2];  /* without the diagonal; the 64-bit one may be clover_source itself */
-  lq_array inverse[LQ_PRECISIONS][2]; /* see lq_gauge_ops.clover_invert */
+  lq_array inverse[LQ_PRECISIONS][2]; /* see clover_invert in kernels/clover_term.h */
   int invertible;                     /* whether A is: 1, -1, or 0 if not known yet */
   struct lq_fifth_matrix *matrices;   /* see fifth.c */
   lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
@@ -75,6 +75,18 @@ void lq_hop_links_clear(lq_hop_links *links);
 /* Fill the empty @p links with @p weight times those of one face and distance, and zero for all others. */
 lq_status lq_operator_face_links(lq_operator *op, int precision, int face, int distance, double weight,
                                  lq_hop_links *links);
+
+/* links[2 mu](x) = weight[2 mu] R(U_mu(x)) and links[2 mu + 1](x) = weight[2 mu + 1] R(U_mu(x - distance mu))^+. */
+typedef struct lq_link_recipe {
+  double weight[8];
+  lq_representation representation; /* R, in the bases of docs/conventions.md */
+  int distance;                     /* 1 or 3 */
+  bool staggered;                   /* also multiply by (-1)^(x_0 + ... + x_(mu-1)) */
+  bool open;                        /* drop the hops from and to the first and the last time slice */
+} lq_link_recipe;
+
+/* Fill one parity of hop links. @p error gets the largest change that storing them made to any real: huge for NaN. */
+lq_status lq_hop_links_fill(lq_array *out, lq_gauge *gauge, const lq_link_recipe *recipe, double *error);
 
 /* Hop links for both parities on @p backend, with 18 reals where @p reals would not survive. */
 lq_status lq_hop_links_build(lq_array out[2], lq_backend *backend, lq_gauge *gauge, const lq_link_recipe *recipe,

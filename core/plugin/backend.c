@@ -27,6 +27,9 @@ lq_status lq_backend_open(lq_context *context, const lq_plugin *plugin, lq_backe
     lq_backend_close(&opened);
     return lq_fail(LQ_ERR_PLUGIN, "it claims LQ_CAN_FIFTH_DIMENSION, and the slot stencil.fifth is empty");
   }
+  opened.kernels = lq_backend_table(&opened, LQ_TABLE_KERNEL);
+  opened.memory = LQ_INIT(lq_memory_traits);
+  if (opened.kernels) opened.kernels->traits(opened.device, &opened.memory);
   *backend = opened;
   return LQ_OK;
 }

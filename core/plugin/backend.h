@@ -9,6 +9,8 @@ typedef struct lq_backend {
   const lq_plugin *plugin;
   lq_device *device;
   lq_device_info info;
+  const lq_kernel_ops *kernels; /* NULL if it runs no portable kernels */
+  lq_memory_traits memory;      /* if it does */
 } lq_backend;
 
 /* Local to this rank. */
@@ -19,7 +21,7 @@ void lq_backend_close(lq_backend *backend);
 /* An optional table, or NULL. */
 const void *lq_backend_table(const lq_backend *backend, const char *name);
 
-/* The same, failing with a message that names the table and @p purpose, such as "the heatbath". */
+/* The same, failing with a message that names the table and @p purpose, such as "multigrid". */
 lq_status lq_backend_need_table(const lq_backend *backend, const char *name, const char *purpose, const void **out);
 
 /* Refuse the first of these LQ_CAN_ bits that the backend lacks, by name. */

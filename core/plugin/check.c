@@ -28,17 +28,12 @@ static const table_spec comm_spec = {
 };
 
 static const table_spec named_specs[] = {
-  { LQ_TABLE_BORDER, sizeof(lq_border_ops), "bytes pack unpack read" },
-  { LQ_TABLE_GAUGE, sizeof(lq_gauge_ops), "copy hop_links clover clover_copy clover_invert" },
-  { LQ_TABLE_HADRON, sizeof(lq_hadron_ops), "source norms spin_products nucleon" },
   { LQ_TABLE_HALO, sizeof(lq_halo_ops),
     "channel_create channel_connect channel_destroy channel_send channel_receive spinor_bytes spinor_pack" },
-  { LQ_TABLE_LAYOUT, sizeof(lq_layout_ops), "move allocate release upload download" },
-  { LQ_TABLE_MEASURE, sizeof(lq_measure_ops), "plaquette det_trace polyakov defects energy_charge reunitarize" },
-  { LQ_TABLE_MONTECARLO, sizeof(lq_montecarlo_ops), "randomize heatbath overrelax write_stored read_stored" },
+  { LQ_TABLE_KERNEL, sizeof(lq_kernel_ops),
+    "traits locate allocate release upload download run open_faces? close_faces?" },
   { LQ_TABLE_MULTIGRID, sizeof(lq_multigrid_ops),
     "restrict_to prolong coarse_hop coarse_bytes coarse_pack randomize add_diagonal invert largest inverse_cholesky" },
-  { LQ_TABLE_SMEAR, sizeof(lq_smear_ops), "flow staples lepage naik project" },
 };
 
 /* No table has grown yet. One that does must still be taken at its old size, as if its new slots were empty. */
@@ -93,6 +88,10 @@ static lq_status check_backend(const lq_plugin *plugin) {
     const void *table = plugin->table(named_specs[i].name);
     if (table) LQ_TRY(check_table(table, &named_specs[i]));
   }
+  const lq_kernel_ops *kernels = plugin->table ? plugin->table(LQ_TABLE_KERNEL) : NULL;
+  if (kernels && plugin->table(LQ_TABLE_HALO) && (!kernels->open_faces || !kernels->close_faces))
+    return lq_fail(LQ_ERR_PLUGIN,
+                   "it has the halo table, and the slot kernel.open_faces or kernel.close_faces is empty");
   return LQ_OK;
 }
 

@@ -19,7 +19,11 @@ LQ_API lq_status lq_gauge_polyakov(const lq_gauge *gauge, double loop[2]);
 /** The largest |entry| of U U^+ - 1 on any link. It is huge if a link is not finite. */
 LQ_API lq_status lq_gauge_unitarity(const lq_gauge *gauge, double *error);
 
-/** From the traceless clover field strength: the mean energy density, and the whole lattice's topological charge. */
+/** Whether the field has open boundaries in time: all time links of its last slice are zero, and no others. */
+LQ_API lq_status lq_gauge_is_open(lq_gauge *gauge, bool *open);
+
+/** From the traceless clover field strength: the mean energy density, and the whole lattice's topological charge.
+ *  On an open field the mean is that of the central half of the time slices. */
 LQ_API lq_status lq_gauge_energy_charge(lq_gauge *gauge, double *energy, double *charge);
 
 /** Move each link to SU(3): Gram-Schmidt on rows 0 and 1, and row 2 from their cross product. Zero links stay zero. */

@@ -11,24 +11,18 @@
  * - Repeatability: the same call on the same data gives the same bits, whatever the timing or the tuning.
  * - Growth: only the structs that start with their size grow. They gain members past their old size, never in its
  *   padding, and the zero of a new member means what its absence did. The core asks nothing of a device that its
- *   capabilities do not list, so an older plugin goes on working. lq_plugin grows whenever any of them does, so an
- *   older core refuses a newer plugin, and no plugin needs to look at a size. Any other change, also of an LQ_MAX_
- *   constant or of LQ_INDICES, raises LQ_PLUGIN_ABI. */
+ *   capabilities do not list, and takes a table of an older size as one whose new slots are empty, so a built plugin
+ *   goes on working. New abilities come as new named tables, and the core ignores a table that it does not know. Any
+ *   other change to the device, field or stencil table, also of an LQ_MAX_ constant, raises LQ_PLUGIN_ABI. */
 #ifndef LATTIQ_PLUGIN_H
 #define LATTIQ_PLUGIN_H
 
-#include <lattiq/plugin/border.h>
 #include <lattiq/plugin/comm.h>
 #include <lattiq/plugin/device.h>
 #include <lattiq/plugin/field.h>
-#include <lattiq/plugin/gauge.h>
-#include <lattiq/plugin/hadron.h>
 #include <lattiq/plugin/halo.h>
-#include <lattiq/plugin/layout.h>
-#include <lattiq/plugin/measure.h>
-#include <lattiq/plugin/montecarlo.h>
+#include <lattiq/plugin/kernel.h>
 #include <lattiq/plugin/multigrid.h>
-#include <lattiq/plugin/smear.h>
 #include <lattiq/plugin/stencil.h>
 
 LQ_BEGIN_DECLS
@@ -42,7 +36,7 @@ typedef struct lq_plugin {
   const lq_field_ops *field;
   const lq_stencil_ops *stencil;
   const lq_comm_ops *comm;
-  /** Optional: the table of this name, such as LQ_TABLE_GAUGE, or NULL. Every table starts with abi and size. */
+  /** Optional: the table of this name, such as LQ_TABLE_KERNEL, or NULL. Every table starts with abi and size. */
   const void *(*table)(const char *name);
 } lq_plugin;
 

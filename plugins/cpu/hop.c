@@ -80,7 +80,7 @@ lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
 
 lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
-  static const lq_kernel in_lanes = { .name = "spinor_pack" }; /* which rounds as the hop does */
+  static const lq_tuned_kernel in_lanes = { .name = "spinor_pack" }; /* which rounds as the hop does */
   lq_launch own = *launch;
   own.kernel = &in_lanes;
   cpu_walk walk = { NULL, NULL, 0 };

@@ -13,7 +13,7 @@ static void run_part(const lq_launch *launch, cpu_range range, const void *data,
 #ifdef __x86_64__
   /* The far tails of a point source underflow, and denormal arithmetic is a hundred times slower. */
   const unsigned control = _mm_getcsr();
-  if (!launch->kernel->loop) _mm_setcsr(control | 0x8040);
+  if (launch->kernel && !launch->kernel->loop) _mm_setcsr(control | 0x8040);
   range(launch, data, first, end, sums);
   _mm_sfence(); /* for streaming stores */
   _mm_setcsr(control);
@@ -26,7 +26,7 @@ static void deliver_sums(const lq_launch *launch, double *partial, int parts, si
   for (size_t part = 1; part < (size_t)parts; part++)
     for (size_t i = 0; i < width; i++) {
       const double value = partial[part * width + i];
-      partial[i] = launch->fixed.maximum ? MAX(partial[i], value) : partial[i] + value;
+      partial[i] = (int)i % launch->fixed.sums < launch->fixed.maximum ? MAX(partial[i], value) : partial[i] + value;
     }
   const int count = launch->fixed.sums;
   for (int i = 0; i < (int)width; i++) lq_deliver(&launch->args, count, i / count, i % count, partial[i]);

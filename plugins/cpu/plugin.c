@@ -55,7 +55,7 @@ static lq_status open_device(const lq_host *host, const lq_device_options *optio
   lq_device_init(&cpu->base, host, options);
   cpu->base.lanes = isa->bytes / 4;
   cpu->base.lanes64 = isa->bytes / 8;
-  cpu->base.gauge_lanes = 1;
+  cpu->base.site_lanes = 1;
   cpu->base.on_host = true;
   cpu->isa = isa;
   LQ_TRY(cpu_start_threads(cpu));

@@ -63,6 +63,7 @@ void cuda_jit_clear(cuda_device *gpu);
 
 /* The kernel of a launch whose `threads` is set. With @p own_entry its file defines lq_entry itself. */
 lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_entry, cuda_kernel **out);
+lq_status cuda_portable_kernel_for(cuda_device *gpu, const lq_kernel_call *call, int threads, cuda_kernel **out);
 
 /* cache.c: a damaged, missing or unwritable entry is only a miss. The kind is a file name's extension. */
 char *cuda_cache_folder(const lq_host *host);
@@ -70,7 +71,7 @@ GBytes *cuda_cache_read(const cuda_device *gpu, const char *key, const char *kin
 bool cuda_cache_write(const cuda_device *gpu, const char *key, const char *kind, const void *data, size_t bytes);
 
 /* launch.c */
-lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, lq_varying *args, size_t blocks, int threads,
+lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t blocks, int threads,
                        size_t shared_bytes);
 
 /* tune.c: the candidate, from 0 to count - 1, with which @p run is fastest; 0 is the default. All must give the same

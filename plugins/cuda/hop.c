@@ -28,7 +28,7 @@ static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   int *option = launch->fixed.option;
   const lq_format *in = &launch->fixed.field[HOP_IN];
   const bool wide = launch->bits == 64 || in->colours > 3;
-  const bool large = (double)in->half * in->slices > 4e5;
+  const bool large = (double)in->slots * in->slices > 4e5;
   const int most_warps = wide && large ? 2 : 4;
   const int divisor = lq_divisor_up_to(in->slices, most_warps);
   const int slice_warps = divisor > 1 ? divisor : MIN(in->slices, most_warps);
@@ -62,7 +62,7 @@ static void hint_caches(lq_launch *launch) {
 }
 
 static void shape(hop_plan *plan, const cuda_device *gpu) {
-  static const lq_kernel kernel = { .name = "hop", .file = "cuda/kernel/hop.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "hop", .file = "cuda/kernel/hop.cuh" };
   lq_launch *launch = &plan->launch;
   int *option = launch->fixed.option;
   lq_format *field = launch->fixed.field;
@@ -84,7 +84,7 @@ static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
   const lq_fixed *fixed = &plan->launch.fixed;
   const lq_format *in = &fixed->field[HOP_IN];
   const int plane = cuda_plane_blocks(fixed->local);
-  const int extent[2] = { plane ? plane : in->half / 32, plane ? fixed->local[2] : 1 };
+  const int extent[2] = { plane ? plane : in->slots / 32, plane ? fixed->local[2] : 1 };
   int cuts[2] = { 1, 1 };
   for (;;) {
     for (int i = 0; i < 2; i++)
@@ -104,7 +104,7 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
   lq_launch *launch = &plan->launch;
   const int *option = launch->fixed.option;
   const lq_format *in = &launch->fixed.field[HOP_IN];
-  launch->args.block_items = in->half / 32;
+  launch->args.block_items = in->slots / 32;
   if (option[HOP_ORDERED]) {
     cuda_order_key key = { .region = option[HOP_REGION] };
     const cuda_order *order = NULL;
@@ -127,7 +127,7 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
 }
 
 static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count) {
-  static const lq_kernel kernel = { .name = "hop_sums", .file = "cuda/kernel/small.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "hop_sums", .file = "cuda/kernel/small.cuh" };
   lq_launch launch;
   lq_launch_init(&launch, &kernel, NULL, hop->args.bins, count);
   launch.threads = count > 4096 ? 512 : 256;
@@ -142,7 +142,7 @@ static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
   cuda_device *gpu = cuda_enter(device);
   const lq_format *out = &launch->fixed.field[HOP_OUT];
-  const int warps_of_vector = out->half / 32 * out->flavours * out->ls;
+  const int warps_of_vector = out->slots / 32 * out->flavours * out->ls;
   hop_plan plan = { .launch = *launch };
   shape(&plan, gpu);
   LQ_TRY(cuda_kernel_for(gpu, &plan.launch, true, &plan.kernel));

@@ -1,14 +1,18 @@
-/* Turning a launch into a loaded kernel. Its lq_fixed is written into the source as a constant. */
+/* Turning a launch into a loaded kernel. Its constants are written into the source. */
 #include "cuda/gpu.h"
 
-/* All that selects a kernel. It has no padding, so it is hashed and compared as bytes. */
+/* All that selects a kernel. It is zeroed before it is filled, so that it can be hashed and compared as bytes. */
 typedef struct variant {
-  const lq_kernel *kernel;
+  const char *name;
+  const char *file;             /* of a tuned kernel */
+  const char *prelude, *source; /* of a portable one */
   int bits, threads, blocks, own_entry;
-  lq_fixed fixed;
+  union {
+    lq_fixed tuned;
+    lq_call_constants portable;
+  } fixed;
 } variant;
-G_STATIC_ASSERT(sizeof(variant) - offsetof(variant, fixed) - sizeof(lq_fixed) < 8);
-enum { VARIANT_BYTES = offsetof(variant, fixed) + sizeof(lq_fixed) };
+enum { VARIANT_BYTES = sizeof(variant) };
 
 static guint variant_hash(gconstpointer key) {
   guint64 hash = 0;
@@ -66,22 +70,36 @@ void cuda_jit_clear(cuda_device *gpu) {
   g_free(gpu->cache_folder);
 }
 
+static void write_constants(GString *source, const char *type, const void *constants, size_t bytes) {
+  g_string_append_printf(source, "static __device__ constexpr %s lq_constants = {", type);
+  for (size_t i = 0; i < bytes / sizeof(int); i++) g_string_append_printf(source, "%d,", ((const int *)constants)[i]);
+  g_string_append(source, "};\n");
+}
+
 static char *write_source(const cuda_device *gpu, const variant *v) {
-  const char *file = g_strrstr(v->kernel->file, "plugins/");
+  const int sums = v->source ? v->fixed.portable.sums : v->fixed.tuned.sums;
+  const int maxima = v->source ? v->fixed.portable.maxima : v->fixed.tuned.maximum;
   GString *source = g_string_new(NULL);
   g_string_append_printf(
-    source, "/* %s */\n#define LQ_BITS %d\n#define LQ_THREADS %d\n#define LQ_SUMS %d\n#define LQ_FUNCTION %s\n",
-    gpu->compiler_key, v->bits, v->threads, v->fixed.sums, v->kernel->name);
+    source,
+    "/* %s */\n#define LQ_BITS %d\n#define LQ_THREADS %d\n#define LQ_SUMS %d\n#define LQ_MAXIMA %d\n"
+    "#define LQ_FUNCTION %s%s\n",
+    gpu->compiler_key, v->bits, v->threads, sums, maxima, v->name, v->source ? "_item" : "");
   if (v->blocks)
     g_string_append_printf(source, "#define LQ_BOUNDS __launch_bounds__(LQ_THREADS, %d)\n", v->blocks);
   else
     g_string_append(source, "#define LQ_BOUNDS __launch_bounds__(LQ_THREADS)\n");
-  g_string_append(source, "#include \"cuda/kernel/real.cuh\"\n#include \"cuda/kernel/record.cuh\"\nstatic __device__ "
-                          "constexpr lq_fixed lq_constants = {");
-  for (size_t i = 0; i < sizeof(lq_fixed) / sizeof(int); i++)
-    g_string_append_printf(source, "%d,", ((const int *)&v->fixed)[i]);
-  g_string_append_printf(source, "};\n#include \"%s\"\n", file ? file + strlen("plugins/") : v->kernel->file);
-  if (!v->own_entry) g_string_append(source, "#include \"cuda/kernel/entry.cuh\"\n");
+  g_string_append(source, "#include \"cuda/kernel/real.cuh\"\n#include \"cuda/kernel/record.cuh\"\n");
+  if (v->source) {
+    write_constants(source, "lq_call_constants", &v->fixed.portable, sizeof v->fixed.portable);
+    g_string_append_printf(source, "%s\n#line 1\n%s\n#include \"cuda/kernel/portable.cuh\"\n", v->prelude, v->source);
+  } else {
+    const char *file = g_strrstr(v->file, "plugins/");
+    g_string_append(source, "#include \"site/kernel/call.h\"\n");
+    write_constants(source, "lq_fixed", &v->fixed.tuned, sizeof v->fixed.tuned);
+    g_string_append_printf(source, "#include \"%s\"\n", file ? file + strlen("plugins/") : v->file);
+    if (!v->own_entry) g_string_append(source, "#include \"cuda/kernel/entry.cuh\"\n");
+  }
   return g_string_free(source, FALSE);
 }
 
@@ -105,14 +123,15 @@ static lq_status compile_program(const cuda_device *gpu, nvrtcProgram program, c
   if (result == NVRTC_SUCCESS) result = gpu->api.nvrtcGetCUBINSize(program, &bytes);
   if (result != NVRTC_SUCCESS)
     return host->fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? LQ_ERR_MEMORY : LQ_ERR_DEVICE,
-                      "NVRTC cannot compile the kernel %s for sm_%d (%s): %s", v->kernel->name, gpu->architecture,
+                      "NVRTC cannot compile the kernel %s for sm_%d (%s): %s", v->name, gpu->architecture,
                       gpu->api.nvrtcGetErrorString(result), log);
   char *cubin = g_malloc0(bytes);
   gpu->api.nvrtcGetCUBIN(program, cubin);
   *out = g_bytes_new_take(cubin, bytes);
-  host->log(host, LQ_LOG_VERBOSE, "compiled %s/%d in %.2f s: %d registers, %d bytes of stack, %d spilled",
-            v->kernel->name, v->fixed.field[0].precision ? v->fixed.field[0].precision : v->bits, lq_seconds() - start,
-            reported(log, " registers"), reported(log, " bytes stack frame"), reported(log, " bytes spill stores"));
+  const int stored = (v->source ? v->fixed.portable.format : v->fixed.tuned.field)->precision;
+  host->log(host, LQ_LOG_VERBOSE, "compiled %s/%d in %.2f s: %d registers, %d bytes of stack, %d spilled", v->name,
+            stored ? stored : v->bits, lq_seconds() - start, reported(log, " registers"),
+            reported(log, " bytes stack frame"), reported(log, " bytes spill stores"));
   return LQ_OK;
 }
 
@@ -136,7 +155,7 @@ static lq_status load(cuda_device *gpu, GBytes *cubin, cuda_kernel *kernel) {
 
 static lq_status build(cuda_device *gpu, const variant *v, cuda_kernel *kernel) {
   g_autofree char *source = write_source(gpu, v);
-  kernel->name = v->kernel->name;
+  kernel->name = v->name;
   kernel->key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1);
   g_autoptr(GBytes) cached = cuda_cache_read(gpu, kernel->key, "cubin");
   if (cached && load(gpu, cached, kernel) == LQ_OK) return LQ_OK; /* an entry that the driver refuses is a miss too */
@@ -149,21 +168,46 @@ static lq_status build(cuda_device *gpu, const variant *v, cuda_kernel *kernel) 
   return load(gpu, cubin, kernel);
 }
 
-lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_entry, cuda_kernel **out) {
-  const variant wanted = { launch->kernel, launch->bits, launch->threads, launch->blocks, own_entry, launch->fixed };
-  *out = g_hash_table_lookup(gpu->kernels, &wanted);
+static lq_status find_or_build(cuda_device *gpu, const variant *wanted, cuda_kernel **out) {
+  *out = g_hash_table_lookup(gpu->kernels, wanted);
   if (*out) return LQ_OK;
   const double start = lq_seconds();
   cuda_kernel *kernel = g_new0(cuda_kernel, 1);
-  const lq_status status = build(gpu, &wanted, kernel);
+  const lq_status status = build(gpu, wanted, kernel);
   gpu->base.preparing_seconds += lq_seconds() - start;
   if (status != LQ_OK) {
     kernel_free(gpu, kernel);
     return status;
   }
   variant *key = g_new(variant, 1);
-  *key = wanted;
+  memcpy(key, wanted, sizeof *key);
   g_hash_table_insert(gpu->kernels, key, kernel);
   *out = kernel;
   return LQ_OK;
+}
+
+static void start_variant(variant *v, const char *name, int bits, int threads, int blocks) {
+  memset(v, 0, sizeof *v);
+  v->name = name;
+  v->bits = bits;
+  v->threads = threads;
+  v->blocks = blocks;
+}
+
+lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_entry, cuda_kernel **out) {
+  variant wanted;
+  start_variant(&wanted, launch->kernel->name, launch->bits, launch->threads, launch->blocks);
+  wanted.file = launch->kernel->file;
+  wanted.own_entry = own_entry;
+  wanted.fixed.tuned = launch->fixed;
+  return find_or_build(gpu, &wanted, out);
+}
+
+lq_status cuda_portable_kernel_for(cuda_device *gpu, const lq_kernel_call *call, int threads, cuda_kernel **out) {
+  variant wanted;
+  start_variant(&wanted, call->kernel->name, call->constants.bits, threads, call->blocks);
+  wanted.prelude = call->prelude;
+  wanted.source = call->kernel->source;
+  wanted.fixed.portable = call->constants;
+  return find_or_build(gpu, &wanted, out);
 }

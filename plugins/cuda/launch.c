@@ -1,9 +1,11 @@
-/* Launching an LQ_KERNEL. Its shape is never tuned, because it fixes the order of the sums. */
+/* Launching a kernel that has no entry point of its own. Its shape is never tuned, because that fixes the order of the
+ * sums. */
 #include "cuda/gpu.h"
+#include "cuda/kernel/blocks.h"
 
 enum { DEFAULT_THREADS = 128, MOST_SUMMING_BLOCKS = 4096, UNREQUESTED_SHARED_BYTES = 32 << 10 };
 
-lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, lq_varying *args, size_t blocks, int threads,
+lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t blocks, int threads,
                        size_t shared_bytes) {
   if (blocks == 0) return LQ_OK;
   if (blocks > INT32_MAX)
@@ -22,25 +24,53 @@ lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, lq_varying *args, 
   return cuda_check(gpu, result, kernel->name);
 }
 
+/* Whole warps, and a thread for each sum. */
+static int threads_for(int wanted, int sums) { return (MAX(wanted ? wanted : DEFAULT_THREADS, sums) + 31) / 32 * 32; }
+
+/* @p count gets the number of blocks. */
+static lq_status plan_blocks(cuda_device *gpu, size_t bins, size_t items, int sums, int threads, cuda_blocks *blocks,
+                             size_t *count) {
+  size_t parts = (items + (size_t)threads - 1) / (size_t)threads;
+  if (sums) {
+    const size_t turns = CLAMP((parts * bins + MOST_SUMMING_BLOCKS - 1) / MOST_SUMMING_BLOCKS, 1, MAX(1, parts));
+    parts = MAX(1, (parts + turns - 1) / turns);
+    LQ_TRY(cuda_reserve(gpu, &gpu->partial, sizeof(double) * parts * bins * (size_t)sums));
+    LQ_TRY(cuda_reserve(gpu, &gpu->counters, sizeof(unsigned) * bins));
+    *blocks = (cuda_blocks){ (double *)gpu->partial.data, (unsigned *)gpu->counters.data, (int)turns * threads };
+  }
+  *count = parts * bins;
+  return LQ_OK;
+}
+
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
   cuda_device *gpu = cuda_enter(device);
   lq_launch own = *launch;
   lq_varying *args = &own.args;
-  if (!own.threads) own.threads = DEFAULT_THREADS;
-  own.threads = MAX(own.threads, (own.fixed.sums + 31) / 32 * 32);
   cuda_kernel *kernel = NULL;
+  cuda_blocks blocks = { NULL, NULL, 0 };
+  size_t count = 0;
+  own.threads = threads_for(own.threads, own.fixed.sums);
   LQ_TRY(cuda_kernel_for(gpu, &own, false, &kernel));
+  LQ_TRY(plan_blocks(gpu, (size_t)args->bins, (size_t)args->items, own.fixed.sums, own.threads, &blocks, &count));
+  args->block_items = blocks.items;
+  args->backend[0] = blocks.partial;
+  args->backend[1] = blocks.finished;
+  return cuda_enqueue(gpu, kernel, args, count, own.threads, own.shared_bytes);
+}
 
-  const size_t bins = (size_t)args->bins;
-  size_t parts = ((size_t)args->items + (size_t)own.threads - 1) / (size_t)own.threads;
-  if (own.fixed.sums) {
-    const size_t turns = MAX(1, (parts * bins + MOST_SUMMING_BLOCKS - 1) / MOST_SUMMING_BLOCKS);
-    parts = MAX(1, (parts + turns - 1) / turns);
-    LQ_TRY(cuda_reserve(gpu, &gpu->partial, sizeof(double) * parts * bins * (size_t)own.fixed.sums));
-    LQ_TRY(cuda_reserve(gpu, &gpu->counters, sizeof(unsigned) * bins));
-    args->block_items = (int)turns * own.threads;
-    args->backend[0] = gpu->partial.data;
-    args->backend[1] = gpu->counters.data;
-  }
-  return cuda_enqueue(gpu, kernel, args, parts * bins, own.threads, own.shared_bytes);
+lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums) {
+  cuda_device *gpu = cuda_enter(device);
+  const int threads = threads_for(call->threads, call->constants.sums);
+  const size_t bins = (size_t)call->values.bins;
+  const size_t bytes = sizeof *sums * bins * (size_t)call->constants.sums;
+  cuda_portable_arguments args = { .values = call->values };
+  cuda_kernel *kernel = NULL;
+  size_t count = 0;
+  memcpy((void *)args.address, (const void *)call->address, sizeof args.address);
+  LQ_TRY(cuda_portable_kernel_for(gpu, call, threads, &kernel));
+  LQ_TRY(plan_blocks(gpu, bins, (size_t)call->values.items, call->constants.sums, threads, &args.blocks, &count));
+  if (bytes) LQ_TRY(lq_memory_reserve(device, &device->results, bytes));
+  args.sums = (double *)device->results.data;
+  LQ_TRY(cuda_enqueue(gpu, kernel, &args, count, threads, 0));
+  return bytes ? lq_backend_download(device, sums, args.sums, bytes) : LQ_OK;
 }

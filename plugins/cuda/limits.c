@@ -8,8 +8,8 @@ static lq_status run_launch(cuda_device *gpu, void *launch, G_GNUC_UNUSED int ca
 }
 
 static lq_status measure(cuda_device *gpu, const lq_memory *memory, double *bandwidth, double *flops) {
-  static const lq_kernel read_eight = { .name = "read_eight", .file = "cuda/kernel/small.cuh" };
-  static const lq_kernel spin = { .name = "spin", .file = "cuda/kernel/small.cuh" };
+  static const lq_tuned_kernel read_eight = { .name = "read_eight", .file = "cuda/kernel/small.cuh" };
+  static const lq_tuned_kernel spin = { .name = "spin", .file = "cuda/kernel/small.cuh" };
   lq_launch launch;
   double seconds = 0;
   LQ_TRY(lq_backend_zero(&gpu->base, memory->data, memory->bytes));

@@ -44,7 +44,7 @@ static lq_status hop_without_dagger(lq_device *self, const lq_hop *hop) {
 
 static const void *short_table(const char *table) {
   static const uint32_t head[2] = { LQ_PLUGIN_ABI, sizeof head };
-  return strcmp(table, LQ_TABLE_GAUGE) == 0 ? head : NULL;
+  return strcmp(table, LQ_TABLE_KERNEL) == 0 ? head : NULL;
 }
 
 const lq_plugin *lq_plugin_entry(void) {

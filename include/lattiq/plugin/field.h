@@ -20,7 +20,7 @@ typedef enum lq_buffer_kind {
   /** One parity of two Hermitian 6x6 blocks, for spins 0, 1 and spins 2, 3, indexed by 3 (spin mod 2) + colour. A block
    *  is its 6 diagonal reals, then the 15 entries below the diagonal, column by column. */
   LQ_BUFFER_CLOVER = 2,
-  /** All sites of [mu][row][column]. Only asked of a backend that has the gauge table. */
+  /** All sites of [mu][row][column]. The core lays these out itself, and never asks for one. */
   LQ_BUFFER_GAUGE = 3,
   /** One parity, or all sites, of [batch][spin][colour], with two spins. It starts as zero. In 16 bits it is only given
    *  reals from -1 to 1. Only asked of a backend that has the multigrid table. */

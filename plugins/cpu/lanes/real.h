@@ -1,5 +1,5 @@
-/* Site arithmetic with a site in each SIMD lane: the counterpart of site/math/real.h. The build gives CPU_VECTOR_BYTES
- * and the instruction set, and the including file CPU_BITS. */
+/* Site arithmetic with a site in each SIMD lane: the counterpart of kernels/site/real.h. The build gives
+ * CPU_VECTOR_BYTES and the instruction set, and the including file CPU_BITS. */
 #ifndef LQ_CPU_LANES_REAL_H
 #define LQ_CPU_LANES_REAL_H
 
@@ -9,6 +9,7 @@
 #endif
 
 #define LQ_REAL_DEFINED
+#define LQ_RECORDS_DEFINED
 #define LQ_SITE static inline __attribute__((always_inline))
 #define LQ_UNROLL _Pragma("GCC unroll 18")
 #define LQ_UNROLL_FIXED _Pragma("GCC unroll 1")
@@ -26,6 +27,7 @@ typedef int32_t lane_integer;
 enum { LANES = CPU_VECTOR_BYTES * 8 / CPU_BITS };
 typedef lq_number lq_real __attribute__((vector_size(CPU_VECTOR_BYTES)));
 typedef lq_real lq_sum;
+typedef int lq_slot; /* the first lane's */
 typedef lane_integer lane_mask __attribute__((vector_size(CPU_VECTOR_BYTES)));
 
 #define CPU_JOIN(a, b, c) CPU_JOIN_NOW(a, b, c)

@@ -1,11 +1,11 @@
-/* Records, a vector of slots at a time: the counterpart of site/host/record.h. */
+/* Records, a vector of slots at a time: the counterpart of kernels/site/record.h. */
 #ifndef LQ_CPU_LANES_RECORD_H
 #define LQ_CPU_LANES_RECORD_H
 
 #include "cpu/lanes/real.h"
 
 #include "cpu/cpu.h"
-#include "site/math/complex.h"
+#include "kernels/site/complex.h"
 
 /* Storage narrower than the arithmetic has the lanes of 32 bits, of which 64-bit arithmetic takes half at a time. */
 enum { NARROW_LANES = CPU_VECTOR_BYTES / 4 };

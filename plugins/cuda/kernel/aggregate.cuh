@@ -50,7 +50,7 @@ LQ_SITE lq_real sum_over_parts(lq_real sum) {
 
 /* PARTS neighbouring lanes share a block of the lattice and take its slots in turn, so a warp reads whole rows in x.
  * Neighbouring warps take other null vectors on the same blocks. Only the last few additions cross threads. */
-LQ_KERNEL(restrict_blocks) {
+LQ_TUNED_KERNEL(restrict_blocks) {
   const int warp = item / 32;
   const int first_colour = warp % (NULL_VECTORS / COLOURS) * COLOURS;
   const int part = item % PARTS;
@@ -93,7 +93,7 @@ LQ_KERNEL(restrict_blocks) {
 }
 
 /* An item is a fine slot. */
-LQ_KERNEL(prolong_blocks) {
+LQ_TUNED_KERNEL(prolong_blocks) {
   const lq_aggregate from = lq_aggregate_of(c, lq_any_site_of_slot(c, item));
   const char *base = from.part ? c.args->field[AGGREGATE_COARSE + 1] : c.args->field[AGGREGATE_COARSE];
   lq_cplx fine[VECTORS][PAIRS];

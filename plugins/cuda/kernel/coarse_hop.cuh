@@ -45,7 +45,7 @@ LQ_SITE void add_face(spin_pair sum[VECTORS], lq_call c, int slot, int face, int
   }
 }
 
-LQ_KERNEL(coarse_hop) {
+LQ_TUNED_KERNEL(coarse_hop) {
   const int site = item / LQ_THREADS;
   const int group = threadIdx.x / COLOURS;
   const int colour = threadIdx.x % COLOURS;

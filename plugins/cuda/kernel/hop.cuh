@@ -93,7 +93,7 @@ LQ_SITE void leave_sum(lq_call c, lq_real value, int k, int block, int slice) {
   for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
   const long row = ((long)(slice / vector_slices) * LQ_SUMS + k) * vector_slices + slice % vector_slices;
   if (threadIdx.x % 32 == 0)
-    ((double *)c.args->backend[HOP_PARTIAL])[row * (c.fixed->field[HOP_OUT].half / 32) + block] = value;
+    ((double *)c.args->backend[HOP_PARTIAL])[row * (c.fixed->field[HOP_OUT].slots / 32) + block] = value;
 }
 
 LQ_SITE void hop_slice(lq_call c, lq_site site, bool active, int slot, int staged_slot, int slice) {

@@ -1,9 +1,10 @@
-/* Site arithmetic with a site in each thread: the counterpart of site/math/real.h. Every module starts with this, after
- * LQ_BITS. Modules are compiled without contraction, so that only lq_fma fuses and every variant rounds alike. */
+/* Site arithmetic with a site in each thread: the counterpart of kernels/site/real.h. Every module starts with this,
+ * after LQ_BITS. Modules are compiled without contraction, so that only lq_fma fuses and every variant rounds alike. */
 #ifndef LQ_CUDA_REAL_CUH
 #define LQ_CUDA_REAL_CUH
 
 #define LQ_REAL_DEFINED
+#define LQ_RECORDS_DEFINED
 #define LQ_SITES_IN_ORDER
 #define LQ_SITE static __device__ __forceinline__
 #define LQ_INSTRUCTION_FUNCTION LQ_SITE
@@ -25,6 +26,7 @@ LQ_SITE float lq_sign(float a) { return copysignf(1.0f, a); }
 
 typedef lq_real lq_number;
 typedef double lq_sum;
+typedef int lq_slot;
 
 LQ_SITE lq_real lq_splat(lq_number a) { return a; }
 

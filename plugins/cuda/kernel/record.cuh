@@ -1,4 +1,4 @@
-/* Records on the GPU: the counterpart of site/host/record.h. A lane moves up to 16 bytes at a time, so that a warp
+/* Records on the GPU: the counterpart of kernels/site/record.h. A lane moves up to 16 bytes at a time, so that a warp
  * moves whole cache lines.
  *
  * Converting integers to floats is slow. A 16-bit number k is instead put in the mantissa of 2^23, and one multiply-add
@@ -6,8 +6,9 @@
 #ifndef LQ_CUDA_RECORD_CUH
 #define LQ_CUDA_RECORD_CUH
 
-#include "site/kernel/call.h"
-#include "site/math/complex.h"
+#include "kernels/site/complex.h"
+
+#include <lattiq/plugin/call.h>
 
 #define LQ_MANTISSA_ZERO (8388608.0f + 32768.0f)
 #define LQ_LINK_UNIT ((1 + 1.0f / 16384) / 32768)

@@ -5,7 +5,7 @@
 #include "site/kernel/kernel.h"
 
 /* Add up what the warps of a hop left at pointer[0]. With option[0], sum 1 is the imaginary part of a norm. */
-LQ_KERNEL(hop_sums) {
+LQ_TUNED_KERNEL(hop_sums) {
   LQ_UNROLL
   for (int k = 0; k < LQ_SUMS; k++)
     if (k != 1 || !c.fixed->option[0])
@@ -13,7 +13,7 @@ LQ_KERNEL(hop_sums) {
 }
 
 /* Eight reads for each write, as in a hop. */
-LQ_KERNEL(read_eight) {
+LQ_TUNED_KERNEL(read_eight) {
   double2 *data = (double2 *)c.args->pointer[0];
   double2 sum = make_double2(0, 0);
   LQ_UNROLL
@@ -25,7 +25,7 @@ LQ_KERNEL(read_eight) {
 }
 
 /* 16 word[0] independent multiply-adds. */
-LQ_KERNEL(spin) {
+LQ_TUNED_KERNEL(spin) {
   const float factor = (float)c.args->value[0];
   float chain[16];
   LQ_UNROLL

@@ -4,7 +4,7 @@
 #define LQ_SITE_BACKEND_H
 
 #include <glib.h>
-#include <lattiq/plugin/halo.h>
+#include <lattiq/plugin.h>
 
 #define LQ_TRY(call)                                                                                                   \
   do {                                                                                                                 \
@@ -43,7 +43,7 @@ struct lq_device {
   lq_device_options options;
   int lanes;                      /* sites in a block of a one-parity field, in 32 or 16 bits */
   int lanes64;                    /* the same in 64 bits */
-  int gauge_lanes;                /* and in a gauge field or a halo */
+  int site_lanes;                 /* and in a gauge field or a halo */
   int chunk_bytes;                /* the widest access of one lane, or 0 for one real at a time */
   bool on_host;                   /* kernels can use host pointers */
   lq_memory pool[LQ_POOL_BLOCKS]; /* the oldest first */
@@ -75,6 +75,9 @@ void lq_device_clear(lq_device *device);
 const void *lq_site_table(const char *name); /* for lq_plugin.table */
 extern const lq_field_ops lq_site_field_ops;
 extern const lq_stencil_ops lq_site_stencil_ops;
+extern const lq_halo_ops lq_site_halo_ops;
+extern const lq_kernel_ops lq_site_kernel_ops;
+extern const lq_multigrid_ops lq_site_multigrid_ops;
 
 /* NULL if there is not enough. */
 void *lq_backend_allocate(lq_device *device, size_t bytes);
@@ -88,6 +91,8 @@ lq_status lq_backend_synchronize(lq_device *device);
 lq_status lq_backend_grid_init(lq_device *device, lq_grid *grid);
 void lq_backend_grid_clear(lq_device *device, lq_grid *grid);
 
+/* The kernel table's `run`. */
+lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums);
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch);
 /* The hop, described as in kernel/hop.h. Each backend has its own way to walk the lattice. */
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch);

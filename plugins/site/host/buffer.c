@@ -1,21 +1,5 @@
 #include "site/host/buffer.h"
 
-lq_format lq_format_new(const lq_device *device, int lanes, int precision, int pairs, bool normed, int slices,
-                        int slots) {
-  lq_format format = { .precision = precision, .pairs = pairs, .slices = slices, .lanes = lanes };
-  format.chunk = MAX(1, device->chunk_bytes * 8 / precision);
-  while (2 * pairs % format.chunk != 0) format.chunk /= 2;
-  format.normed = precision == 16 && normed;
-  format.record = lanes * (2 * pairs * precision / 8 + (format.normed ? 4 : 0));
-  format.site_slots = format.spins = format.colours = format.flavours = format.ls = format.batch = 1;
-  format.half = (slots + lanes - 1) / lanes * lanes;
-  return format;
-}
-
-size_t lq_format_bytes(const lq_format *format) {
-  return (size_t)(format->half / format->lanes) * (size_t)format->slices * (size_t)format->record;
-}
-
 int lq_local_parity(const lq_geometry *geometry, lq_sites parity) {
   const int *origin = geometry->origin;
   return ((int)parity + origin[0] + origin[1] + origin[2] + origin[3]) & 1;
@@ -26,27 +10,22 @@ static lq_format format_of(const lq_device *device, const lq_buffer_desc *desc) 
   const int bits = desc->precision;
   const int lanes = bits == 64 ? device->lanes64 : device->lanes;
   lq_format format;
-  if (desc->kind == LQ_BUFFER_GAUGE) {
-    int extended = 1;
-    for (int mu = 0; mu < 4; mu++) extended *= desc->geometry.local[mu] + 2 * desc->border[mu];
-    format = lq_format_new(device, device->gauge_lanes, bits, desc->link_reals / 2, false, 4, extended / 2);
-    memcpy(format.border, desc->border, sizeof format.border);
-  } else if (desc->kind == LQ_BUFFER_HOP_LINKS) {
+  if (desc->kind == LQ_BUFFER_HOP_LINKS) {
     /* Only compressed links are known to be unitary, and so to need no norm. */
     const bool whole = desc->colours != 3 || desc->link_reals == 18;
     const int pairs = whole ? (int)lq_buffer_site_length(desc) / 16 : desc->link_reals / 2;
-    format = lq_format_new(device, lanes, bits, pairs, whole, 8, sites);
+    format = lq_format_new(lanes, device->chunk_bytes, bits, pairs, whole, 8, sites);
   } else if (desc->kind == LQ_BUFFER_CLOVER) {
-    format = lq_format_new(device, lanes, bits, 18, true, 2, sites);
+    format = lq_format_new(lanes, device->chunk_bytes, bits, 18, true, 2, sites);
   } else if (desc->kind == LQ_BUFFER_COARSE) {
     /* A SIMD vector may not hold colours of two sites. */
     const int unit = device->on_host ? device->lanes : 1;
     const int slots = (desc->colours + unit - 1) / unit * unit;
-    format = lq_format_new(device, lanes, bits, 2, false, desc->batch, sites * slots);
+    format = lq_format_new(lanes, device->chunk_bytes, bits, 2, false, desc->batch, sites * slots);
     format.site_slots = slots;
   } else {
     const int slices = desc->batch * desc->flavours * desc->ls;
-    format = lq_format_new(device, lanes, bits, desc->spins * desc->colours, true, slices, sites);
+    format = lq_format_new(lanes, device->chunk_bytes, bits, desc->spins * desc->colours, true, slices, sites);
   }
   format.spins = desc->spins;
   format.colours = desc->colours;
@@ -84,20 +63,20 @@ static void grid_release(lq_device *device, lq_grid *grid) {
   g_free(grid);
 }
 
-/* Kernels count the items of one vector in 32 bits: sites with their border, times Ls or a coarse site's colours. */
+/* Kernels count the items of one vector in 32 bits: sites, times Ls or a coarse site's colours. */
 static lq_status check_items(const lq_device *device, const lq_buffer_desc *desc) {
   enum { MOST_ITEMS = 1 << 30 };
   double items = desc->kind == LQ_BUFFER_COARSE ? desc->colours + device->lanes : desc->flavours * desc->ls;
-  for (int mu = 0; mu < 4; mu++) items *= desc->geometry.local[mu] + 2.0 * desc->border[mu];
+  for (int mu = 0; mu < 4; mu++) items *= desc->geometry.local[mu];
   if (items <= MOST_ITEMS) return LQ_OK;
   return device->host->fail(LQ_ERR_GEOMETRY,
-                            "a field has %.0f sites on a rank, counting its border, flavours and Ls or coarse colours, "
+                            "a field has %.0f sites on a rank, counting its flavours and Ls or coarse colours, "
                             "and the limit is %d; use more ranks",
                             items, MOST_ITEMS);
 }
 
 static lq_status buffer_fill(lq_device *device, lq_buffer *buffer) {
-  const size_t bytes = lq_format_bytes(&buffer->format) * (buffer->desc.kind == LQ_BUFFER_GAUGE ? 2 : 1);
+  const size_t bytes = lq_format_bytes(&buffer->format);
   LQ_TRY(lq_memory_new(device, bytes, &buffer->memory));
   LQ_TRY(grid_acquire(device, &buffer->desc.geometry, &buffer->grid));
   return lq_backend_zero(device, buffer->memory.data, bytes); /* every kind: SIMD code computes on the padding */

@@ -16,13 +16,6 @@ struct lq_scalars {
   lq_memory memory;
 };
 
-/* The format of @p slices vectors of @p pairs complex numbers at each of @p slots, which is rounded up to `half`. */
-lq_format lq_format_new(const lq_device *device, int lanes, int precision, int pairs, bool normed, int slices,
-                        int slots);
-
-/* The bytes of `half` slots. */
-size_t lq_format_bytes(const lq_format *format);
-
 /* The slots of a spinor or coarse buffer that hold sites. */
 static inline int lq_buffer_slots(const lq_buffer *buffer) {
   return (int)lq_buffer_site_count(&buffer->desc) * buffer->format.site_slots;

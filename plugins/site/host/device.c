@@ -1,6 +1,5 @@
 /* The shared part of a device, and the list of optional tables. */
 #include "site/host/profile.h"
-#include "site/host/tables.h"
 
 void lq_device_init(lq_device *device, const lq_host *host, const lq_device_options *options) {
   const char *failure = g_getenv("LATTIQ_FAIL_ALLOCATION");
@@ -17,9 +16,7 @@ void lq_device_clear(lq_device *device) {
 }
 
 const void *lq_site_table(const char *name) {
-#define X(table_name, type, table)                                                                                     \
-  if (strcmp(name, table_name) == 0) return &(table);
-  LQ_SITE_TABLES(X)
-#undef X
-  return NULL;
+  if (strcmp(name, LQ_TABLE_HALO) == 0) return &lq_site_halo_ops;
+  if (strcmp(name, LQ_TABLE_KERNEL) == 0) return &lq_site_kernel_ops;
+  return strcmp(name, LQ_TABLE_MULTIGRID) == 0 ? &lq_site_multigrid_ops : NULL;
 }

@@ -16,9 +16,7 @@ static lq_status transfer_part(lq_device *device, const lq_buffer *buffer, size_
   launch.bits = 64;
   launch.bytes = (double)bytes * (1 + desc->precision / 64.0);
   launch.fixed.option[TRANSFER_WRITE] = write;
-  launch.fixed.option[TRANSFER_GAUGE] = desc->kind == LQ_BUFFER_GAUGE;
-  launch.fixed.option[TRANSFER_SU3] =
-    desc->kind == LQ_BUFFER_GAUGE || (desc->kind == LQ_BUFFER_HOP_LINKS && desc->colours == 3);
+  launch.fixed.option[TRANSFER_SU3] = desc->kind == LQ_BUFFER_HOP_LINKS && desc->colours == 3;
   if (desc->kind == LQ_BUFFER_COARSE) {
     launch.kernel = &coarse_transfer_kernel;
     launch.args.bins = desc->batch;
@@ -96,12 +94,12 @@ static void forget_shape(lq_launch *launch) {
   for (int i = 0; i < launch->fixed.option[ALGEBRA_OPERANDS]; i++) {
     lq_format *format = &launch->fixed.field[i];
     format->slices = 1;
-    format->half = format->batch = format->colours = format->site_slots = 0;
+    format->slots = format->batch = format->colours = format->site_slots = 0;
   }
 }
 
 static lq_status run_algebra(lq_device *device, const lq_algebra *pass) {
-  static const lq_kernel kernel = { .name = "algebra", .file = "site/kernel/algebra.h" };
+  static const lq_tuned_kernel kernel = { .name = "algebra", .file = "site/kernel/algebra.h" };
   const lq_buffer *model = pass->updates ? pass->update[0].out : pass->dot[0].left;
   const size_t sites = lq_buffer_site_count(&model->desc);
   int products = pass->dots;

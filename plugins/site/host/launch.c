@@ -8,7 +8,7 @@ int lq_divisor_up_to(int number, long limit) {
   return divisor;
 }
 
-void lq_launch_init(lq_launch *launch, const lq_kernel *kernel, const lq_buffer *model, int bins, int items) {
+void lq_launch_init(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_buffer *model, int bins, int items) {
   memset(launch, 0, sizeof *launch);
   launch->kernel = kernel;
   launch->bits = 32;
@@ -38,13 +38,11 @@ void lq_launch_bind(lq_launch *launch, int index, const lq_buffer *buffer) {
 
 lq_status lq_launch_through(lq_device *device, const lq_launch *launch,
                             lq_status (*run)(lq_device *, const lq_launch *)) {
-  if (!device->options.profile) return run(device, launch);
-  LQ_TRY(lq_backend_synchronize(device));
-  const double preparing = device->preparing_seconds;
-  const double start = lq_seconds();
+  const int stored = launch->fixed.field[0].precision;
+  lq_timing timing = { launch->kernel->name, stored ? stored : launch->bits, launch->flops, launch->bytes, 0 };
+  LQ_TRY(lq_timing_start(device, &timing));
   LQ_TRY(run(device, launch));
-  LQ_TRY(lq_backend_synchronize(device));
-  return lq_profile_add(device, launch, lq_seconds() - start - (device->preparing_seconds - preparing));
+  return lq_timing_end(device, &timing);
 }
 
 lq_status lq_launch_run(lq_device *device, const lq_launch *launch) {

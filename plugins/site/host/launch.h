@@ -4,15 +4,15 @@
 
 #include "site/host/buffer.h"
 
-typedef struct lq_kernel {
+typedef struct lq_tuned_kernel {
   const char *name;
   const char *file; /* the header that defines it */
   /* One site at a time on the host. NULL for a kernel that the cpu plugin compiles for SIMD lanes. */
   void (*loop)(lq_call c, int bin, int first, int end, double *sums);
-} lq_kernel;
+} lq_tuned_kernel;
 
 struct lq_launch {
-  const lq_kernel *kernel;
+  const lq_tuned_kernel *kernel;
   lq_grid *grid;
   int bits;            /* the arithmetic that is enough, 64 or 32: that of the widest field unless set afterwards */
   int threads;         /* on a GPU, threads in a block; 0 for the default */
@@ -27,7 +27,7 @@ struct lq_launch {
 int lq_divisor_up_to(int number, long limit);
 
 /* Start a launch of @p bins times @p items on the geometry of @p model, which may be NULL. */
-void lq_launch_init(lq_launch *launch, const lq_kernel *kernel, const lq_buffer *model, int bins, int items);
+void lq_launch_init(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_buffer *model, int bins, int items);
 
 /* Make @p buffer the kernel's field[index], and count all its bytes as moved. NULL leaves a format of zeros. */
 void lq_launch_bind(lq_launch *launch, int index, const lq_buffer *buffer);

@@ -7,13 +7,13 @@
 #include "site/kernel/coarse_setup.h"
 
 /* A bin for each vector of @p buffer, which is field[0], and an item for each slot. */
-static void over_slots(lq_launch *launch, const lq_kernel *kernel, const lq_buffer *buffer) {
+static void over_slots(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_buffer *buffer) {
   lq_launch_init(launch, kernel, buffer, buffer->desc.batch, lq_buffer_slots(buffer));
   lq_launch_bind(launch, 0, buffer);
   launch->fixed.option[COARSE_WHOLE] = buffer->desc.sites == LQ_SITES_ALL;
 }
 
-static void describe_aggregation(lq_launch *launch, const lq_kernel *kernel, const lq_aggregation *a) {
+static void describe_aggregation(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_aggregation *a) {
   const lq_buffer_desc *fine = &a->fine->desc;
   over_slots(launch, kernel, a->fine);
   lq_launch_bind(launch, AGGREGATE_BASIS, a->basis);
@@ -25,7 +25,7 @@ static void describe_aggregation(lq_launch *launch, const lq_kernel *kernel, con
 }
 
 static lq_status restrict_to(lq_device *device, const lq_aggregation *a) {
-  static const lq_kernel kernel = { .name = "restrict_blocks", .file = "cuda/kernel/aggregate.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "restrict_blocks", .file = "cuda/kernel/aggregate.cuh" };
   const int extent = a->block[a->face / 2];
   const int depth = a->depth ? a->depth : extent;
   lq_launch launch;
@@ -41,14 +41,14 @@ static lq_status restrict_to(lq_device *device, const lq_aggregation *a) {
 }
 
 static lq_status prolong(lq_device *device, const lq_aggregation *a) {
-  static const lq_kernel kernel = { .name = "prolong_blocks", .file = "cuda/kernel/aggregate.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "prolong_blocks", .file = "cuda/kernel/aggregate.cuh" };
   lq_launch launch;
   describe_aggregation(&launch, &kernel, a);
   return lq_launch_through(device, &launch, lq_backend_prolong);
 }
 
 static lq_status coarse_hop(lq_device *device, const lq_coarse_hop *hop) {
-  static const lq_kernel kernel = { .name = "coarse_hop", .file = "cuda/kernel/coarse_hop.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "coarse_hop", .file = "cuda/kernel/coarse_hop.cuh" };
   const lq_buffer_desc *out = &hop->out->desc;
   lq_launch launch;
   over_slots(&launch, &kernel, hop->out);
@@ -74,7 +74,7 @@ static void coarse_bytes(G_GNUC_UNUSED lq_device *device, const lq_buffer *in, s
   over_slots(&launch, &coarse_pack_kernel, in);
   lq_format format = in->format;
   for (int face = 0; face < 8; face++) {
-    format.half = face_slots(&launch, face) + format.lanes - 1;
+    format.slots = face_slots(&launch, face) + format.lanes - 1;
     bytes[face] = lq_format_bytes(&format);
   }
 }
@@ -96,7 +96,8 @@ static lq_status pack_faces(lq_device *device, const lq_buffer *in, lq_channel *
 static lq_status randomize(lq_device *device, lq_buffer *out, uint64_t seed) {
   lq_launch launch;
   over_slots(&launch, &null_noise_kernel, out);
-  lq_words_split(launch.args.word, seed);
+  launch.args.word[0] = (int)(uint32_t)seed;
+  launch.args.word[1] = (int)(uint32_t)(seed >> 32);
   return lq_launch_run(device, &launch);
 }
 

@@ -7,10 +7,22 @@ typedef struct lq_totals {
   double seconds, flops, bytes;
 } lq_totals;
 
-lq_status lq_profile_add(lq_device *device, const lq_launch *launch, double seconds) {
-  const int stored = launch->fixed.field[0].precision;
+/* A clock that stands still while kernels are compiled and tuned. */
+static double running_seconds(const lq_device *device) { return lq_seconds() - device->preparing_seconds; }
+
+lq_status lq_timing_start(lq_device *device, lq_timing *timing) {
+  if (!device->options.profile) return LQ_OK;
+  LQ_TRY(lq_backend_synchronize(device));
+  timing->start = running_seconds(device);
+  return LQ_OK;
+}
+
+lq_status lq_timing_end(lq_device *device, const lq_timing *timing) {
+  if (!device->options.profile) return LQ_OK;
+  LQ_TRY(lq_backend_synchronize(device));
+  const double seconds = running_seconds(device) - timing->start;
   char name[sizeof device->profile->name];
-  g_snprintf(name, sizeof name, "%s/%d", launch->kernel->name, stored ? stored : launch->bits);
+  g_snprintf(name, sizeof name, "%s/%d", timing->name, timing->bits);
   lq_totals **link = &device->profile;
   while (*link && strcmp((*link)->name, name) != 0) link = &(*link)->next;
   if (!*link) LQ_TRY(LQ_HOST_NEW(device, *link, 1));
@@ -18,8 +30,8 @@ lq_status lq_profile_add(lq_device *device, const lq_launch *launch, double seco
   g_strlcpy(total->name, name, sizeof total->name);
   total->calls++;
   total->seconds += seconds;
-  total->flops += launch->flops;
-  total->bytes += launch->bytes;
+  total->flops += timing->flops;
+  total->bytes += timing->bytes;
   return LQ_OK;
 }
 

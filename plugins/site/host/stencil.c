@@ -1,5 +1,4 @@
 /* The stencil and halo tables. */
-#include "site/host/tables.h"
 #include "site/kernel/spinor_pack.h"
 
 static double site_slices(const lq_buffer *spinor) {
@@ -18,12 +17,13 @@ static void bind_term(lq_launch *launch, int index, const lq_site_term *term, co
 
 static lq_format ghost_format(const lq_device *device, const lq_hop *hop) {
   const lq_format *in = &hop->in->format;
-  return lq_format_new(device, device->gauge_lanes, hop->ghost_precision, (in->spins + 1) / 2 * in->colours, true,
-                       in->slices, 0);
+  return lq_format_new(device->site_lanes, device->chunk_bytes, hop->ghost_precision, (in->spins + 1) / 2 * in->colours,
+                       true, in->slices, 0);
 }
 
 /* What packing and hopping have in common. */
-static void describe_input(lq_launch *launch, const lq_device *device, const lq_kernel *kernel, const lq_hop *hop) {
+static void describe_input(lq_launch *launch, const lq_device *device, const lq_tuned_kernel *kernel,
+                           const lq_hop *hop) {
   lq_launch_init(launch, kernel, hop->in, hop->in->desc.batch, (int)lq_buffer_site_count(&hop->in->desc));
   lq_launch_bind(launch, HOP_IN, hop->in);
   lq_launch_bind(launch, HOP_LONG_LINKS, hop->long_links);
@@ -32,7 +32,9 @@ static void describe_input(lq_launch *launch, const lq_device *device, const lq_
 }
 
 static void describe_hop(lq_launch *launch, const lq_device *device, const lq_hop *hop) {
-  static const lq_kernel of_region[] = { { .name = "hop" }, { .name = "hop_interior" }, { .name = "hop_boundary" } };
+  static const lq_tuned_kernel of_region[] = { { .name = "hop" },
+                                               { .name = "hop_interior" },
+                                               { .name = "hop_boundary" } };
   describe_input(launch, device, &of_region[hop->region], hop);
   lq_launch_bind(launch, HOP_OUT, hop->out);
   lq_launch_bind(launch, HOP_LINKS, hop->links);
@@ -87,7 +89,7 @@ static lq_status hop_fused(lq_device *device, const lq_hop *hop, const lq_epilog
 }
 
 static lq_status apply_local(lq_device *device, lq_buffer *out, const lq_site_term *term, const lq_buffer *in) {
-  static const lq_kernel kernel = { .name = "local_term", .file = "site/kernel/local.h" };
+  static const lq_tuned_kernel kernel = { .name = "local_term", .file = "site/kernel/local.h" };
   lq_launch launch;
   lq_launch_init(&launch, &kernel, out, out->format.slices, (int)lq_buffer_site_count(&out->desc));
   lq_launch_bind(&launch, LOCAL_OUT, out);
@@ -97,11 +99,11 @@ static lq_status apply_local(lq_device *device, lq_buffer *out, const lq_site_te
 }
 
 static lq_status apply_fifth(lq_device *device, const lq_fifth *fifth) {
-  static const lq_kernel kernel = { .name = "fifth_term", .file = "site/kernel/local.h" };
+  static const lq_tuned_kernel kernel = { .name = "fifth_term", .file = "site/kernel/local.h" };
   const lq_format *out = &fifth->out->format;
   const int rows = device->on_host ? 1 : lq_divisor_up_to(out->ls, FIFTH_MOST_ROWS / (out->precision == 64 ? 2 : 1));
   lq_launch launch;
-  lq_launch_init(&launch, &kernel, fifth->out, out->batch * out->flavours, out->half * (out->ls / rows));
+  lq_launch_init(&launch, &kernel, fifth->out, out->batch * out->flavours, out->slots * (out->ls / rows));
   lq_launch_bind(&launch, FIFTH_OUT, fifth->out);
   lq_launch_bind(&launch, FIFTH_IN, fifth->in);
   lq_launch_bind(&launch, FIFTH_X, fifth->x);
@@ -123,7 +125,7 @@ static void spinor_bytes(lq_device *device, const lq_hop *hop, size_t bytes[8]) 
   describe_input(&launch, device, &spinor_pack_kernel, hop);
   lq_format format = launch.fixed.field[HOP_GHOST];
   for (int face = 0; face < 8; face++) {
-    format.half = lq_face_slots((lq_call){ &launch.fixed, &launch.args }, face / 2) + format.lanes - 1;
+    format.slots = lq_face_slots((lq_call){ &launch.fixed, &launch.args }, face / 2) + format.lanes - 1;
     bytes[face] = lq_format_bytes(&format);
   }
 }

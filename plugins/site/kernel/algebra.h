@@ -74,7 +74,7 @@ LQ_SITE void algebra_slice(int n, lq_call c, int bin, int slot, int slice, lq_su
     if (site.changed >> operand & 1) lq_store(site.v[operand], n, c, operand, slot, slice);
 }
 
-LQ_KERNEL(algebra) {
+LQ_TUNED_KERNEL(algebra) {
   const lq_format *format = &c.fixed->field[0];
   const int count = format->flavours * format->ls;
   for (int slice = bin * count; slice < (bin + 1) * count; slice++) {

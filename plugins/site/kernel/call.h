@@ -3,6 +3,8 @@
 #ifndef LQ_SITE_CALL_H
 #define LQ_SITE_CALL_H
 
+#include <lattiq/plugin/call.h>
+
 enum {
   LQ_CALL_FIELDS = 11,
   LQ_CALL_OPTIONS = 48,
@@ -10,38 +12,15 @@ enum {
   LQ_CALL_VALUES = 36,
   LQ_CALL_WORDS = 32,
   LQ_CALL_SUMS = 64,
-  LQ_CALL_TARGETS = 8,
-  LQ_MAX_PAIRS = 64 /* complex numbers in a record: an 8x8 matrix */
+  LQ_CALL_TARGETS = 8
 };
-
-/* Hints: the data is used once, and may bypass the caches; or nothing writes it during this launch. */
-enum { LQ_STREAMING = 1, LQ_READ_ONLY = 2 };
-
-/* How a field lies in memory. A site has `slices` short vectors of `pairs` complex numbers. The sites' slots are
- * grouped in blocks of `lanes`, and a record is one slice of one block: [block][slice][chunk of reals][lane].
- * In 16 bits a real is round(32767 v / m) + 32768, where m is 1 or, if `normed`, the vector's largest real; the floats
- * m / 32767 of the lanes then end the record. */
-typedef struct lq_format {
-  int precision;
-  int pairs;
-  int slices;
-  int site_slots; /* 1, but see kernel/coarse.h */
-  int lanes;
-  int chunk; /* reals that lie together in a lane */
-  int normed;
-  int record;                              /* bytes */
-  int spins, colours, flavours, ls, batch; /* a spinor's slice is (vector * flavours + flavour) * ls + s */
-  int border[4];                           /* gauge fields */
-  int half;                                /* slots of one parity, a multiple of `lanes` */
-  int streaming;                           /* in one launch: 0, LQ_STREAMING or LQ_READ_ONLY */
-} lq_format;
 
 /* Nothing but ints. */
 typedef struct lq_fixed {
   int local[4];
   int split[4];
   int sums;    /* how many of `sums` the kernel uses */
-  int maximum; /* they are combined by taking the largest, starting from 0 */
+  int maximum; /* so many of the first are combined by taking the largest, starting from 0 */
   lq_format field[LQ_CALL_FIELDS];
   int option[LQ_CALL_OPTIONS];
 } lq_fixed;

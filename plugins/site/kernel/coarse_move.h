@@ -5,7 +5,7 @@
 #include "site/kernel/coarse.h"
 
 /* As kernel/transfer.h, with word[1] for writing. An item is one colour of one site. */
-LQ_KERNEL(coarse_transfer) {
+LQ_TUNED_KERNEL(coarse_transfer) {
   const lq_format *format = &c.fixed->field[0];
   const long n = format->colours;
   const int site = item / format->colours;
@@ -47,7 +47,7 @@ LQ_SITE void coarse_pack_slot(lq_call c, int face, int slot, int vector) {
 }
 
 /* The items are the slots of one face after another. */
-LQ_KERNEL(coarse_pack) {
+LQ_TUNED_KERNEL(coarse_pack) {
   int slot = item;
   LQ_UNROLL
   for (int face = 0; face < 8; face++) {

@@ -3,16 +3,17 @@
 #ifndef LQ_SITE_COARSE_SETUP_H
 #define LQ_SITE_COARSE_SETUP_H
 
+#include "kernels/site/random.h"
 #include "site/kernel/aggregate.h"
-#include "site/math/random.h"
 
 /* The seed is in the first two words. */
-LQ_KERNEL(null_noise) {
+LQ_TUNED_KERNEL(null_noise) {
   const lq_format *format = &c.fixed->field[0];
   const int colour = item % format->site_slots;
   if (colour >= format->colours) return;
-  const lq_random stream = lq_random_at(lq_words_join(c.args->word), LQ_RANDOM_NULL_VECTORS,
-                                        lq_site_global_number(c, lq_any_site_of_slot(c, item)), (unsigned)bin);
+  const unsigned long seed = (unsigned long)(unsigned)c.args->word[1] << 32 | (unsigned)c.args->word[0];
+  const lq_random stream =
+    lq_random_at((long)seed, LQ_RANDOM_NULL_VECTORS, (long)lq_site_global_number(c, lq_any_site_of_slot(c, item)), bin);
   lq_cplx v[AGGREGATE_MAX_PAIRS];
   lq_bits bits = { { 0, 0, 0, 0 } };
   LQ_UNROLL_FIXED
@@ -24,7 +25,7 @@ LQ_KERNEL(null_noise) {
 }
 
 /* An item is a site, and value[0] the diagonal. */
-LQ_KERNEL(coarse_diagonal) {
+LQ_TUNED_KERNEL(coarse_diagonal) {
   const lq_format *format = &c.fixed->field[0];
   const int slot = item * format->site_slots + bin % format->colours;
   lq_cplx v[2];
@@ -35,7 +36,7 @@ LQ_KERNEL(coarse_diagonal) {
 }
 
 /* One step of Gauss-Jordan inversion from field[1] to field[0], with word[0] as the pivot's column. */
-LQ_KERNEL(coarse_eliminate) {
+LQ_TUNED_KERNEL(coarse_eliminate) {
   const lq_format *format = &c.fixed->field[0];
   const int k = c.args->word[0];
   const int colour = item % format->site_slots;
@@ -60,7 +61,7 @@ LQ_KERNEL(coarse_eliminate) {
 }
 
 /* There is one bin. */
-LQ_KERNEL(coarse_largest) {
+LQ_TUNED_KERNEL(coarse_largest) {
   for (int vector = 0; vector < c.fixed->field[0].batch; vector++) {
     lq_cplx v[2];
     lq_load(v, 2, c, 0, item, vector);
@@ -122,7 +123,7 @@ LQ_SITE void inverse_column(lq_call c, int first, int j) {
 }
 
 /* An item is a site, value[0] the threshold, and the sum counts lost pivots. */
-LQ_KERNEL(inverse_cholesky) {
+LQ_TUNED_KERNEL(inverse_cholesky) {
   const lq_format *format = &c.fixed->field[0];
   for (int j = 0; j < format->colours; j++) cholesky_column(c, item * format->site_slots, j, sums);
   for (int j = 0; j < format->colours; j++) inverse_column(c, item * format->site_slots, j);

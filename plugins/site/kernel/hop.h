@@ -3,7 +3,7 @@
 #ifndef LQ_SITE_HOP_H
 #define LQ_SITE_HOP_H
 
-#include "site/kernel/link.h"
+#include "kernels/site/link.h"
 #include "site/kernel/local.h"
 
 /* Fields. HOP_GHOST has a format only: pointer[face] is its memory. The two terms are as in kernel/local.h. */

@@ -1,24 +1,33 @@
-/* How a kernel is written. It is a function of one item (usually a site) of one bin (a source, a time slice, or just
- * 0):
+/* The kernels behind the field, stencil, halo and multigrid tables, which each backend may walk in its own way. All
+ * others are portable: see <lattiq/kernel.h>. One of these is a function of one item (usually a slot) of one bin:
  *
- *   LQ_KERNEL(example) { ... c, bin, item ... sums[0] += ...; }
+ *   LQ_TUNED_KERNEL(example) { ... c, bin, item ... sums[0] += ...; }
  *
  * Items are independent, and each bin has its own sums. Host code includes the same header, which then also defines the
- * lq_kernel `example_kernel` for lq_launch_run(). Index small arrays with constants, in loops under LQ_UNROLL, so that
- * they stay in a GPU's registers. */
+ * lq_tuned_kernel `example_kernel` for lq_launch_run(). Index small arrays with constants, in loops under LQ_UNROLL, so
+ * that they stay in a GPU's registers. */
 #ifndef LQ_SITE_KERNEL_H
 #define LQ_SITE_KERNEL_H
 
+#include "kernels/site/record.h"
 #include "site/kernel/call.h"
-#include "site/math/complex.h"
 
-#define LQ_KERNEL_PARAMETERS                                                                                           \
+#define LQ_TUNED_KERNEL_PARAMETERS                                                                                     \
   lq_call c, int bin __attribute__((unused)), int item __attribute__((unused)), lq_sum *sums __attribute__((unused))
 
 #ifdef LQ_REAL_DEFINED
-#define LQ_KERNEL(name) LQ_SITE void name(LQ_KERNEL_PARAMETERS)
+#define LQ_TUNED_KERNEL(name) LQ_SITE void name(LQ_TUNED_KERNEL_PARAMETERS)
 #else
-#include "site/host/record.h"
+#include "site/host/launch.h"
+
+#define LQ_TUNED_KERNEL(function)                                                                                      \
+  static inline void function(LQ_TUNED_KERNEL_PARAMETERS);                                                             \
+  static void function##_loop(lq_call c, int bin, int first, int end, double *sums) {                                  \
+    for (int item = first; item < end; item++) function(c, bin, item, sums);                                           \
+  }                                                                                                                    \
+  static const lq_tuned_kernel function##_kernel                                                                       \
+    __attribute__((unused)) = { .name = #function, .file = __FILE__, .loop = function##_loop };                        \
+  static inline void function(LQ_TUNED_KERNEL_PARAMETERS)
 #endif
 
 LQ_SITE void lq_deliver(const lq_varying *args, int sum_count, int bin, int k, double total) {

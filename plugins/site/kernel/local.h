@@ -2,9 +2,9 @@
 #ifndef LQ_SITE_LOCAL_H
 #define LQ_SITE_LOCAL_H
 
+#include "kernels/site/clover.h"
+#include "kernels/site/spin.h"
 #include "site/kernel/kernel.h"
-#include "site/math/clover.h"
-#include "site/math/spin.h"
 
 /* A term at the index i has its `clover` and `then` in field[i] and field[i + 1], its diagonal and twist in value[i]
  * and value[i + 1], and whether those are not 0 in option[i] and option[i + 1].
@@ -53,7 +53,7 @@ LQ_SITE void local_slice(int n, lq_call c, int slot, int slice) {
 }
 
 /* A bin is a slice and an item a slot. */
-LQ_KERNEL(local_term) {
+LQ_TUNED_KERNEL(local_term) {
   if (c.fixed->field[LOCAL_OUT].pairs == 12)
     local_slice(12, c, item, bin);
   else
@@ -106,7 +106,7 @@ LQ_SITE void fifth_slices(int count, lq_call c, int slot, int vector, int first)
 
 /* A bin is a vector and flavour. Items run over the lanes of a block, then s, then the blocks, so that those that read
  * the same input are neighbours. */
-LQ_KERNEL(fifth_term) {
+LQ_TUNED_KERNEL(fifth_term) {
   const lq_format *out = &c.fixed->field[FIFTH_OUT];
   const int count = sizeof(lq_real) > sizeof(lq_number) ? 1 : c.fixed->option[FIFTH_ROWS]; /* SIMD registers are few */
   const int slot = item / (out->lanes * out->ls / count) * out->lanes + item % out->lanes;

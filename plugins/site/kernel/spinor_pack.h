@@ -37,7 +37,7 @@ LQ_SITE void pack_site(lq_call c, int spins, int colours, int face, int slot, in
 }
 
 /* A bin is a slice, and the items are the slots of one face after another. */
-LQ_KERNEL(spinor_pack) {
+LQ_TUNED_KERNEL(spinor_pack) {
   const lq_format *in = &c.fixed->field[HOP_IN];
   int slot = item;
   LQ_UNROLL_FIXED

@@ -2,18 +2,19 @@
 #ifndef LQ_SITE_TRANSFER_H
 #define LQ_SITE_TRANSFER_H
 
-#include "site/kernel/gauge.h"
+#include "kernels/site/link.h"
+#include "site/kernel/site.h"
 
-enum { TRANSFER_WRITE, TRANSFER_GAUGE, TRANSFER_SU3 }; /* options */
+enum { TRANSFER_WRITE, TRANSFER_SU3 }; /* options */
 
 /* field[0] is the buffer, pointer[0] the doubles, and word[0] the first site. */
-LQ_KERNEL(transfer) {
+LQ_TUNED_KERNEL(transfer) {
   const lq_format *format = &c.fixed->field[0];
   const int *option = c.fixed->option;
   const int n = option[TRANSFER_SU3] ? 9 : format->pairs;
   const int number = c.args->word[0] + item / format->slices;
   const int slice = item % format->slices;
-  const int slot = option[TRANSFER_GAUGE] ? lq_gauge_slot(c, 0, lq_site_at(c, number)) : lq_slot_of(c, number);
+  const int slot = lq_slot_of(c, number);
   double *values = (double *)c.args->pointer[0] + 2L * n * item;
   lq_cplx v[LQ_MAX_PAIRS];
   if (option[TRANSFER_WRITE]) {
@@ -37,7 +38,7 @@ LQ_KERNEL(transfer) {
 }
 
 /* Slices of field[1], from word[1] on, to those of field[0], from word[0] on. A bin is one slice. */
-LQ_KERNEL(copy_slices) {
+LQ_TUNED_KERNEL(copy_slices) {
   lq_cplx v[LQ_MAX_PAIRS];
   lq_load(v, c.fixed->field[0].pairs, c, 1, item, c.args->word[1] + bin);
   lq_store(v, c.fixed->field[0].pairs, c, 0, item, c.args->word[0] + bin);

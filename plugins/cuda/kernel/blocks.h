@@ -1,0 +1,21 @@
+/* What the host and the entry points agree on. */
+#ifndef LQ_CUDA_BLOCKS_H
+#define LQ_CUDA_BLOCKS_H
+
+#include <lattiq/plugin/call.h>
+
+/* How the thread blocks of a kernel with sums share a bin. */
+typedef struct cuda_blocks {
+  double *partial;    /* [bin][sum][block] */
+  unsigned *finished; /* [bin]: zero between launches */
+  int items;          /* of one block */
+} cuda_blocks;
+
+typedef struct cuda_portable_arguments {
+  lq_call_values values;
+  char *address[LQ_MAX_KERNEL_ADDRESSES];
+  cuda_blocks blocks;
+  double *sums;
+} cuda_portable_arguments;
+
+#endif
