@@ -61,6 +61,7 @@ static lq_status complete_parameters(cli_run *cli, job *j) {
   cli_json_text(quark->parameters, "size", text);
   memcpy(j->files.size, size, sizeof j->files.size);
   CLI_TRY(lq_ensemble_check(cli->operand_count, size[3], &j->ensemble->options));
+  CLI_TRY(cli_quark_locate(cli, quark, j->gauge));
   const char *source = quark->propagator.source_path;
   if (source && j->ensemble->store.path && cli_is_root(cli)) {
     g_autofree char *checksum = cli_source_checksum(source);
@@ -250,7 +251,8 @@ static lq_status measure(cli_run *cli, job *j, int place) {
   g_autoptr(lq_gauge) gauge = g_steal_pointer(&j->gauge);
   g_autoptr(lq_correlators) correlators = NULL;
   lq_propagator_result result = LQ_INIT(lq_propagator_result);
-  CLI_TRY(name_file(cli, cli_quark_measure(j->ensemble->quark, gauge, &correlators, &result), path));
+  CLI_TRY(
+    name_file(cli, cli_quark_measure(j->ensemble->quark, gauge, j->info.fingerprint, &correlators, &result), path));
   add_to_total(&j->ensemble->total, &result);
   CLI_TRY(cli_agree(cli, root ? file_record(j, place, file, &result, &correlators) : LQ_OK));
   CLI_TRY(cli_store_keep(cli, &j->ensemble->store, root ? j->stored->pdata[place] : NULL));

@@ -11,6 +11,7 @@ enum { BAR_CELLS = 24, REDRAW_MICROSECONDS = 100000, NARROW_TERMINAL = 80 };
 struct cli_bar {
   bool enabled, visible;
   char task[128];
+  char detail[64]; /* what follows the colon of the library's task, such as a residual */
   int part, parts; /* no parts unless cli_progress_part() said so */
   double first_done, done;
   gint64 started, drawn;
@@ -53,7 +54,7 @@ static void draw(struct cli_bar *bar) {
     const int left = (int)MIN(pace * (1 - bar->done) + 0.5, 1e9);
     g_string_append_printf(line, "  %d:%02d:%02d left", left / 3600, left / 60 % 60, left % 60);
   }
-  g_string_append_printf(line, "  %s", bar->task);
+  g_string_append_printf(line, "  %s%s", bar->task, bar->detail);
   /* A line that wrapped could not be drawn over. */
   struct winsize window = { 0 };
   const int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : NARROW_TERMINAL;
@@ -64,10 +65,13 @@ static void draw(struct cli_bar *bar) {
 void cli_progress(cli_run *cli, const char *task, double done) {
   struct cli_bar *bar = cli->bar;
   if (!bar->enabled || cli->options.log_level < LQ_LOG_INFO || !cli_is_root(cli)) return;
+  const size_t length = strcspn(task, ":");
+  g_autofree char *name = g_strndup(task, length);
+  g_strlcpy(bar->detail, task + length, sizeof bar->detail);
   if (bar->parts)
     done = (bar->part + done) / bar->parts;
-  else if (strncmp(task, bar->task, sizeof bar->task - 1) != 0 || bar->done >= 1)
-    begin(bar, task, done);
+  else if (strncmp(name, bar->task, sizeof bar->task - 1) != 0 || bar->done >= 1)
+    begin(bar, name, done);
   bar->done = done;
   const gint64 now = g_get_monotonic_time();
   if (done >= 1) {

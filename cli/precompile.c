@@ -26,7 +26,7 @@ static lq_status run(cli_run *cli) {
   CLI_TRY(lq_gauge_new(cli->context, size, NULL, &gauge));
   cli_set_geometry(cli, lq_gauge_geometry(gauge));
   CLI_TRY(rehearse_reading(gauge));
-  CLI_TRY(cli_quark_measure(&quark, gauge, &correlators, &result));
+  CLI_TRY(cli_quark_measure(&quark, gauge, 0, &correlators, &result));
   cli_json_text(cli->json, "arch", cli->options.compile_for);
   cli_print(cli, "The cache has this job's kernels for %s.\n", cli->options.compile_for);
   return LQ_OK;

@@ -37,6 +37,7 @@ static void print_rows(cli_run *cli, const lq_correlators *correlators, const ch
 static lq_status run(cli_run *cli) {
   g_auto(cli_quark) quark = { 0 };
   cli_quark_options(cli, &quark);
+  quark.same_noise = cli_given(cli, "seed");
   quark.propagator.save_path = cli_quark_output(cli, &quark, "save");
   CLI_TRY(cli_start(cli));
   CLI_TRY(cli_protect(cli, quark.propagator.save_path, LQ_KIND_PROPAGATOR));
@@ -44,8 +45,10 @@ static lq_status run(cli_run *cli) {
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_correlators) correlators = NULL;
   lq_propagator_result result = LQ_INIT(lq_propagator_result);
-  CLI_TRY(cli_gauge_read(cli, cli->operands[0], &quark.read, &gauge, NULL));
-  CLI_TRY(cli_quark_measure(&quark, gauge, &correlators, &result));
+  lq_file_info info = LQ_INIT(lq_file_info);
+  CLI_TRY(cli_gauge_read(cli, cli->operands[0], &quark.read, &gauge, &info));
+  CLI_TRY(cli_quark_locate(cli, &quark, gauge));
+  CLI_TRY(cli_quark_measure(&quark, gauge, info.fingerprint, &correlators, &result));
 
   const int *size = lq_gauge_geometry(gauge)->global;
   cli_json_integers(cli->json, "size", size, 4);

@@ -3,12 +3,15 @@
 
 #include "output.h"
 
-lq_status cli_quark_measure(const cli_quark *quark, lq_gauge *gauge, lq_correlators **out,
+lq_status cli_quark_measure(const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint, lq_correlators **out,
                             lq_propagator_result *result) {
+  /* The same noise on every configuration would not average away where they share a gauge. */
+  lq_propagator_options options = quark->propagator;
+  if (!quark->same_noise) options.seed ^= fingerprint;
   g_autoptr(lq_operator) op = NULL;
   CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
   if (quark->stout_steps) CLI_TRY(lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps));
-  return lq_propagator_measure(op, &quark->propagator, &quark->solve, out, result);
+  return lq_propagator_measure(op, &options, &quark->solve, out, result);
 }
 
 void cli_correlators_json(JsonObject *object, const lq_correlators *correlators) {

@@ -13,7 +13,8 @@ static const cli_option action_options[] = {
   { "kappa", "K", "1 / (2 mass + 8), for wilson, clover and twisted-mass. The normalisation stays that of the mass." },
   { "csw", "C", "The clover coefficient: required by clover, optional for twisted-mass." },
   { "mu", "MU", "The twisted mass." },
-  { "m5", "M5", "The height of the domain wall, for domain-wall and mobius." },
+  { "cf", "C", "With open boundaries, their improvement coefficient, for wilson, clover and twisted-mass. Default 1." },
+  { "m5", "M5", "The height of the domain wall, such as 1.8, for domain-wall and mobius." },
   { "ls", "N", "The length of their fifth dimension." },
   { "b", "B", "With --c, the coefficients of mobius." },
   { "c", "C", "See --b." },
@@ -30,18 +31,24 @@ const cli_group cli_action_group = { "The quark action", action_options };
 
 static const cli_option source_options[] = {
   { "source", "KIND", "point (default), wall, z2 (a wall of noise), or a file that --save wrote." },
-  { "source-at", "x,y,z,t", "Where the source is. Times in the correlators count from there. Default 0,0,0,0." },
-  { "seed", "N", "The seed of a z2 source. Default 0." },
+  { "source-at", "x,y,z,t",
+    "Where the source is. Times in the correlators count from there. By default 0,0,0,0; on an open field 0,0,0,1; and "
+    "for a file, where its own source was." },
+  { "seed", "N",
+    "The seed of a z2 source. Without it, and always in spectrum, each configuration has noise of its own." },
   { "smear-source", "ALPHA,N", "N steps of Gaussian smearing on the source." },
   { "smear-sink", "ALPHA,N", "The same on the sink." },
-  { "momentum", "nx,ny,nz", "Also project the pion on this momentum. May be given many times." },
+  { "momentum", "nx,ny,nz", "Also project the pion of a point source on this momentum. May be given many times." },
+  { "no-baryons", NULL, "Leave out the nucleon, and with a twisted mass its second solve." },
   { NULL, NULL, NULL },
 };
 const cli_group cli_source_group = { "Source and sink", source_options };
 
 static const cli_option solver_options[] = {
   { "solver", "NAME", "auto (default), cg, bicgstab, gcr or multigrid." },
-  { "tol", "R", "The true relative residual that each source must reach. Default 1e-10." },
+  { "tol", "R",
+    "The true relative residual that each source must reach. Default 1e-10. Each time slice is also solved to 300 "
+    "times this, relative to its own size." },
   { "max-iterations", "N", "The most Krylov steps for one source, in all precisions together. Default 100000." },
   { "inner-precision", "BITS", "64, 32 or 16, for the solver's iterations. Chosen by default." },
   { "halo-precision", "BITS", "64, 32 or 16, for what ranks exchange in them. Chosen by default." },
@@ -70,6 +77,7 @@ static const struct {
   { "kappa", WILSON_LIKE, 0 },
   { "csw", CLOVER | TWISTED, CLOVER },
   { "mu", TWISTED, TWISTED },
+  { "cf", WILSON_LIKE, 0 },
   { "m5", FIVE_DIMENSIONAL, FIVE_DIMENSIONAL },
   { "ls", FIVE_DIMENSIONAL, FIVE_DIMENSIONAL },
   { "b", MOBIUS, MOBIUS },
@@ -100,7 +108,7 @@ static int keep_choice(cli_run *cli, cli_quark *quark, const char *name, const c
   return index;
 }
 
-static void keep_list(cli_quark *quark, const char *name, const double *values, int count) {
+static void keep_list(const cli_quark *quark, const char *name, const double *values, int count) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (int i = 0; i < count; i++) {
     g_autofree char *number = cli_format_number(values[i]);
@@ -154,6 +162,7 @@ static void read_action(cli_run *cli, cli_quark *quark) {
   o->mass = keep_number(quark, "mass", read_mass(cli, quark), NAN);
   o->csw = keep_number(quark, "csw", cli_number(cli, "csw", 0), 0);
   o->mu = keep_number(quark, "mu", cli_number(cli, "mu", 0), 0);
+  if (cli_given(cli, "cf")) o->cf = keep_number(quark, "cf", cli_positive(cli, "cf", 1), 1);
   o->m5 = keep_number(quark, "m5", cli_number(cli, "m5", 0), 0);
   o->ls = (int)keep_number(quark, "ls", cli_integer(cli, "ls", 0, 1, LQ_MAX_LS), 0);
   o->b = keep_number(quark, "b", cli_number(cli, "b", 0), 0);
@@ -166,6 +175,9 @@ static void read_action(cli_run *cli, cli_quark *quark) {
   read_gparity(cli, quark);
   o->periodic_time = keep_choice(cli, quark, "time-boundary", CLI_WORDS("antiperiodic", "periodic"));
   read_steps(cli, quark, "stout", &quark->stout_rho, &quark->stout_steps);
+  if (o->gparity && quark->stout_steps)
+    cli_fail(cli, LQ_ERR_UNSUPPORTED,
+             "--stout smears periodic links, so with --gparity the quarks would depend on the gauge; leave one out");
   if (o->action == LQ_ASQTAD || o->action == LQ_HISQ) cli->options.halo_depth = 3;
 }
 
@@ -186,6 +198,21 @@ static void read_momenta(cli_run *cli, cli_quark *quark) {
   if (count > 0) cli_json_text(quark->parameters, "momentum", all->str);
 }
 
+static void keep_place(const cli_quark *quark, const int at[4]) {
+  keep_list(quark, "source-at", (const double[]){ at[0], at[1], at[2], at[3] }, 4);
+}
+
+lq_status cli_quark_locate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge) {
+  bool open = false;
+  int at[4];
+  CLI_TRY(lq_gauge_is_open(gauge, &open));
+  if (!open) cli_forbid(cli, "cf", "on a field without open boundaries");
+  CLI_TRY(cli->status);
+  CLI_TRY(lq_propagator_source_place(cli->context, &quark->propagator, open, at));
+  keep_place(quark, at);
+  return LQ_OK;
+}
+
 static void read_source(cli_run *cli, cli_quark *quark) {
   static const char *const kinds[] = { "point", "wall", "z2" }; /* in the order of lq_source */
   lq_propagator_options *o = &quark->propagator;
@@ -198,9 +225,10 @@ static void read_source(cli_run *cli, cli_quark *quark) {
     cli_bad_value(cli, "source", "point, wall, z2, or the path of a file that --save wrote");
   cli_json_text(quark->parameters, "source", source);
 
-  const int *at = o->source_at;
-  cli_integers(cli, "source-at", 4, o->source_at);
-  keep_list(quark, "source-at", (const double[]){ at[0], at[1], at[2], at[3] }, 4);
+  o->exact_place = cli_integers(cli, "source-at", 4, o->source_at);
+  keep_place(quark, o->source_at);
+  o->no_baryons = cli_given(cli, "no-baryons");
+  if (o->no_baryons) cli_json_text(quark->parameters, "baryons", "none");
   o->seed = cli_seed(cli, "seed", 0);
   g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, o->seed);
   if (o->source == LQ_SOURCE_Z2)

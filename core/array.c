@@ -46,7 +46,7 @@ static lq_status create(lq_array *array) {
     return backend->kernels->allocate(backend->device, lq_format_bytes(&placement->format), &placement->memory);
   }
   LQ_TRY(backend->plugin->field->create(backend->device, &array->desc, &array->buffer));
-  if (backend->kernels) backend->kernels->locate(backend->device, array->buffer, placement);
+  if (backend->kernels && array->buffer) backend->kernels->locate(backend->device, array->buffer, placement);
   return LQ_OK;
 }
 

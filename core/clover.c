@@ -73,7 +73,7 @@ void lq_clover_free(lq_clover *clover) {
   g_free(clover);
 }
 
-const lq_geometry *lq_clover_geometry(const lq_clover *clover) { return &clover->lattice->geometry; }
+const lq_geometry *lq_clover_geometry(const lq_clover *clover) { return clover ? &clover->lattice->geometry : NULL; }
 
 static lq_status check_lattice(const lq_clover *clover, const lq_lattice *lattice, const char *caller) {
   if (clover->lattice == lattice) return LQ_OK;

@@ -52,11 +52,11 @@ lq_status lq_context_helper(lq_context *context, lq_backend **out) {
   return status;
 }
 
-const char *lq_context_backend(const lq_context *context) { return context->backend.plugin->name; }
-const char *lq_context_device(const lq_context *context) { return context->backend.info.name; }
-bool lq_context_is_accelerated(const lq_context *context) { return context->backend.info.accelerator; }
-int lq_context_rank(const lq_context *context) { return context->ranks.rank; }
-int lq_context_rank_count(const lq_context *context) { return context->ranks.size; }
+const char *lq_context_backend(const lq_context *context) { return context ? context->backend.plugin->name : NULL; }
+const char *lq_context_device(const lq_context *context) { return context ? context->backend.info.name : NULL; }
+bool lq_context_is_accelerated(const lq_context *context) { return context && context->backend.info.accelerator; }
+int lq_context_rank(const lq_context *context) { return context ? context->ranks.rank : 0; }
+int lq_context_rank_count(const lq_context *context) { return context ? context->ranks.size : 0; }
 
 lq_status lq_context_synchronize(lq_context *context) {
   LQ_REQUIRE(context);

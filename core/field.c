@@ -102,9 +102,9 @@ lq_field lq_field_parity(const lq_field *field, lq_sites parity) {
   return half;
 }
 
-const lq_field_shape *lq_field_get_shape(const lq_field *field) { return &field->shape; }
+const lq_field_shape *lq_field_get_shape(const lq_field *field) { return field ? &field->shape : NULL; }
 
-const lq_geometry *lq_field_geometry(const lq_field *field) { return &field->lattice->geometry; }
+const lq_geometry *lq_field_geometry(const lq_field *field) { return field ? &field->lattice->geometry : NULL; }
 
 lq_status lq_fields_match(const lq_field *a, const lq_field *b, unsigned may_differ, const char *caller) {
   const lq_field_shape *s = &a->shape;

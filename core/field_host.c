@@ -6,6 +6,7 @@ static const lq_array *some_part(const lq_field *field) { return &field->part[fi
 static bool has_two_parts(const lq_field *field) { return field->part[0].buffer && field->part[1].buffer; }
 
 size_t lq_field_length(const lq_field *field) {
+  if (!field) return 0;
   const lq_buffer_desc *desc = &some_part(field)->desc;
   return lq_buffer_site_count(desc) * lq_buffer_site_length(desc) * (has_two_parts(field) ? 2 : 1);
 }

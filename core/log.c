@@ -43,5 +43,6 @@ void lq_log_once(lq_context *context, lq_log_level level, const char *format, ..
 lq_status lq_progress(lq_context *context, const char *task, double done) {
   const lq_context_options *options = &context->options;
   const bool stop = options->progress && !options->progress(options->user, task, CLAMP(done, 0, 1));
-  return lq_agree(context, stop ? lq_fail(LQ_ERR_CANCELLED, "%s was cancelled", task) : LQ_OK);
+  return lq_agree(context,
+                  stop ? lq_fail(LQ_ERR_CANCELLED, "%.*s was cancelled", (int)strcspn(task, ":"), task) : LQ_OK);
 }

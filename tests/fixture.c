@@ -7,6 +7,11 @@ lq_status fixture_gauge_import(lq_gauge *gauge, const naive_gauge *links) {
   return lq_gauge_import(gauge, block);
 }
 
+lq_status fixture_gauge_plant(lq_gauge *gauge, const naive_gauge *links) {
+  g_autofree double *block = naive_gauge_block(links, lq_gauge_geometry(gauge));
+  return lq_gauge_replaced(gauge, lq_array_write(&gauge->links, 0, lq_buffer_site_count(&gauge->links.desc), block));
+}
+
 lq_status fixture_gauge_new(lq_context *context, const naive_gauge *links, lq_gauge **out) {
   LQ_TRY(lq_gauge_new(context, links->size, NULL, out));
   return fixture_gauge_import(*out, links);
@@ -74,6 +79,22 @@ double fixture_field_error(const lq_field *field, const naive_field *want) {
   g_autofree naive_field *got = fixture_field_gather(field);
   g_autofree naive_field *part = naive_field_only(want, lq_field_get_shape(field)->sites);
   return naive_field_difference(got, part);
+}
+
+double fixture_correlator_distance(const lq_correlators *a, const lq_correlators *b) {
+  const double *pion = lq_correlators_get(a, "pion");
+  const char *name = NULL;
+  double largest = 0;
+  for (int i = 0; (name = lq_correlators_name(a, i)); i++) {
+    const double *x = lq_correlators_get(a, name);
+    const double *y = lq_correlators_get(b, name);
+    for (int t = 0; t < lq_correlators_length(a); t++) {
+      if (!y || isnan(x[t]) != isnan(y[t])) return INFINITY;
+      const double scale = strstr(name, "_mass") ? 1 : strcmp(name, "nucleon") == 0 ? pow(pion[t], 1.5) : pion[t];
+      if (x[t] != y[t]) largest = fmax(largest, fabs(x[t] - y[t]) / scale);
+    }
+  }
+  return largest;
 }
 
 void fixture_log(void *user, G_GNUC_UNUSED lq_log_level level, const char *message) {

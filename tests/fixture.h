@@ -10,10 +10,14 @@
 #include "core/check/naive/dirac.h"
 #include "core/field.h"
 #include "core/gauge/gauge.h"
+#include "core/statistics/correlators.h"
 #include "tests/harness.h"
 
 lq_status fixture_gauge_new(lq_context *context, const naive_gauge *links, lq_gauge **out);
 lq_status fixture_gauge_import(lq_gauge *gauge, const naive_gauge *links);
+
+/* Write links that an import would refuse, as a fault of the hardware might. */
+lq_status fixture_gauge_plant(lq_gauge *gauge, const naive_gauge *links);
 
 /* A field of the shape of @p values, that holds them on @p sites. */
 lq_status fixture_field_new(lq_context *context, const naive_field *values, lq_sites sites, int precision,
@@ -28,6 +32,10 @@ naive_field *fixture_field_gather(const lq_field *field);
  * for its worst vector. */
 double fixture_gauge_error(const lq_gauge *gauge, const naive_gauge *want);
 double fixture_field_error(const lq_field *field, const naive_field *want);
+
+/* The largest difference in any row, against the pion on that time slice, or a baryon against the same for three
+ * quarks. Infinite if a row or a number is missing from only one. */
+double fixture_correlator_distance(const lq_correlators *a, const lq_correlators *b);
 
 /* An lq_log_fn that adds each line to the GString that `user` points to. Only rank 0 gets any. */
 void fixture_log(void *user, lq_log_level level, const char *message);

@@ -99,7 +99,8 @@ static void refuse_compression(const naive_gauge *bad, int reals, lq_status stat
   g_autoptr(lq_gauge) full = NULL;
   lq_layout layout = LQ_INIT(lq_layout);
   MUST(fixture_gauge_in_format(good, 64, reals, &compressed));
-  MUST(fixture_gauge_new(test_context(), bad, &full));
+  MUST(lq_gauge_new(test_context(), size, NULL, &full));
+  MUST(fixture_gauge_plant(full, bad));
   MUST(lq_gauge_layout(compressed, LQ_GAUGE_LEXICOGRAPHIC, &layout));
   g_autofree double *block = naive_gauge_block(bad, lq_gauge_geometry(full));
   REFUSED(lq_gauge_import(compressed, block), status, word);
@@ -111,7 +112,7 @@ static void refuse_compression(const naive_gauge *bad, int reals, lq_status stat
   REFUSED(lq_gauge_set_border(full, &options), status, word);
   MUST(fixture_gauge_import(full, good));
   MUST(lq_gauge_set_border(full, &options));
-  MUST(fixture_gauge_import(full, bad));
+  MUST(fixture_gauge_plant(full, bad));
   REFUSED(lq_gauge_plaquette(full, NULL, NULL, NULL), status, word);
 }
 

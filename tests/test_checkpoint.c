@@ -117,8 +117,8 @@ TEST(checkpoint, links_that_are_not_finite) {
   g_autoptr(GString) sound = scratch_get(place.path);
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_UNIT, 0);
   links->links[4 * naive_volume(size) - 1].e[0] = NAN;
-  MUST(fixture_gauge_import(chain->gauge, links));
-  REFUSED(lq_chain_save(chain, place.path, NULL), LQ_ERR_ARGUMENT, "not finite");
+  MUST(fixture_gauge_plant(chain->gauge, links));
+  REFUSED(lq_chain_save(chain, place.path, NULL), LQ_ERR_INPUT, "not finite");
   g_autoptr(GString) file = scratch_get(place.path);
   CU_ASSERT(g_string_equal(file, sound));
 

@@ -54,6 +54,8 @@ static spin_matrix transposed(spin_matrix a) {
   return b;
 }
 
+static spin_matrix between(spin_matrix outer, spin_matrix a) { return times(outer, times(a, outer)); }
+
 static double complex trace(spin_matrix a) { return a.e[0] + a.e[5] + a.e[10] + a.e[15]; }
 
 /* The product that a name such as "gxg5" spells. "1" has no factor. */
@@ -92,7 +94,8 @@ static void naive_meson(const naive_field *s, const char *channel, const int at[
     }
 }
 
-static double complex naive_nucleon_site(const naive_field *s, size_t site) {
+/* The proton, whose lines are u = T up T and d = T^+ down T^+. */
+static double complex naive_nucleon_site(const naive_field *up, const naive_field *down, spin_matrix t, size_t site) {
   static const int orders[6][3] = { { 0, 1, 2 }, { 1, 2, 0 }, { 2, 0, 1 }, { 0, 2, 1 }, { 1, 0, 2 }, { 2, 1, 0 } };
   const spin_matrix w = gammas("gygtg5");
   spin_matrix p = gammas("gt");
@@ -101,9 +104,10 @@ static double complex naive_nucleon_site(const naive_field *s, size_t site) {
   for (int i = 0; i < 36; i++) {
     const int *sink = orders[i / 6];
     const int *source = orders[i % 6];
-    const spin_matrix first = times(p, block(s, site, 0, sink[0], source[0]));
-    const spin_matrix r = transposed(times(w, times(block(s, site, 0, sink[1], source[1]), dagger(w))));
-    const spin_matrix pair = times(r, block(s, site, 0, sink[2], source[2]));
+    const spin_matrix first = times(p, between(t, block(up, site, 0, sink[0], source[0])));
+    const spin_matrix d = between(dagger(t), block(down, site, 0, sink[1], source[1]));
+    const spin_matrix r = transposed(times(w, times(d, dagger(w))));
+    const spin_matrix pair = times(r, between(t, block(up, site, 0, sink[2], source[2])));
     sum += ((i / 6 < 3) == (i % 6 < 3) ? 1 : -1) * (trace(first) * trace(pair) + trace(times(first, pair)));
   }
   return sum;
@@ -184,9 +188,57 @@ TEST(hadron, nucleon_matches_its_definition) {
     for (int mu = 0; mu < 4; mu++)
       if (naive_point_of(size, site).x[mu] < options.source_at[mu])
         angle += action.boundary_angle[mu] + (mu == 3) * G_PI;
-    want[slice_of(site, options.source_at)] += creal(cexp(3 * I * angle) * naive_nucleon_site(values, site));
+    want[slice_of(site, options.source_at)] +=
+      creal(cexp(3 * I * angle) * naive_nucleon_site(values, values, gammas("1"), site));
   }
   check_row(got, "nucleon", want, (double)naive_field_length(values) / LENGTH);
+}
+
+static lq_status solve_point_source(lq_gauge *gauge, const lq_operator_options *action, naive_field **out) {
+  const lq_solve_options tight = { .struct_size = sizeof tight, .tolerance = 1e-14 };
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_field) eta = NULL;
+  g_autoptr(lq_field) psi = NULL;
+  LQ_TRY(lq_operator_new(gauge, action, &op));
+  LQ_TRY(lq_propagator_new_field(op, 0, &eta));
+  LQ_TRY(lq_propagator_new_field(op, 0, &psi));
+  LQ_TRY(lq_propagator_source(op, NULL, 0, eta));
+  LQ_TRY(lq_solve(op, psi, eta, &tight, NULL));
+  *out = fixture_field_gather(psi);
+  return LQ_OK;
+}
+
+static void check_twisted_nucleon(double mu) {
+  const lq_solve_options tight = { .struct_size = sizeof tight, .tolerance = 1e-14 };
+  lq_operator_options action = { sizeof action, LQ_TWISTED_MASS, .mass = 0.5, .mu = mu };
+  g_auto(setting) s = { 0 };
+  g_autoptr(lq_correlators) got = NULL;
+  g_autofree naive_field *up = NULL;
+  g_autofree naive_field *down = NULL;
+  MUST(setting_init(&s, action));
+  MUST(lq_propagator_measure(s.op, NULL, &tight, &got, NULL));
+  MUST(solve_point_source(s.gauge, &action, &up));
+  action.mu = -mu;
+  MUST(solve_point_source(s.gauge, &action, &down));
+  spin_matrix t = gammas("g5");
+  for (int i = 0; i < 16; i++) t.e[i] = ((i % 5 == 0) + I * copysign(1, mu) * t.e[i]) / sqrt(2);
+  double want[LENGTH] = { 0 };
+  for (size_t site = 0; site < naive_volume(size); site++)
+    want[naive_point_of(size, site).x[3]] += creal(naive_nucleon_site(up, down, t, site));
+  for (int i = 0; i < LENGTH; i++)
+    AT_MOST(fabs(lq_correlators_get(got, "nucleon")[i] - want[i]) / pow(lq_correlators_get(got, "pion")[i], 1.5), 1e-11,
+            "mu = %g, t = %d", mu, i);
+
+  g_autoptr(lq_field) alone = NULL;
+  g_autoptr(lq_correlators) without = NULL;
+  MUST(fixture_field_new(test_context(), up, LQ_SITES_ALL, 64, &alone));
+  MUST(lq_propagator_contract(s.op, NULL, alone, &without));
+  CU_ASSERT(lq_correlators_get(without, "pion") && !lq_correlators_get(without, "nucleon"));
+}
+
+TEST(hadron, twisted_nucleon_is_rotated_and_needs_both_solves) {
+  check_twisted_nucleon(0.3);
+  check_twisted_nucleon(-0.2);
 }
 
 static void check_source(lq_operator_options action, lq_source kind) {
@@ -286,12 +338,30 @@ static naive_field *naive_smear(const setting *s, const naive_field *in, double 
   return out;
 }
 
+/* A staggered step hops two links, which keeps the taste. */
+static naive_field *naive_smear_staggered(const setting *s, const naive_field *in, double alpha) {
+  naive_field *out = naive_field_sum(1 / (1 + 6 * alpha), in, 0, in);
+  for (size_t site = 0; site < naive_volume(size); site++)
+    for (int face = 0; face < 6; face++) {
+      const int mu = face / 2;
+      const int sign = face % 2 ? -1 : 1;
+      const naive_point here = naive_point_of(size, site);
+      const naive_matrix u = naive_path(s->links, here, (const int[]){ sign * (mu + 1), sign * (mu + 1), 0 });
+      const bool crosses = here.x[mu] + 2 * sign < 0 || here.x[mu] + 2 * sign >= size[mu];
+      const double complex phase = crosses ? cexp(I * sign * s->op->options.boundary_angle[mu]) : 1;
+      const double complex *from = in->values + naive_offset(in, naive_site(size, naive_step(here, mu, 2 * sign)), 0);
+      for (int i = 0; i < 9; i++)
+        out->values[naive_offset(out, site, 0) + i / 3] += alpha / (1 + 6 * alpha) * phase * u.e[i] * from[i % 3];
+    }
+  return out;
+}
+
 TEST(hadron, smearing_matches_its_definition) {
   const lq_operator_options actions[] = {
     { .boundary_angle = { 0.4, 0, -1.1, 0 } },
     { .representation = LQ_SYMMETRIC },
     { .gparity = 5 },
-    { .action = LQ_STAGGERED },
+    { .action = LQ_STAGGERED, .boundary_angle = { 0.4, 0.2, -1.1, 0 } },
     { .action = LQ_DOMAIN_WALL, .m5 = 1.8, .ls = 4 },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
@@ -300,8 +370,8 @@ TEST(hadron, smearing_matches_its_definition) {
     MUST(setting_init(&s, actions[i]));
     s.shape.batch = 1;
     g_autofree naive_field *start = naive_field_random(size, s.shape, 2);
-    g_autofree naive_field *once = naive_smear(&s, start, 0.3);
-    g_autofree naive_field *twice = naive_smear(&s, once, 0.3);
+    g_autofree naive_field *once = (s.shape.spins == 1 ? naive_smear_staggered : naive_smear)(&s, start, 0.3);
+    g_autofree naive_field *twice = (s.shape.spins == 1 ? naive_smear_staggered : naive_smear)(&s, once, 0.3);
     MUST(fixture_field_new(test_context(), start, LQ_SITES_ALL, 64, &field));
     MUST(lq_propagator_smear(s.op, (lq_smearing){ 0.3, 2 }, field));
     AT_MOST(fixture_field_error(field, twice), 1e-14, "action %zu", i);

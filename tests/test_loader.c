@@ -89,7 +89,7 @@ TEST(loader, a_bad_plugin_is_reported_and_spoils_no_other) {
     { "table-abi", "stencil table has ABI 2" },
     { "short", "field table is too short" },
     { "long", "stencil table is longer" },
-    { "short-optional", "gauge table is too short" },
+    { "short-optional", "kernel table is too short" },
     { "empty", "field.algebra is empty" },
     { "no-table", "no stencil table" },
     { "null", "no plugin table" },

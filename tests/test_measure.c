@@ -82,8 +82,11 @@ TEST(measure, a_nan_is_refused) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_UNIT, 0);
   links->links[17].e[2] = NAN;
   g_autoptr(lq_gauge) gauge = NULL;
-  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  REFUSED(fixture_gauge_new(test_context(), links, &gauge), LQ_ERR_INPUT, "not finite");
   double got[COUNT];
+  MUST(lq_gauge_plaquette(gauge, got, NULL, NULL));
+  AT_MOST(fabs(got[0] - 1), 1e-15, "the plaquette after a refused import");
+  MUST(fixture_gauge_plant(gauge, links));
   REFUSED(lq_gauge_plaquette(gauge, got, NULL, NULL), LQ_ERR_INPUT, "not finite");
   REFUSED(lq_gauge_det_trace(gauge, got, NULL), LQ_ERR_INPUT, "not finite");
   REFUSED(lq_gauge_energy_charge(gauge, got, NULL), LQ_ERR_INPUT, "not finite");

@@ -204,7 +204,7 @@ TEST(montecarlo, bad_links_are_mended_or_refused) {
   MUST(fixture_gauge_import(gauge, links));
   REFUSED(lq_chain_update(chain, 1), LQ_ERR_UNSUPPORTED, "open boundaries");
   links->links[0].e[0] = NAN;
-  MUST(fixture_gauge_import(gauge, links));
+  MUST(fixture_gauge_plant(gauge, links));
   REFUSED(lq_chain_overrelax(chain, 1), LQ_ERR_INPUT, "finite");
 }
 

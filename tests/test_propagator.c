@@ -1,4 +1,4 @@
-/* The whole job of lq_propagator_measure(): its symmetries, its batches and its refusals. */
+/* The whole job of lq_propagator_measure(): its residual mass, its batches and its refusals. */
 #include "core/hadron/hadron.h"
 #include "tests/fixture.h"
 
@@ -18,73 +18,6 @@ static lq_status measure(lq_context *context, const naive_gauge *links, const lq
   LQ_TRY(fixture_gauge_new(context, links, &gauge));
   LQ_TRY(lq_operator_new(gauge, action, &op));
   return lq_propagator_measure(op, options, &tight, out, result);
-}
-
-/* The largest difference in any row, against the pion on that time slice, or the nucleon against its own size. */
-static double distance(const lq_correlators *a, const lq_correlators *b) {
-  const double *pion = lq_correlators_get(a, "pion");
-  const char *name = NULL;
-  double largest = 0;
-  for (int i = 0; (name = lq_correlators_name(a, i)); i++)
-    for (int t = 0; t < size[3]; t++) {
-      const double scale = strstr(name, "_mass") ? 1 : strcmp(name, "nucleon") == 0 ? pow(pion[t], 1.5) : pion[t];
-      const double x = lq_correlators_get(a, name)[t];
-      const double y = lq_correlators_get(b, name)[t];
-      if (isnan(x) != isnan(y)) return INFINITY;
-      largest = fmax(largest, fabs(x - y) / scale);
-    }
-  return largest;
-}
-
-static naive_gauge *gauge_transformed(const naive_gauge *links) {
-  g_autofree naive_gauge *g = naive_gauge_new(size, NAIVE_RANDOM, 9);
-  naive_gauge *out = naive_gauge_copy(links);
-  for (size_t i = 0; i < 4 * naive_volume(size); i++) {
-    const naive_point here = naive_point_of(size, i / 4);
-    out->links[i] = naive_product(naive_product(naive_link(g, here, 0), links->links[i]),
-                                  naive_dagger(naive_link(g, naive_step(here, (int)(i % 4), 1), 0)));
-  }
-  return out;
-}
-
-TEST(propagator, is_gauge_invariant_but_for_a_wall) {
-  const lq_propagator_options cases[] = {
-    { sizeof *cases, .source_at = { 1, 0, 2, 3 }, .momenta = momentum, .momentum_count = 1 },
-    { sizeof *cases, .source_at = { 1, 0, 2, 3 }, .source_smearing = { 0.5, 3 }, .sink_smearing = { 0.3, 2 } },
-    { sizeof *cases, .source = LQ_SOURCE_WALL },
-  };
-  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 1);
-  g_autofree naive_gauge *turned = gauge_transformed(links);
-  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(lq_correlators) before = NULL;
-    g_autoptr(lq_correlators) after = NULL;
-    MUST(measure(test_context(), links, &clover, &cases[i], &before, NULL));
-    MUST(measure(test_context(), turned, &clover, &cases[i], &after, NULL));
-    if (cases[i].source == LQ_SOURCE_WALL)
-      AT_MOST(0.1, distance(before, after), "a wall feels the gauge");
-    else
-      AT_MOST(distance(before, after), 1e-9, "case %zu", i);
-  }
-}
-
-TEST(propagator, moving_the_source_is_translating_the_links) {
-  lq_operator_options action = clover;
-  action.boundary_angle[0] = 0.7;
-  lq_propagator_options options = { sizeof options, .source_at = { 3, 1, 2, 5 }, .momenta = momentum,
-                                    .momentum_count = 1 };
-  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 2);
-  g_autofree naive_gauge *shifted = naive_gauge_copy(links);
-  for (size_t i = 0; i < 4 * naive_volume(size); i++) {
-    naive_point point = naive_point_of(size, i / 4);
-    for (int mu = 0; mu < 4; mu++) point = naive_step(point, mu, options.source_at[mu]);
-    shifted->links[i] = naive_link(links, point, (int)(i % 4));
-  }
-  g_autoptr(lq_correlators) moved = NULL;
-  g_autoptr(lq_correlators) translated = NULL;
-  MUST(measure(test_context(), links, &action, &options, &moved, NULL));
-  memset(options.source_at, 0, sizeof options.source_at);
-  MUST(measure(test_context(), shifted, &action, &options, &translated, NULL));
-  AT_MOST(distance(moved, translated), 1e-9, "all rows");
 }
 
 static void add_norms(const naive_field *field, int t0, double *row) {
@@ -157,12 +90,12 @@ TEST(propagator, batch_shrinks_to_fit_the_memory) {
   CU_ASSERT_EQUAL(batch, 12);
   MUST(measure_within(peak / 10 * 9, links, &parts, &batch, &smaller));
   CU_ASSERT(batch < 12 && smaller <= peak / 10 * 9);
-  AT_MOST(distance(whole, parts), 1e-9, "a batch of %d", batch);
+  AT_MOST(fixture_correlator_distance(whole, parts), 1e-9, "a batch of %d", batch);
   REFUSED(measure_within(peak / 6, links, &none, &batch, &smaller), LQ_ERR_MEMORY, "one source at a time");
 }
 
 TEST(propagator, cpu_plugin_stands_in_for_a_missing_table) {
-  const lq_propagator_options options = { sizeof options, LQ_SOURCE_Z2, .momenta = momentum, .momentum_count = 1 };
+  const lq_propagator_options options = { sizeof options, .momenta = momentum, .momentum_count = 1 };
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 4);
   g_autoptr(GString) log = g_string_new(NULL);
   g_autoptr(lq_correlators) own = NULL;
@@ -172,7 +105,7 @@ TEST(propagator, cpu_plugin_stands_in_for_a_missing_table) {
   context->backend.kernels = NULL;
   MUST(measure(test_context(), links, &clover, &options, &own, NULL));
   MUST(measure(context, links, &clover, &options, &helped, NULL));
-  AT_MOST(distance(own, helped), 1e-9, "all rows");
+  AT_MOST(fixture_correlator_distance(own, helped), 1e-9, "all rows");
   CU_ASSERT(fixture_logged(log, "used for kernels on copies"));
 }
 
@@ -188,6 +121,10 @@ TEST(propagator, failures_give_no_correlators) {
     { { sizeof cases->options, .source = LQ_SOURCE_FILE }, LQ_ERR_ARGUMENT, "source_path" },
     { { sizeof cases->options, .source = LQ_SOURCE_FILE, .source_path = "absent.lime" }, LQ_ERR_INPUT, "absent.lime" },
     { { sizeof cases->options, .momentum_count = 1 }, LQ_ERR_ARGUMENT, "momenta" },
+    { { sizeof cases->options, LQ_SOURCE_WALL, .momenta = momentum, .momentum_count = 1 },
+      LQ_ERR_UNSUPPORTED,
+      "noise" },
+    { { sizeof cases->options, LQ_SOURCE_Z2, .momenta = momentum, .momentum_count = 1 }, LQ_ERR_UNSUPPORTED, "noise" },
     { { sizeof cases->options, .sink_smearing = { 0.1, -1 } }, LQ_ERR_ARGUMENT, "steps" },
     { { sizeof cases->options, .save_path = "absent/folder/file" }, LQ_ERR_OUTPUT, "absent/folder" },
     { { .struct_size = sizeof cases->options }, LQ_ERR_CONVERGENCE, "residual" },

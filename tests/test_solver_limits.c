@@ -51,12 +51,14 @@ TEST(solve_limits, nan_never_converges) {
       g_autofree naive_field *solution = NULL;
       REFUSED(rig_solve(&r, spoiled, (lq_solve_options){ .method = method }, NULL, &solution), LQ_ERR_ARGUMENT, "NaN");
       const lq_solve_options from_guess = { .method = method, .use_guess = true };
-      REFUSED(rig_solve(&r, r.problem->in, from_guess, NULL, &spoiled), LQ_ERR_CONVERGENCE, "not a number");
+      lq_solve_result result;
+      REFUSED(rig_solve(&r, r.problem->in, from_guess, &result, &spoiled), LQ_ERR_CONVERGENCE, "not a number");
+      CU_ASSERT_EQUAL(result.stop, LQ_STOP_NOT_FINITE);
     }
   g_autofree naive_gauge *links = naive_gauge_copy(r.problem->links);
   g_autofree naive_field *solution = NULL;
   links->links[5].e[4] = NAN;
-  MUST(fixture_gauge_import(r.gauge, links));
+  MUST(fixture_gauge_plant(r.gauge, links));
   REFUSED(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &solution), LQ_ERR_INPUT, "NaN");
 }
 
@@ -68,6 +70,7 @@ TEST(solve_limits, a_stopped_solve_tells_the_truth_and_can_go_on) {
   lq_solve_result result;
   const lq_status stopped = rig_solve(&r, source, (lq_solve_options){ .max_iterations = 7 }, &result, &solution);
   if (!REFUSED(stopped, LQ_ERR_CONVERGENCE, "7 iterations")) return;
+  CU_ASSERT_EQUAL(result.stop, LQ_STOP_LIMIT);
   CU_ASSERT(result.iterations == 7 && result.residual < 0.5);
   AT_MOST(fabs(rig_residual(&r, source, solution) - result.residual), 1e-14, "the error of the reported residual");
   MUST(rig_solve(&r, source, (lq_solve_options){ .use_guess = true }, &result, &solution));
@@ -99,10 +102,50 @@ TEST(solve_limits, auto_recovers_from_a_breakdown_and_says_so) {
   lq_solve_result result;
   const lq_solve_options fixed = { .method = LQ_METHOD_BICGSTAB, .inner_precision = 32 };
   REFUSED(rig_solve(&r, task->in, fixed, &result, &solution), LQ_ERR_CONVERGENCE, "auto");
-  CU_ASSERT(result.method == LQ_METHOD_BICGSTAB && !fixture_logged(r.log, "changing"));
+  CU_ASSERT(result.method == LQ_METHOD_BICGSTAB && !fixture_logged(r.log, "changing to cg") &&
+            result.stop == LQ_STOP_STALL);
   MUST(rig_solve(&r, task->in, (lq_solve_options){ 0 }, &result, &solution));
   AT_MOST(rig_residual(&r, task->in, solution), 1e-10, "the true residual");
   CU_ASSERT(result.method == LQ_METHOD_CG && fixture_logged(r.log, "changing to cg"));
+}
+
+/* The even-odd system is hopeless here, and the whole one is not. */
+TEST(solve_limits, a_nearly_singular_clover_term_is_solved) {
+  const lq_operator_options options = { .action = LQ_CLOVER, .mass = -3.5, .csw = 1 };
+  g_auto(rig) r = { 0 };
+  MUST(rig_init(&r, problem_with("clover at kappa 1", options, (const int[]){ 2, 2, 4, 4 }, NAIVE_RANDOM, 1),
+                (rig_options){ 0 }));
+  g_autofree naive_field *solution = NULL;
+  MUST(rig_solve(&r, r.problem->in, (lq_solve_options){ .max_iterations = 30000 }, NULL, &solution));
+  AT_MOST(rig_residual(&r, r.problem->in, solution), 1e-10, "the true residual");
+}
+
+/* Free massless quarks with periodic boundaries have a zero mode. */
+TEST(solve_limits, a_singular_operator_stalls_and_is_called_singular) {
+  const lq_operator_options options = { .periodic_time = true };
+  g_auto(rig) r = { 0 };
+  MUST(rig_init(&r, problem_with("massless", options, problem_solver_size, NAIVE_UNIT, 1), (rig_options){ 0 }));
+  for (lq_method method = LQ_METHOD_AUTO; method <= LQ_METHOD_CG; method++) {
+    g_autofree naive_field *solution = NULL;
+    lq_solve_result result;
+    REFUSED(rig_solve(&r, r.problem->in, (lq_solve_options){ .method = method }, &result, &solution),
+            LQ_ERR_CONVERGENCE, "singular");
+    CU_ASSERT(!strstr(lq_last_error(), "raise") && result.stop == LQ_STOP_STALL && result.iterations < 20000);
+  }
+}
+
+static bool note_task(void *log, const char *task, G_GNUC_UNUSED double done) {
+  g_string_append_printf(log, "%s\n", task);
+  return true;
+}
+
+TEST(solve_limits, progress_shows_the_residual) {
+  g_auto(rig) r = { 0 };
+  MUST(start(&r, WILSON, (rig_options){ .progress = note_task }));
+  g_autofree naive_field *solution = NULL;
+  MUST(rig_solve(&r, r.problem->in, (lq_solve_options){ 0 }, NULL, &solution));
+  const char *last = g_strrstr(r.log->str, "solving: residual ");
+  AT_MOST(last ? g_ascii_strtod(last + strlen("solving: residual "), NULL) : INFINITY, 1e-4, "the last one shown");
 }
 
 /* Only the last rank asks, and only once: when the log has no mark yet. */

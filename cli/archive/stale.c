@@ -168,9 +168,11 @@ static bool source_is_misplaced(const cli_archive *archive, const char *source, 
   g_autofree char *file = source && stored ? locate(source, path) : NULL;
   if (!file || !CLI_PARAMETER_IS(parameters, "source-at", "0,0,0,0")) return false;
   g_autoptr(lq_context) context = own_context();
-  lq_field_file_info info = LQ_INIT(lq_field_file_info);
-  if (!context || lq_field_probe(context, file, &info) != LQ_OK) return false;
-  if (!strstr(info.description, "from the source at ") || strstr(info.description, "from the source at 0,0,0,0"))
+  const lq_propagator_options options = { .struct_size = sizeof options,
+                                          .source = LQ_SOURCE_FILE,
+                                          .source_path = file };
+  int at[4];
+  if (!context || lq_propagator_source_place(context, &options, false, at) != LQ_OK || !(at[0] | at[1] | at[2] | at[3]))
     return false;
   g_autofree char *found = cli_source_checksum(file);
   return g_strcmp0(found, stored) == 0;

@@ -55,7 +55,7 @@ void lq_chain_free(lq_chain *chain) {
   g_free(chain);
 }
 
-uint64_t lq_chain_updates(const lq_chain *chain) { return chain->options.updates; }
+uint64_t lq_chain_updates(const lq_chain *chain) { return chain ? chain->options.updates : 0; }
 
 /* All that a sweep allocates is had here, so that running out of memory changes no link. */
 static lq_status prepare(lq_chain *chain) {

@@ -143,9 +143,6 @@ lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *not
   LQ_TRY(lq_output_reserve(&output, stream_end(&stream)));
   LQ_TRY(lq_stream_write(&stream, &output));
   LQ_TRY(finish_sum(&file, &head[LINKS_SUM].integer));
-  if (file.not_finite > 0)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s is not written: the chain has links that are not finite (NaN or infinite)",
-                   path);
   if (context->ranks.rank == 0) head[HEAD_SUM].integer = head_sum(head, note);
   uint8_t bytes[HEAD_BYTES];
   encode(head, bytes);

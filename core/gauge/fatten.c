@@ -50,9 +50,9 @@ static lq_status smear_and_project(lq_gauge *thin, lq_gauge **out) {
   double condition[4];
   LQ_TRY(LQ_ENQUEUE(project_links, .gauge = *out, .condition = condition, .over = { LQ_EVERY_LINK(14) }));
   if (MAX(MAX(condition[0], condition[1]), MAX(condition[2], condition[3])) <= largest_condition) return LQ_OK;
-  return lq_fail(LQ_ERR_UNSUPPORTED,
-                 "HISQ cannot project a smeared link on U(3): it is singular or not finite, as with the zero links of "
-                 "open boundaries; use asqtad, or another field");
+  return lq_fail(
+    LQ_ERR_UNSUPPORTED,
+    "HISQ cannot project a smeared link on U(3): it is singular or not finite; use asqtad, or another field");
 }
 
 lq_status lq_gauge_fatten(lq_gauge *thin, lq_action action, double u0, double naik_epsilon, lq_gauge **fat,

@@ -132,7 +132,7 @@ static lq_status run_stage(lq_flow *flow, stage weights) {
   gauge->links = flow->spare;
   flow->spare = links;
   lq_gauge_changed(gauge);
-  flow->version = gauge->version;
+  flow->version = gauge->smoothed_version = gauge->version;
   return lq_gauge_refresh_border(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
 }
 

@@ -5,6 +5,8 @@
 
 #include "kernels/links.h"
 
+#include <math.h>
+
 lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
   lq_backend *backend = NULL;
   LQ_TRY(lq_context_worker(lattice->context, "holding gauge fields and building the clover term", &backend));
@@ -56,7 +58,7 @@ void lq_gauge_free(lq_gauge *gauge) {
   g_free(gauge);
 }
 
-const lq_geometry *lq_gauge_geometry(const lq_gauge *gauge) { return &gauge->lattice->geometry; }
+const lq_geometry *lq_gauge_geometry(const lq_gauge *gauge) { return gauge ? &gauge->lattice->geometry : NULL; }
 
 lq_status lq_gauge_settle(lq_gauge *gauge, uint64_t version, lq_status status) {
   status = lq_agree(gauge->lattice->context, status);
@@ -80,9 +82,19 @@ lq_status lq_gauge_copy(lq_gauge *to, const lq_gauge *from) {
   return lq_gauge_replaced(to, LQ_LAUNCH(copy_links, .out = &to->links, .in = &from->links, .over.count = 4));
 }
 
+static lq_status check_finite(const double *links, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!isfinite(links[i]))
+      return lq_fail(LQ_ERR_INPUT,
+                     "the link of direction %zu at a rank's site %zu is not finite; check where it came from",
+                     i / 18 % 4, i / 72);
+  return LQ_OK;
+}
+
 lq_status lq_gauge_import(lq_gauge *gauge, const double *links) {
   LQ_REQUIRE(gauge);
   LQ_REQUIRE(links);
+  LQ_TRY(lq_agree(gauge->lattice->context, check_finite(links, 72 * lq_local_volume(&gauge->lattice->geometry))));
   g_autoptr(lq_gauge) full = NULL;
   LQ_TRY(lq_gauge_with_all_reals(gauge, &full));
   LQ_TRY(lq_gauge_replaced(full, lq_array_write(&full->links, 0, lq_buffer_site_count(&full->links.desc), links)));

@@ -13,7 +13,8 @@ struct lq_gauge {
   uint64_t border_version;   /* the version that the border holds */
   uint64_t surveyed_version; /* the version that `open` describes */
   bool open;
-  lq_border_options border; /* what the application asked for; links.desc.border is what is stored */
+  uint64_t smoothed_version; /* the version that the flow or stout smearing made, taking the links as periodic */
+  lq_border_options border;  /* what the application asked for; links.desc.border is what is stored */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_gauge, lq_gauge_free)

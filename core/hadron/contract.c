@@ -12,6 +12,9 @@ typedef struct contraction {
   double *sums; /* a kernel's, for each slice of the lattice */
 } contraction;
 
+/* The solver follows a quark down to 1e-125 of its source. The pion is its square, and a baryon its cube. */
+static const double faintest_pion = 1e-240, faintest_for_baryons = 1e-190;
+
 enum { MOST_SUMS = 16 }; /* of a kernel, for one slice */
 
 static void contraction_clear(contraction *c) { g_free(c->sums); }
@@ -83,15 +86,15 @@ static lq_status add_mesons(const contraction *c, lq_correlators *out) {
 }
 
 /* Seen from the source, a site before it lies behind the boundary, which each of the three quarks has crossed. */
-static lq_status add_nucleon(const contraction *c, const lq_operator *op, double *row) {
+static lq_status add_nucleon(const contraction *c, const lq_operator *op, const lq_field *partner, double *row) {
   double phase[8];
   for (long mu = 0; mu < 4; mu++) {
     const double complex quark = op->phase[mu][0] + I * op->phase[mu][1];
     phase[2 * mu] = creal(quark * quark * quark);
     phase[2 * mu + 1] = cimag(quark * quark * quark);
   }
-  LQ_TRY(LQ_ENQUEUE(nucleon, .up = c->quark, .at = c->at, .phase = phase, .correlator = c->sums,
-                    .over = slices_of(c->quark, 58)));
+  LQ_TRY(LQ_ENQUEUE(nucleon, .up = c->quark, .down = partner, .twist = op->options.mu < 0 ? -1 : 1, .at = c->at,
+                    .phase = phase, .correlator = c->sums, .over = slices_of(c->quark, 58)));
   for (int t = 0; t < c->length; t++) row[t] = *sums_at(c, t, 1);
   return LQ_OK;
 }
@@ -112,28 +115,80 @@ static lq_status add_momenta(const contraction *c, const int *momenta, int count
   return LQ_OK;
 }
 
-/* Three quarks of one noise source average to nothing. */
-static bool has_nucleon(const lq_operator *op, const lq_propagator_options *options) {
-  return op->shape.spins == 4 && op->shape.flavours == 1 && op->options.representation == LQ_FUNDAMENTAL &&
-         options->source != LQ_SOURCE_Z2;
+/* Make NaN of the slices on which a row would leave the range of doubles, or has no accuracy left for that reason.
+ * Returns whether there are any. A lone zero between sound slices is a true one. */
+static bool drop_faint_slices(const double *pion, int length, double faintest, double *row) {
+  double peak = 1;
+  bool dropped = false;
+  for (int t = 0; t < length; t++) peak = fmax(peak, pion[t]);
+  for (int t = 0; t < length; t++) {
+    const double beside = fmax(pion[(t + 1) % length], pion[(t + length - 1) % length]);
+    if (pion[t] >= faintest * peak || (pion[t] == 0 && beside > sqrt(faintest) * peak)) continue;
+    row[t] = NAN;
+    dropped = true;
+  }
+  return dropped;
 }
 
-static lq_status contract(const lq_operator *op, const lq_propagator_options *o, const lq_field *propagator,
-                          lq_correlators *out) {
-  g_auto(contraction) c = { 0 };
-  LQ_TRY(contraction_init(&c, propagator, o->source_at));
+/* Local to the rank. */
+static lq_status finish(lq_context *context, const lq_correlator_traits *traits, const lq_correlators *parts,
+                        double *work, lq_correlators *out) {
+  const int length = lq_correlators_length(out);
+  const double *pion = memcpy(work, lq_correlators_get(out, "pion"), (size_t)length * sizeof *work);
+  const char *name = NULL;
+  bool dropped = false;
+  for (int t = 0; t < length; t++)
+    if (!isfinite(pion[t]))
+      return lq_fail(LQ_ERR_ARGUMENT, "the propagator holds NaN, infinity or huge numbers; check where it came from");
+  for (int i = 0; (name = lq_correlators_name(parts, i)); i++)
+    LQ_TRY(lq_correlators_set(out, name, lq_correlators_get(parts, name)));
+  for (int i = 0; (name = lq_correlators_name(out, i)); i++) {
+    double *row = NULL;
+    LQ_TRY(lq_correlators_row(out, name, &row));
+    dropped |=
+      drop_faint_slices(pion, length, strcmp(name, "nucleon") == 0 ? faintest_for_baryons : faintest_pion, row);
+  }
+  if (dropped)
+    lq_log_once(context, LQ_LOG_WARNING,
+                "the farthest time slices are null, because the correlators there are too small for doubles: the pion "
+                "is below %g, or for the nucleon below %g",
+                faintest_pion, faintest_for_baryons);
+  return lq_correlators_set_traits(out, traits);
+}
+
+static lq_status add_rows(const contraction *c, const lq_operator *op, const lq_source_plan *plan,
+                          const lq_field *partner, lq_correlators *out) {
+  const lq_propagator_options *o = &plan->options;
   double *pion = NULL;
   double *row = NULL;
-  LQ_TRY(add_row(&c, out, "pion", &pion));
-  LQ_TRY(add_row(&c, out, "effective_mass", &row)); /* to have its place in the order */
-  if (has_nucleon(op, o)) {
-    LQ_TRY(add_row(&c, out, "nucleon", &row));
-    LQ_TRY(add_nucleon(&c, op, row));
+  LQ_TRY(add_row(c, out, "pion", &pion));
+  LQ_TRY(add_row(c, out, "effective_mass", &row)); /* to have its place in the order */
+  if (lq_source_plan_has_baryons(plan, op) && (op->options.mu == 0 || partner)) {
+    LQ_TRY(add_row(c, out, "nucleon", &row));
+    LQ_TRY(add_nucleon(c, op, partner, row));
   }
-  LQ_TRY(op->shape.spins == 4 ? add_mesons(&c, out) : add_norms(&c, pion));
+  LQ_TRY(op->shape.spins == 4 ? add_mesons(c, out) : add_norms(c, pion));
   for (int first = 0; first < o->momentum_count; first += MOMENTA_AT_ONCE)
-    LQ_TRY(add_momenta(&c, o->momenta + 3L * first, MIN(o->momentum_count - first, MOMENTA_AT_ONCE), out));
-  return lq_agree(op->lattice->context, lq_correlators_derive(out));
+    LQ_TRY(add_momenta(c, o->momenta + 3L * first, MIN(o->momentum_count - first, MOMENTA_AT_ONCE), out));
+  return LQ_OK;
+}
+
+lq_status lq_contract(const lq_operator *op, const lq_source_plan *plan, const lq_field *propagator,
+                      const lq_field *partner, const lq_correlators *parts, lq_correlators **out) {
+  lq_context *context = op->lattice->context;
+  const lq_correlator_traits traits = { .struct_size = sizeof traits,
+                                        .staggered = op->shape.spins == 1,
+                                        .twisted = op->options.mu != 0,
+                                        .open_time = plan->open,
+                                        .source_time = plan->options.source_at[3] };
+  g_auto(contraction) c = { 0 };
+  g_autoptr(lq_correlators) correlators = NULL;
+  LQ_TRY(contraction_init(&c, propagator, plan->options.source_at));
+  LQ_TRY(lq_agree_failure(context, lq_correlators_new(c.length, &correlators)));
+  LQ_TRY(add_rows(&c, op, plan, partner, correlators));
+  if (!op->backend->info.rehearsal) LQ_TRY(lq_agree(context, finish(context, &traits, parts, c.sums, correlators)));
+  *out = g_steal_pointer(&correlators);
+  return LQ_OK;
 }
 
 lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_options *options,
@@ -142,15 +197,11 @@ lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_opti
   *out = NULL;
   LQ_REQUIRE(op);
   LQ_REQUIRE(propagator);
-  lq_propagator_options o;
-  LQ_TRY(lq_propagator_options_read(op, options, &o));
+  lq_source_plan plan;
+  LQ_TRY(lq_source_plan_init(&plan, op, options));
   LQ_TRY(lq_propagator_accepts(op, propagator, 0, __func__));
   if (propagator->shape.batch != lq_propagator_columns(op))
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the field has %d columns; give all %d", __func__, propagator->shape.batch,
                    lq_propagator_columns(op));
-  g_autoptr(lq_correlators) correlators = NULL;
-  LQ_TRY(lq_agree_failure(op->lattice->context, lq_correlators_new(op->lattice->geometry.global[3], &correlators)));
-  LQ_TRY(contract(op, &o, propagator, correlators));
-  *out = g_steal_pointer(&correlators);
-  return LQ_OK;
+  return lq_contract(op, &plan, propagator, NULL, NULL, out);
 }

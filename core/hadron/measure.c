@@ -1,22 +1,37 @@
 /* The whole job: sources, solves in as large a batch as fits, and contractions. */
 #include "core/hadron/hadron.h"
+#include "core/solver/refine.h"
+
+/* The slice tolerance, over the global one. A slice's error in C(t) has been below twice its residual, and at the
+ * default this makes that 6e-8; a light quark meets it with no more work. */
+static const double slices_over_global = 300;
+
+/* But a loose tolerance still leaves each slice this right. */
+static const double loosest_slices = 1e-3;
 
 typedef struct job {
   lq_operator *op;
-  lq_propagator_options options;
-  const lq_solve_options *solve;
+  lq_source_plan plan;
+  lq_solve_options solve;
   lq_propagator_result result;
   lq_field_writer *writer;
-  lq_field *propagator;  /* the batch's own field where that has all the columns */
+  /* The solutions, and for the baryons of a twisted mass those for -mu. Each is the batch's own field where that has
+   * all the columns. */
+  lq_field *propagator, *partner;
   lq_correlators *parts; /* of the residual mass */
 } job;
 
 static void job_clear(job *j) {
   lq_field_writer_free(j->writer);
   lq_field_free(j->propagator);
+  lq_field_free(j->partner);
   lq_correlators_free(j->parts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
+
+static bool needs_partner(const job *j) {
+  return j->op->options.mu != 0 && lq_source_plan_has_baryons(&j->plan, j->op);
+}
 
 static double column_bytes(const lq_operator *op, double sites) {
   return 2.0 * sizeof(double) * sites * op->shape.flavours * lq_propagator_columns(op);
@@ -27,8 +42,8 @@ static lq_status bytes_needed(const job *j, int batch, double *bytes) {
   const lq_operator *op = j->op;
   const int columns = lq_propagator_columns(op);
   size_t solver = 0;
-  LQ_TRY(lq_solve_bytes(j->op, j->solve, batch, &solver));
-  const double held = 2.0 * batch * op->shape.ls + (batch < columns ? columns : 0);
+  LQ_TRY(lq_solve_bytes(j->op, &j->solve, batch, &solver));
+  const double held = 2.0 * batch * op->shape.ls + ((batch < columns) + needs_partner(j)) * columns;
   *bytes = (double)solver + held * column_bytes(op, (double)lq_local_volume(&op->lattice->geometry));
   return LQ_OK;
 }
@@ -37,7 +52,7 @@ static lq_status bytes_needed(const job *j, int batch, double *bytes) {
 static lq_status choose_batch(job *j) {
   lq_context *context = j->op->lattice->context;
   const int columns = lq_propagator_columns(j->op);
-  const int most = j->options.batch ? MIN(j->options.batch, columns) : columns;
+  const int most = j->plan.options.batch ? MIN(j->plan.options.batch, columns) : columns;
   lq_memory_usage usage = LQ_INIT(lq_memory_usage);
   LQ_TRY(lq_context_memory(context, &usage));
   double negated = -(double)usage.available;
@@ -49,7 +64,7 @@ static lq_status choose_batch(job *j) {
     LQ_TRY(bytes_needed(j, batch, &needed));
     if (needed > available) continue;
     if (batch < most)
-      lq_log_once(context, j->options.batch ? LQ_LOG_VERBOSE : LQ_LOG_INFO,
+      lq_log_once(context, j->plan.options.batch ? LQ_LOG_VERBOSE : LQ_LOG_INFO,
                   "the %d sources are solved for %d at a time, to fit the memory", columns, batch);
     j->result.batch = batch;
     return LQ_OK;
@@ -62,16 +77,12 @@ static lq_status choose_batch(job *j) {
 
 static lq_status open_writer(job *j) {
   const lq_operator *op = j->op;
-  const int *at = j->options.source_at;
   const double bytes = column_bytes(op, lq_global_volume(&op->lattice->geometry)) * lq_propagator_columns(op);
-  char mass[G_ASCII_DTOSTR_BUF_SIZE];
   char description[160];
-  g_snprintf(description, sizeof description,
-             "A propagator of mass %s, with its times counted from the source at %d,%d,%d,%d",
-             g_ascii_formatd(mass, sizeof mass, "%.15g", op->options.mass), at[0], at[1], at[2], at[3]);
+  lq_describe_propagator(op, &j->plan, description, sizeof description);
   const lq_field_write_options options = { .struct_size = sizeof options, .description = description };
-  LQ_TRY(lq_file_check_writable(op->lattice->context, j->options.save_path, (uint64_t)bytes));
-  return lq_field_writer_new(op->lattice->context, j->options.save_path, &options, &j->writer);
+  LQ_TRY(lq_file_check_writable(op->lattice->context, j->plan.options.save_path, (uint64_t)bytes));
+  return lq_field_writer_new(op->lattice->context, j->plan.options.save_path, &options, &j->writer);
 }
 
 /* Replace the source by its solution. */
@@ -80,9 +91,10 @@ static lq_status solve_batch(job *j, lq_field **field) {
   lq_solve_result solved = LQ_INIT(lq_solve_result);
   lq_propagator_result *result = &j->result;
   LQ_TRY(lq_field_new_like(b, field));
-  const lq_status status = lq_solve(j->op, *field, b, j->solve, &solved);
+  const lq_status status = lq_solve(j->op, *field, b, &j->solve, &solved);
   if (!(solved.residual <= result->residual)) result->residual = solved.residual;
   result->iterations = MAX(result->iterations, solved.iterations);
+  result->stop = solved.stop;
   result->method = solved.method;
   result->inner_precision = solved.inner_precision;
   result->setup_seconds += solved.setup_seconds;
@@ -98,7 +110,7 @@ static lq_status extract(job *j, lq_field *q, const lq_field *psi, bool midpoint
   double *row = NULL;
   LQ_TRY(lq_agree_failure(q->lattice->context,
                           lq_correlators_row(j->parts, midpoint ? LQ_ROW_MIDPOINT : LQ_ROW_LOCAL_PION, &row)));
-  LQ_TRY(lq_add_slice_norms(q, j->options.source_at, row));
+  LQ_TRY(lq_add_slice_norms(q, j->plan.options.source_at, row));
   j->result.contraction_seconds += lq_now() - start;
   return LQ_OK;
 }
@@ -114,49 +126,57 @@ static lq_status solve_domain_wall(job *j, lq_field **field) {
   return extract(j, *field, psi, false);
 }
 
-static lq_status solve_columns(job *j, int first) {
+static lq_status solve_columns(job *j, int first, lq_field **all) {
   const int batch = j->result.batch;
   g_autoptr(lq_field) field = NULL;
   const double start = lq_now();
   LQ_TRY(lq_propagator_new_field(j->op, batch, &field));
-  LQ_TRY(lq_propagator_source(j->op, &j->options, first, field));
+  LQ_TRY(lq_source_make(j->op, &j->plan, first, field));
   j->result.setup_seconds += lq_now() - start;
   LQ_TRY(lq_action_is_5d(j->op->options.action) ? solve_domain_wall(j, &field) : solve_batch(j, &field));
-  if (j->writer) LQ_TRY(lq_field_writer_append(j->writer, field));
-  LQ_TRY(lq_propagator_smear(j->op, j->options.sink_smearing, field));
-  if (j->propagator) return lq_field_copy_vectors(j->propagator, first, field, 0, batch);
-  j->propagator = g_steal_pointer(&field);
+  if (j->writer && all == &j->propagator) LQ_TRY(lq_field_writer_append(j->writer, field));
+  LQ_TRY(lq_propagator_smear(j->op, j->plan.options.sink_smearing, field));
+  if (*all) return lq_field_copy_vectors(*all, first, field, 0, batch);
+  *all = g_steal_pointer(&field);
   return LQ_OK;
 }
 
-/* Local to the rank. */
-static lq_status add_residual_mass(const job *j, lq_correlators *correlators) {
-  const char *name = NULL;
-  for (int i = 0; (name = lq_correlators_name(j->parts, i)); i++)
-    LQ_TRY(lq_correlators_set(correlators, name, lq_correlators_get(j->parts, name)));
-  return lq_correlators_derive(correlators);
+static lq_status solve_all(job *j, lq_field **all) {
+  const int columns = lq_propagator_columns(j->op);
+  if (j->result.batch < columns) LQ_TRY(lq_propagator_new_field(j->op, columns, all));
+  for (int first = 0; first < columns; first += j->result.batch) LQ_TRY(solve_columns(j, first, all));
+  return LQ_OK;
 }
 
-static lq_status contract(job *j, lq_correlators **out) {
-  LQ_TRY(lq_context_synchronize(j->op->lattice->context));
+/* All that the operator derives from the links is the same for both signs of mu, and multigrid follows. */
+static lq_status solve_partner(job *j) {
+  j->op->options.mu *= -1;
+  const lq_status status = solve_all(j, &j->partner);
+  j->op->options.mu *= -1;
+  return status;
+}
+
+static lq_status run(job *j, lq_correlators **out) {
+  lq_context *context = j->op->lattice->context;
+  LQ_TRY(choose_batch(j));
+  if (j->plan.options.save_path) LQ_TRY(open_writer(j));
+  LQ_TRY(lq_agree_failure(context, lq_correlators_new(j->op->lattice->geometry.global[3], &j->parts)));
+  LQ_TRY(solve_all(j, &j->propagator));
+  if (j->writer) LQ_TRY(lq_field_writer_finish(j->writer));
+  if (needs_partner(j)) LQ_TRY(solve_partner(j));
+  LQ_TRY(lq_context_synchronize(context));
   const double start = lq_now();
-  g_autoptr(lq_correlators) correlators = NULL;
-  LQ_TRY(lq_propagator_contract(j->op, &j->options, j->propagator, &correlators));
-  LQ_TRY(lq_agree(j->op->lattice->context, add_residual_mass(j, correlators)));
-  *out = g_steal_pointer(&correlators);
+  LQ_TRY(lq_contract(j->op, &j->plan, j->propagator, j->partner, j->parts, out));
   j->result.contraction_seconds += lq_now() - start;
   return LQ_OK;
 }
 
-static lq_status run(job *j, lq_correlators **out) {
-  const int columns = lq_propagator_columns(j->op);
-  LQ_TRY(choose_batch(j));
-  if (j->options.save_path) LQ_TRY(open_writer(j));
-  LQ_TRY(lq_agree_failure(j->op->lattice->context, lq_correlators_new(j->op->lattice->geometry.global[3], &j->parts)));
-  if (j->result.batch < columns) LQ_TRY(lq_propagator_new_field(j->op, columns, &j->propagator));
-  for (int first = 0; first < columns; first += j->result.batch) LQ_TRY(solve_columns(j, first));
-  if (j->writer) LQ_TRY(lq_field_writer_finish(j->writer));
-  return contract(j, out);
+static lq_status read_solver(const lq_solve_options *given, lq_solve_options *solve) {
+  LQ_TRY(LQ_READ_STRUCT(solve, given));
+  const double tolerance = solve->tolerance > 0 ? solve->tolerance : LQ_DEFAULT_TOLERANCE;
+  if (solve->slice_tolerance == 0)
+    solve->slice_tolerance = MAX(tolerance, MIN(slices_over_global * tolerance, loosest_slices));
+  return LQ_OK;
 }
 
 lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *options, const lq_solve_options *solve,
@@ -164,9 +184,12 @@ lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *op
   LQ_REQUIRE(out);
   *out = NULL;
   LQ_REQUIRE(op);
-  g_auto(job) j = { .op = op, .solve = solve, .result = LQ_INIT(lq_propagator_result) };
+  g_auto(job) j = { .op = op, .result = LQ_INIT(lq_propagator_result) };
   LQ_TRY(LQ_WRITE_STRUCT(result, &j.result));
-  LQ_TRY(lq_propagator_options_read(op, options, &j.options));
+  LQ_TRY(read_solver(solve, &j.solve));
+  LQ_TRY(lq_operator_follow_links(op));
+  LQ_TRY(lq_source_plan_init(&j.plan, op, options));
+  memcpy(j.result.source_at, j.plan.options.source_at, sizeof j.result.source_at);
   const lq_status status = run(&j, out);
   (void)LQ_WRITE_STRUCT(result, &j.result); /* it has passed once */
   return status;

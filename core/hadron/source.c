@@ -21,12 +21,17 @@ static lq_status read_source(const lq_operator *op, const char *path, int first,
   return lq_field_read(eta, path, first);
 }
 
+lq_status lq_source_make(lq_operator *op, const lq_source_plan *plan, int first, lq_field *eta) {
+  const lq_propagator_options *o = &plan->options;
+  LQ_TRY(o->source == LQ_SOURCE_FILE ? read_source(op, o->source_path, first, eta) : make_source(op, o, first, eta));
+  return lq_propagator_smear(op, o->source_smearing, eta);
+}
+
 lq_status lq_propagator_source(lq_operator *op, const lq_propagator_options *options, int first, lq_field *eta) {
   LQ_REQUIRE(op);
   LQ_REQUIRE(eta);
-  lq_propagator_options o;
-  LQ_TRY(lq_propagator_options_read(op, options, &o));
+  lq_source_plan plan;
+  LQ_TRY(lq_source_plan_init(&plan, op, options));
   LQ_TRY(lq_propagator_accepts(op, eta, first, __func__));
-  LQ_TRY(o.source == LQ_SOURCE_FILE ? read_source(op, o.source_path, first, eta) : make_source(op, &o, first, eta));
-  return lq_propagator_smear(op, o.source_smearing, eta);
+  return lq_source_make(op, &plan, first, eta);
 }

@@ -35,7 +35,7 @@ void lq_device_memory_free(lq_device_memory *memory) {
   g_free(memory);
 }
 
-void *lq_device_memory_pointer(const lq_device_memory *memory) { return memory->data; }
+void *lq_device_memory_pointer(const lq_device_memory *memory) { return memory ? memory->data : NULL; }
 
 static lq_status copy_bytes(const lq_device_memory *memory, size_t offset, size_t bytes, void *host, bool write) {
   LQ_REQUIRE(host);

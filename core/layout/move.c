@@ -1,7 +1,7 @@
 /* Moving a field to and from an application's arrays. The processor that reorders needs both in its own memory, so
  * whichever is not there already is copied across whole. */
 #include "core/field.h"
-#include "core/gauge/gauge.h"
+#include "core/gauge/measure.h"
 #include "core/layout/layout.h"
 
 #include <stdlib.h>
@@ -185,9 +185,12 @@ lq_status lq_gauge_import_as(lq_gauge *gauge, const lq_layout *layout, const voi
   LQ_REQUIRE(layout);
   g_autoptr(lq_gauge) full = NULL;
   LQ_TRY(lq_gauge_with_all_reals(gauge, &full));
-  const lq_status status = lq_layout_move(&full->links, 1, layout, (void *)data, true);
+  lq_status status = lq_layout_move(&full->links, 1, layout, (void *)data, true);
   if (status == LQ_ERR_ARGUMENT || status == LQ_ERR_UNSUPPORTED) return status; /* found before anything moves */
   LQ_TRY(lq_gauge_replaced(full, status));
+  lq_link_defects defects;
+  status = lq_gauge_defects(full, "an import", &defects);
+  if (status != LQ_OK) return lq_gauge_replaced(full, status);
   return full == gauge ? LQ_OK : lq_gauge_copy(gauge, full);
 }
 

@@ -22,7 +22,7 @@ typedef struct lq_multigrid {
   lq_level level[LQ_MAX_LEVELS];
   uint64_t version; /* of the links */
   bool outdated;    /* by a new clover term */
-  double mass;
+  double mass, mu;
   double polynomial[LQ_MAX_SMOOTHING_STEPS];
 } lq_multigrid;
 
@@ -47,7 +47,7 @@ lq_status lq_multigrid_need_memory(const lq_operator *op, double bytes, const ch
 
 /* ---- setup.c ---- */
 
-/* Have a set-up for the operator's present links and mass. */
+/* Have a set-up for the operator's present links, mass and twist. */
 lq_status lq_multigrid_prepare(lq_operator *op);
 
 /* Whether there is one for the present links. */

@@ -121,8 +121,9 @@ lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, 
   multigrid->level[0].system = (lq_system){ .op = op, .form = LQ_FORM_SCALED };
   multigrid->version = op->gauge->version;
   multigrid->mass = op->options.mass;
+  multigrid->mu = op->options.mu;
   lq_multigrid_clear(op);
-  lq_operator_follow_links(op);
+  LQ_TRY(lq_operator_follow_links(op));
   op->multigrid = g_steal_pointer(&multigrid);
   lq_multigrid_log_plan(op, &op->multigrid->plan);
   const lq_status status = adapt(op, g_steal_pointer(&given), rounds);
@@ -175,6 +176,11 @@ static lq_status follow_mass(lq_multigrid *multigrid, double mass) {
 
 lq_status lq_multigrid_prepare(lq_operator *op) {
   if (!lq_multigrid_is_current(op)) return lq_multigrid_setup(op, op->multigrid ? &op->multigrid->plan : NULL);
+  if (op->multigrid->mu != op->options.mu) { /* the blocks keep chirality, so their span suits either sign */
+    lq_field *vectors = NULL;
+    LQ_TRY(lq_multigrid_vectors(op, __func__, &vectors));
+    return lq_multigrid_adopt(op, &op->multigrid->plan, vectors, 0);
+  }
   LQ_TRY(lq_operator_need_inverse(op));
   const lq_status status = follow_mass(op->multigrid, op->options.mass);
   if (status != LQ_OK) lq_multigrid_clear(op);

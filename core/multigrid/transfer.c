@@ -159,4 +159,4 @@ void lq_transfer_free(lq_transfer *transfer) {
   g_free(transfer);
 }
 
-const int *lq_transfer_block(const lq_transfer *transfer) { return transfer->block; }
+const int *lq_transfer_block(const lq_transfer *transfer) { return transfer ? transfer->block : NULL; }

@@ -9,13 +9,14 @@ static lq_status prepare(lq_operator *op, const lq_field *out, const lq_field *i
   }
   if (out == in) return lq_fail(LQ_ERR_ARGUMENT, "%s: the result is also the input; give another field", caller);
   LQ_TRY(lq_operator_accepts(op, may_differ & LQ_ANY_LS && in->shape.ls > out->shape.ls ? in : out, caller));
-  lq_operator_follow_links(op);
+  LQ_TRY(lq_operator_follow_links(op));
   return lq_fields_match(out, in, may_differ, caller);
 }
 
 static lq_status apply_form(lq_operator *op, lq_form form, lq_field *out, const lq_field *in, bool dagger) {
   if (form != LQ_FORM_FULL) LQ_TRY(lq_operator_need_inverse(op));
-  return lq_system_apply(&(lq_system){ .op = op, .form = form }, out, in, dagger, NULL);
+  LQ_TRY(lq_system_apply(&(lq_system){ .op = op, .form = form }, out, in, dagger, NULL));
+  return lq_operator_confine(op, out);
 }
 
 lq_status lq_operator_apply(lq_operator *op, lq_field *out, const lq_field *in, bool dagger) {

@@ -81,9 +81,9 @@ static int wanted_reals(const lq_operator *op, int precision) {
 static lq_status build_distance(lq_operator *op, lq_array out[2], int precision, int reals, int distance,
                                 unsigned faces, double weight) {
   const lq_operator_options *o = &op->options;
-  lq_link_recipe recipe = { .representation = o->representation,
-                            .distance = distance,
-                            .staggered = op->shape.spins == 1 };
+  lq_link_recipe recipe = {
+    .representation = o->representation, .distance = distance, .staggered = op->shape.spins == 1, .open = op->confined
+  };
   /* The forward links of staggered quarks change sign, so that they too have M = A - H / 2. */
   for (int face = 0; face < 8; face++)
     if (faces >> face & 1) recipe.weight[face] = recipe.staggered && face % 2 == 0 ? -weight : weight;

@@ -15,8 +15,9 @@ static lq_status need_source(lq_operator *op, lq_sites parity) {
   lq_array *source = &op->clover_source[parity];
   if (source->buffer) return LQ_OK;
   LQ_TRY(new_clover(op, source, parity, 64));
-  const lq_status status = LQ_RUN(clover_build, .out = source, .gauge = op->gauge, .weight = -op->options.csw / 2,
-                                  .over.flops = 6 * 12 * LQ_MATRIX_FLOPS);
+  const lq_status status =
+    LQ_RUN(clover_build, .out = source, .gauge = op->gauge, .weight = -op->options.csw / 2, .open = op->confined,
+           .boundary = op->options.cf - 1, .over.flops = 6 * 12 * LQ_MATRIX_FLOPS);
   if (status != LQ_OK) lq_array_clear(source);
   return status;
 }
@@ -28,7 +29,9 @@ static lq_status derive(lq_operator *op, lq_array *out, lq_local which, lq_sites
   LQ_TRY(which == LQ_LOCAL ? LQ_RUN(clover_combine, .out = out, .in = source, .factor = 1, .over.count = 2)
                            : LQ_ENQUEUE(clover_invert, .out = out, .in = source, .diagonal = op->diagonal,
                                         .twist = op->options.mu, .largest = largest, .over.count = 2));
-  if (MAX(largest[0], largest[1]) > LQ_LARGEST_INVERSE) op->invertible = -1;
+  const double entry = MAX(largest[0], largest[1]); /* with a twist, of the inverse's square */
+  op->largest_inverse = MAX(op->largest_inverse, op->options.mu != 0 ? sqrt(entry) : entry);
+  if (entry > LQ_LARGEST_INVERSE) op->invertible = -1;
   return lq_array_move(out, op->backend);
 }
 

@@ -57,7 +57,7 @@ lq_status lq_operator_new(lq_gauge *gauge, const lq_operator_options *options, l
   op->gauge = lq_gauge_ref(gauge);
   op->lattice = gauge->lattice;
   op->backend = &gauge->lattice->context->backend;
-  op->version = gauge->version;
+  if (given.cf == 0) op->options.cf = 1;
   describe(op);
   LQ_TRY(check_backend_and_size(op));
   *out = g_steal_pointer(&op);
@@ -68,6 +68,7 @@ static void forget_mass(lq_operator *op) {
   for (int i = 0; i < 2 * LQ_PRECISIONS; i++) lq_array_clear(&op->inverse[i / 2][i % 2]);
   lq_fifth_forget(op);
   op->invertible = 0;
+  op->largest_inverse = 0;
 }
 
 static void forget_links(lq_operator *op) {
@@ -80,9 +81,12 @@ static void forget_links(lq_operator *op) {
   g_clear_pointer(&op->naik, lq_gauge_free);
 }
 
-void lq_operator_follow_links(lq_operator *op) {
-  if (op->version != op->gauge->version) forget_links(op);
+lq_status lq_operator_follow_links(lq_operator *op) {
+  if (op->version == op->gauge->version) return LQ_OK;
+  forget_links(op);
+  LQ_TRY(lq_operator_find_boundary(op));
   op->version = op->gauge->version;
+  return LQ_OK;
 }
 
 void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {

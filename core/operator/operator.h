@@ -23,6 +23,7 @@ struct lq_operator {
   lq_field_shape shape;
   double phase[4][2];
   double diagonal;   /* of A; of the Wilson kernel for domain-wall quarks */
+  bool confined;     /* quarks vanish on the two outer slices of an open field */
   bool clover_given; /* clover_source is the application's, and does not follow the links */
 
   /* Derived data, each made when first needed. */
@@ -34,6 +35,7 @@ struct lq_operator {
   lq_array clover[LQ_PRECISIONS][2];  /* without the diagonal; the 64-bit one may be clover_source itself */
   lq_array inverse[LQ_PRECISIONS][2]; /* see clover_invert in kernels/clover_term.h */
   int invertible;                     /* whether A is: 1, -1, or 0 if not known yet */
+  double largest_inverse;             /* of the entries of a clover term's A^-1, once `invertible` is known */
   struct lq_fifth_matrix *matrices;   /* see fifth.c */
   lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
   struct lq_multigrid *multigrid; /* follows the links and the mass on its own */
@@ -46,7 +48,11 @@ static inline bool lq_action_is_staggered(lq_action action) {
   return action == LQ_STAGGERED || action == LQ_ASQTAD || action == LQ_HISQ;
 }
 static inline bool lq_action_has_long_links(lq_action action) { return action == LQ_ASQTAD || action == LQ_HISQ; }
-static inline bool lq_operator_has_clover(const lq_operator *op) { return op->options.csw != 0 || op->clover_given; }
+static inline bool lq_action_is_wilson_type(lq_action action) { return action <= LQ_TWISTED_MASS; }
+/* The boundary's improvement is a part of the clover term. */
+static inline bool lq_operator_has_clover(const lq_operator *op) {
+  return op->options.csw != 0 || op->clover_given || (op->confined && op->options.cf != 1);
+}
 static inline lq_sites lq_other_parity(lq_sites parity) {
   return parity == LQ_SITES_EVEN ? LQ_SITES_ODD : LQ_SITES_EVEN;
 }
@@ -54,7 +60,7 @@ static inline lq_sites lq_other_parity(lq_sites parity) {
 /* ---- operator.c ---- */
 
 /* Forget what was derived from links that have changed since. Every public call starts with this. */
-void lq_operator_follow_links(lq_operator *op);
+lq_status lq_operator_follow_links(lq_operator *op);
 
 /* Take over a clover term for both parities, leaving @p term empty; or with NULL go back to the operator's own. */
 void lq_operator_take_clover(lq_operator *op, lq_array term[2]);
@@ -65,6 +71,16 @@ lq_status lq_operator_accepts(const lq_operator *op, const lq_field *field, cons
 /* A one-parity field like @p model that the operator keeps. The last index is the hop's own. */
 lq_status lq_operator_scratch(lq_operator *op, const lq_field *model, lq_sites parity, int index, lq_field **out);
 void lq_operator_drop_scratch(lq_operator *op);
+
+/* ---- boundary.c ---- */
+
+/* Set `confined` from the links, and refuse an action that does not suit their boundaries. */
+lq_status lq_operator_find_boundary(lq_operator *op);
+
+/* Clear a field where quarks vanish. Or where that is anywhere, point *field to a cleared copy, which the caller frees.
+ */
+lq_status lq_operator_confine(const lq_operator *op, lq_field *field);
+lq_status lq_operator_confined(const lq_operator *op, const lq_field **field, lq_field **copy);
 
 /* ---- links.c ---- */
 

@@ -17,6 +17,7 @@ static lq_status check_numbers(const lq_operator_options *o) {
     { "mass", o->mass, true },
     { "csw", o->csw, action == LQ_CLOVER || action == LQ_TWISTED_MASS },
     { "mu", o->mu, action == LQ_TWISTED_MASS },
+    { "cf", o->cf, lq_action_is_wilson_type(action) },
     { "m5", o->m5, five },
     { "ls", o->ls, five },
     { "b", o->b, action == LQ_MOBIUS },
@@ -33,11 +34,17 @@ static lq_status check_numbers(const lq_operator_options *o) {
     if (numbers[i].value != 0 && !numbers[i].taken)
       return lq_fail(LQ_ERR_ARGUMENT, "the %s action has no %s; leave it out", action_names[action], numbers[i].name);
   }
+  if (o->cf < 0) return lq_fail(LQ_ERR_ARGUMENT, "cf is %g; give a positive number, such as 1", o->cf);
   return o->u0 < 0 ? lq_fail(LQ_ERR_ARGUMENT, "u0 is %g; give a positive number", o->u0) : LQ_OK;
 }
 
 static lq_status check_fifth_dimension(const lq_operator_options *o) {
   if (o->ls < 1 || o->ls > LQ_MAX_LS) return lq_fail(LQ_ERR_ARGUMENT, "ls is %d; give 1 to %d", o->ls, LQ_MAX_LS);
+  if (o->m5 <= 0)
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "m5 is %g, which binds no quark to the walls; give the height with a plus sign, such as 1.8, where "
+                   "QUDA has a minus",
+                   o->m5);
   if (o->action == LQ_MOBIUS && o->b == 0 && o->c == 0)
     return lq_fail(LQ_ERR_ARGUMENT, "the mobius action has b = c = 0; give them, such as 1.5 and 0.5");
   for (long s = 0; s < o->ls && o->omega; s++) {
@@ -56,6 +63,8 @@ static lq_status check_combination(const lq_operator_options *o) {
     return lq_fail(LQ_ERR_UNSUPPORTED,
                    "the %s action supports only the fundamental representation; the others need the wilson action",
                    action);
+  if (o->cf != 0 && o->cf != 1 && (o->representation == LQ_ADJOINT || o->representation == LQ_SYMMETRIC))
+    return lq_fail(LQ_ERR_UNSUPPORTED, "cf is for representations of three colours; leave it out");
   if (o->gparity > 7) return lq_fail(LQ_ERR_ARGUMENT, "G-parity is for the directions x, y and z only");
   if (o->gparity && o->action != LQ_WILSON && !lq_action_is_5d(o->action))
     return lq_fail(LQ_ERR_UNSUPPORTED,

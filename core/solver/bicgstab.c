@@ -41,6 +41,4 @@ static lq_status step(lq_krylov *k) {
   return LQ_PASS(s, .update = { LQ_SET(w[P], LQ_PLUS(r), LQ_TIMES(BETA, w[P]), LQ_MINUS_TIMES(BETA_OMEGA, w[V])) });
 }
 
-const lq_krylov_method lq_bicgstab = {
-  .fields = FIELDS, .may_stall = true, .start = start, .resume = resume, .step = step
-};
+const lq_krylov_method lq_bicgstab = { .fields = FIELDS, .start = start, .resume = resume, .step = step };

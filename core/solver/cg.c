@@ -52,5 +52,5 @@ static lq_status step(lq_krylov *k) {
 }
 
 const lq_krylov_method lq_cg = {
-  .fields = FIELDS, .needs_adjoint = needs_adjoint, .start = start, .resume = resume, .step = step
+  .fields = FIELDS, .finite = true, .needs_adjoint = needs_adjoint, .start = start, .resume = resume, .step = step
 };

@@ -161,6 +161,7 @@ static lq_status review(outer *s, int steps, int *left, const char **trouble) {
   const lq_problem *p = s->problem;
   const int patience = s->gcr.preconditioner.apply ? 30 : 400;
   double done = 1;
+  double fall = 0;
   LQ_TRY(lq_registers_fetch(s->gcr.registers, LQ_RR, LQ_GOAL));
   *left = p->max_iterations;
   for (int v = 0; v < s->gcr.registers->batch; v++) {
@@ -168,14 +169,14 @@ static lq_status review(outer *s, int steps, int *left, const char **trouble) {
     p->iterations[v] = (int)value(&s->gcr, LQ_STEPS, v);
     if (!isfinite(rr)) *trouble = "broke down";
     if (rr > p->goal[v]) done = fmin(done, log(s->first[v] / rr) / log(s->first[v] / p->goal[v]));
+    if (isfinite(p->goal[v])) fall = fmax(fall, rr / s->first[v]);
     if (!unfinished(&s->gcr, v)) continue;
     *left = MIN(*left, p->max_iterations - p->iterations[v]);
     if (steps == 0 || steps % patience != 0) continue;
     if (rr > 0.8 * s->mark[v] && !*trouble) *trouble = "stalled";
     s->mark[v] = rr;
   }
-  return lq_progress(p->c->lattice->context, "solving",
-                     p->done_before + MAX(done, 0) * (p->done_after - p->done_before));
+  return lq_problem_progress(p, done, sqrt(fall));
 }
 
 lq_status lq_gcr_run(const lq_problem *problem, lq_map preconditioner, const char **trouble) {

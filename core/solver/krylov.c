@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_STRIKES = 3, PATIENCE = 400, FIRST_LOOK = 40 };
+enum { MOST_STRIKES = 3, PATIENCE = 400, CG_PATIENCE_PER_SITE = 6, FIRST_LOOK = 40 };
 
 const char lq_too_slow[] = "was too slow";
 
@@ -136,6 +136,14 @@ static lq_status update(run *s) {
   return drifted ? s->method->start(&s->k) : s->method->resume(&s->k);
 }
 
+/* How many steps the residual may fail to fall. That of CG first rises for a smooth source, for a number of steps that
+ * grows as the lowest eigenvalues shrink, and so at most as the volume does. */
+static double patience(const run *s) {
+  const lq_field *c = s->k.problem->c;
+  return PATIENCE +
+         (s->method->finite ? CG_PATIENCE_PER_SITE * lq_global_volume(&c->lattice->geometry) * c->shape.ls : 0);
+}
+
 /* Look at the iterated residuals. */
 static bool wants_update(run *s) {
   const lq_problem *p = s->k.problem;
@@ -153,7 +161,7 @@ static bool wants_update(run *s) {
       h->best = rr;
       h->best_step = p->iterations[v];
     }
-    if (s->method->may_stall && p->iterations[v] - h->best_step > PATIENCE + h->best_step / 2) s->trouble = "stalled";
+    if (p->iterations[v] - h->best_step > patience(s) + 0.5 * h->best_step) s->trouble = "stalled";
     running = true;
     h->largest = MAX(h->largest, rr);
     fallen |= rr < fall * h->largest;
@@ -180,10 +188,18 @@ static double share_done(const run *s) {
   return done;
 }
 
+lq_status lq_problem_progress(const lq_problem *problem, double done, double factor) {
+  char task[64];
+  g_snprintf(task, sizeof task, "solving: residual %.1e", problem->residual_before * factor);
+  return lq_progress(problem->c->lattice->context, task,
+                     problem->done_before + MAX(done, 0) * (1 - problem->done_before));
+}
+
 static lq_status report_progress(const run *s) {
-  const lq_problem *p = s->k.problem;
-  return lq_progress(p->c->lattice->context, "solving",
-                     p->done_before + share_done(s) * (p->done_after - p->done_before));
+  double fall = 0;
+  for (int v = 0; v < s->k.registers->batch; v++)
+    if (isfinite(s->k.problem->goal[v])) fall = fmax(fall, s->vector[v].iterated / s->vector[v].first);
+  return lq_problem_progress(s->k.problem, share_done(s), sqrt(fall));
 }
 
 /* Each time that the steps have doubled, extrapolate from their second half: the first ones flatter a method. */

@@ -18,7 +18,7 @@ typedef struct lq_problem {
   int *iterations;    /* each vector's count, which goes up */
   int max_iterations;
   int patience; /* unless 0, give up with lq_too_slow once more iterations than this seem to be left */
-  double done_before, done_after; /* for the progress callback */
+  double done_before, residual_before; /* for the progress callback: the share of the work, and the worst residual */
 } lq_problem;
 
 /* Registers. A vector whose LQ_ACTIVE is 0 must stay put. */
@@ -51,7 +51,7 @@ typedef struct lq_krylov {
 
 typedef struct lq_krylov_method {
   int fields;
-  bool may_stall; /* its residual can stop falling for good */
+  bool finite; /* it ends within as many steps as there are unknowns, but its residual may not fall for long before */
   /* Whether the correction to y is A^+ x and not x. May be NULL for no. */
   bool (*needs_adjoint)(const lq_problem *problem);
   /* Set r from true_r, and start the recurrences. */
@@ -69,6 +69,9 @@ extern const lq_krylov_method lq_cg, lq_bicgstab;
 /* @p trouble gets NULL if each vector reached its goal or its iterations ran out, and else what went wrong. Either way
  * y is then finite and, as far as is known, no worse than zero. */
 lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *problem, const char **trouble);
+
+/* Tell the progress callback that @p done of the problem is, and that its worst residual has fallen by @p factor. */
+lq_status lq_problem_progress(const lq_problem *problem, double done, double factor);
 
 /* out = (the problem's matrix) in, with @p between as work space if it is squared. */
 lq_status lq_problem_apply(const lq_problem *problem, bool exact, lq_field *out, const lq_field *in, lq_field *between,

@@ -2,11 +2,20 @@
 
 #include "core/multigrid/multigrid.h"
 #include "core/solver/normalise.h"
+#include "core/solver/tails.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { SCALE = 1, NORM, UNSCALE, REGISTERS };
 enum { MOST_ROUNDS = 40 };
+
+/* Beyond this entry of a clover term's inverse, where sound fields have less than 1, the even-odd system is far worse
+ * conditioned than the full one. */
+static const double largest_useful_inverse = 20;
+
+/* A solve that stalls below this residual has met the rounding of doubles, and one above it a singular matrix. */
+static const double rounding_residual = 1e-11;
 
 typedef struct state {
   const lq_task *task;
@@ -14,7 +23,13 @@ typedef struct state {
   lq_registers *registers;
   lq_field *r; /* scaled */
   int batch;
-  double *source, *residual, *goal; /* squared norms, scaled */
+  double *scale;
+  double *source, *residual;    /* squared norms, scaled */
+  double *left, *wanted, *goal; /* of r as the next correction gets it, and as that should leave it in two forms */
+  double distance;              /* the worst share of its source that the next correction is for; 0 if there is none */
+  lq_tails tails;
+  bool whole; /* without even-odd preconditioning */
+  lq_stop stop;
   int *iterations;
   lq_method method;
   int precision;
@@ -25,7 +40,8 @@ typedef struct state {
 static void state_clear(state *s) {
   lq_registers_free(s->registers);
   lq_field_free(s->r);
-  g_free(s->source);
+  g_free(s->scale);
+  lq_tails_clear(&s->tails);
   g_free(s->iterations);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(state, state_clear)
@@ -44,11 +60,26 @@ static lq_status measure(state *s) {
   return LQ_OK;
 }
 
+static bool has_tail_rules(const state *s) {
+  return s->task->options.slice_tolerance > 0 || s->task->options.heavy_quark_tolerance > 0;
+}
+
+static lq_status begin_tails(state *s) {
+  const lq_task *task = s->task;
+  const lq_operator *op = task->system.op;
+  const double mass = op->options.ls ? 1 : fmax(1, hypot(op->options.mass, op->options.mu));
+  s->tails = (lq_tails){ .slice_tolerance = task->options.slice_tolerance,
+                         .heavy_quark_tolerance = task->options.heavy_quark_tolerance,
+                         .diagonal = task->squared ? mass * mass + task->shift : mass,
+                         .rounding = task->squared ? 4e-13 : 4e-14 };
+  return lq_tails_init(&s->tails, task->b, s->scale, s->source);
+}
+
 static lq_status begin(state *s) {
   const lq_task *task = s->task;
-  LQ_TRY(LQ_NEW(s->context, s->source, 3 * (size_t)s->batch));
-  s->residual = s->source + s->batch;
-  s->goal = s->residual + s->batch;
+  double **const arrays[] = { &s->scale, &s->source, &s->residual, &s->left, &s->wanted, &s->goal };
+  LQ_TRY(LQ_NEW(s->context, s->scale, G_N_ELEMENTS(arrays) * (size_t)s->batch));
+  for (size_t i = 1; i < G_N_ELEMENTS(arrays); i++) *arrays[i] = s->scale + i * (size_t)s->batch;
   LQ_TRY(LQ_NEW(s->context, s->iterations, (size_t)s->batch));
   LQ_TRY(lq_registers_new(task->b->backend, REGISTERS, s->batch, &s->registers));
   LQ_TRY(lq_field_new_like(task->b, &s->r));
@@ -57,11 +88,13 @@ static lq_status begin(state *s) {
     s->residual[v] = s->source[v];
     s->iterations[v] = task->iterations_before;
     lq_register(s->registers, NORM)[v] = s->source[v] > 0;
-    lq_register(s->registers, UNSCALE)[v] = s->source[v] > 0 ? 1 / creal(lq_register(s->registers, SCALE)[v]) : 0;
+    s->scale[v] = creal(lq_register(s->registers, SCALE)[v]);
   }
-  LQ_TRY(lq_registers_send(s->registers, NORM, UNSCALE));
+  LQ_TRY(lq_registers_send(s->registers, NORM, NORM));
+  if (has_tail_rules(s)) LQ_TRY(begin_tails(s));
   if (!task->options.use_guess) return lq_field_zero(task->x);
   LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_TIMES(NORM, task->x)) })); /* a zero source gets zero */
+  LQ_TRY(lq_operator_confine(task->system.op, task->x));
   return measure(s);
 }
 
@@ -81,19 +114,21 @@ static int most_iterations(const state *s) {
   return most;
 }
 
-static lq_status choose_form(const state *s, lq_form *form) {
+static lq_status choose_form(state *s, lq_form *form) {
   lq_operator *op = s->task->system.op;
   bool invertible = false;
   *form = s->task->system.form;
   if (s->task->squared) return LQ_OK;
   LQ_TRY(lq_operator_invertible(op, &invertible));
+  invertible &= s->method == LQ_METHOD_MULTIGRID || op->largest_inverse <= largest_useful_inverse;
   if (!invertible)
     lq_log_once(s->context, LQ_LOG_INFO,
-                "the site-local term is singular, so the solver does without even-odd preconditioning");
+                "the site-local term is singular or nearly so, and the solver does without even-odd preconditioning");
+  s->whole |= !invertible;
   /* The scaled form is the better conditioned, unless A is the same number everywhere. CG then saves the pass that its
    * adjoint costs. */
   const bool uniform = !op->options.ls && !lq_operator_has_clover(op);
-  if (invertible) *form = uniform && s->method == LQ_METHOD_CG ? LQ_FORM_SCHUR : LQ_FORM_SCALED;
+  if (!s->whole) *form = uniform && s->method == LQ_METHOD_CG ? LQ_FORM_SCHUR : LQ_FORM_SCALED;
   return LQ_OK;
 }
 
@@ -101,19 +136,55 @@ static lq_status choose_form(const state *s, lq_form *form) {
  * not enough, another round follows. */
 static void set_goals(state *s, const lq_system *system) {
   const lq_operator *op = system->op;
-  const double tolerance = s->task->options.tolerance;
   const double size2 = op->diagonal * op->diagonal + op->options.mu * op->options.mu;
   const double factor = system->form == LQ_FORM_SCALED && !op->options.ls
                           ? (lq_operator_has_clover(op) ? 0.7 : 0.95) / MAX(size2, lq_operator_has_clover(op))
                           : 0.95;
-  for (int v = 0; v < s->batch; v++) {
-    const double wanted = tolerance * tolerance * s->source[v];
-    s->goal[v] = s->residual[v] <= wanted ? INFINITY : factor * MIN(wanted, s->residual[v] / 4);
-  }
+  for (int v = 0; v < s->batch; v++)
+    s->goal[v] = s->left[v] <= s->wanted[v] ? INFINITY : factor * MIN(s->wanted[v], s->left[v] / 4);
 }
 
+/* Leave in r only what the tails still need, and bring that back to the size of the source. */
+static lq_status aim_at_tails(state *s) {
+  double complex *factor = lq_register(s->registers, UNSCALE);
+  LQ_TRY(lq_tails_focus(&s->tails, s->r, s->task->x, s->wanted));
+  LQ_TRY(LQ_PASS(s->registers, .dot = { LQ_DOT(NORM, s->r, s->r) }));
+  LQ_TRY(lq_registers_fetch(s->registers, NORM, NORM));
+  s->distance = DBL_MIN;
+  for (int v = 0; v < s->batch; v++) {
+    const double left = creal(lq_register(s->registers, NORM)[v]);
+    const double raise = left > 0 ? ldexp(1, (ilogb(s->source[v]) - ilogb(left)) / 2) : 0;
+    if (left > 0) s->distance = fmax(s->distance, sqrt(left) / sqrt(s->source[v]));
+    factor[v] = raise;
+    s->left[v] = left * raise * raise;
+    s->wanted[v] = s->left[v] * fmin(s->wanted[v] * s->wanted[v], 0.25);
+  }
+  LQ_TRY(lq_registers_send(s->registers, UNSCALE, UNSCALE));
+  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(s->r, LQ_TIMES(UNSCALE, s->r)) }));
+  for (int v = 0; v < s->batch; v++) factor[v] = s->left[v] > 0 ? 1 / creal(factor[v]) / s->scale[v] : 0;
+  return lq_registers_send(s->registers, UNSCALE, UNSCALE);
+}
+
+/* From a fresh residual, find what the next correction is for: the tolerance, then the tails, or nothing. */
+static lq_status aim(state *s) {
+  const double tolerance = s->task->options.tolerance;
+  s->distance = worst_residual(s);
+  if (s->distance <= tolerance) {
+    s->distance = 0;
+    if (has_tail_rules(s)) LQ_TRY(lq_tails_measure(&s->tails, s->r, s->task->x));
+    return has_tail_rules(s) && !s->tails.met ? aim_at_tails(s) : LQ_OK;
+  }
+  for (int v = 0; v < s->batch; v++) {
+    s->left[v] = s->residual[v];
+    s->wanted[v] = tolerance * tolerance * s->source[v];
+    lq_register(s->registers, UNSCALE)[v] = s->source[v] > 0 ? 1 / s->scale[v] : 0;
+  }
+  return lq_registers_send(s->registers, UNSCALE, UNSCALE);
+}
+
+/* How deep the tails go is not known, so their rounds show as the last of the work. */
 static double share_done(const state *s) {
-  return CLAMP(log(MAX(worst_residual(s), 1e-300)) / log(s->task->options.tolerance), 0, 1);
+  return CLAMP(log(MAX(s->distance, 1e-300)) / log(s->task->options.tolerance), 0, 0.99);
 }
 
 static bool uses_gcr(lq_method method) { return method == LQ_METHOD_GCR || method == LQ_METHOD_MULTIGRID; }
@@ -149,10 +220,11 @@ static lq_status correct(state *s, const char **trouble) {
                                .max_iterations = task->options.max_iterations,
                                .patience = s->probing ? lq_multigrid_break_even(s->batch) : 0,
                                .done_before = share_done(s),
-                               .done_after = 1 };
+                               .residual_before = s->distance };
   LQ_TRY(run_method(s, &problem, trouble));
   if (reduced) LQ_TRY(lq_system_expand(&exact, s->r, y));
-  return LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_PLUS(task->x), LQ_TIMES(UNSCALE, reduced ? s->r : y)) });
+  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_PLUS(task->x), LQ_TIMES(UNSCALE, reduced ? s->r : y)) }));
+  return lq_operator_confine(exact.op, task->x);
 }
 
 static lq_method krylov_choice(const lq_operator *op) {
@@ -207,58 +279,92 @@ static bool retreat(state *s, const char *trouble) {
   const bool has_32 = s->task->b->backend->info.capabilities & LQ_CAN_32_BITS;
   const lq_method method = s->method;
   const int precision = s->precision;
+  const bool whole = s->whole;
   if (automatic && method == LQ_METHOD_MULTIGRID)
     s->method = krylov_choice(s->task->system.op);
   else if (automatic && method != LQ_METHOD_CG && precision > 16)
     s->method = LQ_METHOD_CG;
   else if (precision < 64 && (automatic || !options->inner_precision))
     s->precision = precision == 16 && has_32 ? 32 : 64;
+  else if (!s->whole && !s->task->squared && method != LQ_METHOD_MULTIGRID && worst_residual(s) > rounding_residual)
+    s->whole = true;
   else
     return false;
   lq_log(s->context, LQ_LOG_INFO,
-         "%s in %d bits %s at a residual of %.1e after %d iterations; changing to %s in %d bits",
+         "%s in %d bits %s at a residual of %.1e after %d iterations; changing to %s in %d bits%s",
          lq_method_name(method), precision, trouble, worst_residual(s), most_iterations(s), lq_method_name(s->method),
-         s->precision);
+         s->precision, s->whole == whole ? "" : ", without even-odd preconditioning");
   return true;
+}
+
+/* A backend that only compiles gets the calls of one correction by each method, and those of the tails. */
+static lq_status rehearse(state *s) {
+  const char *ignored = NULL;
+  LQ_TRY(correct(s, &ignored));
+  if (s->probing) LQ_TRY(take_multigrid(s));
+  if (s->probing) LQ_TRY(correct(s, &ignored));
+  LQ_TRY(measure(s));
+  if (!has_tail_rules(s)) return LQ_OK;
+  LQ_TRY(lq_tails_measure(&s->tails, s->r, s->task->x));
+  return aim_at_tails(s);
+}
+
+/* What has not been reached. */
+static const char *describe_gap(const state *s, char *text, size_t size) {
+  const lq_solve_options *o = &s->task->options;
+  const bool global = worst_residual(s) > o->tolerance;
+  const bool slices = s->tails.slice_residual > o->slice_tolerance;
+  g_snprintf(text, size, "the %s is %.3g after %d iterations, and the tolerance %.3g",
+             global   ? "residual"
+             : slices ? "residual on the farthest time slices"
+                      : "heavy-quark residual",
+             global   ? worst_residual(s)
+             : slices ? s->tails.slice_residual
+                      : s->tails.heavy_quark_residual,
+             most_iterations(s),
+             global   ? o->tolerance
+             : slices ? o->slice_tolerance
+                      : o->heavy_quark_tolerance);
+  return text;
+}
+
+/* @p trouble is NULL if the iterations have run out. */
+static lq_status give_up(state *s, const char *trouble) {
+  const lq_solve_options *o = &s->task->options;
+  char gap[160];
+  s->stop = !isfinite(s->distance) ? LQ_STOP_NOT_FINITE : trouble ? LQ_STOP_STALL : LQ_STOP_LIMIT;
+  if (s->stop == LQ_STOP_NOT_FINITE)
+    return lq_fail(LQ_ERR_CONVERGENCE,
+                   "the residual is not a number; check the initial guess and the operator's parameters");
+  if (!trouble)
+    return lq_fail(LQ_ERR_CONVERGENCE, "not converged: %s; allow more iterations", describe_gap(s, gap, sizeof gap));
+  const char *cure = worst_residual(s) <= rounding_residual ? "rounding allows no less, so raise the tolerance"
+                     : o->method == LQ_METHOD_AUTO
+                       ? "the operator is singular or nearly so, so change the mass or the boundary"
+                       : "use the auto solver, or if the operator is singular, change the mass";
+  return lq_fail(LQ_ERR_CONVERGENCE, "not converged: %s in %d bits %s: %s; %s", lq_method_name(s->method), s->precision,
+                 trouble, describe_gap(s, gap, sizeof gap), cure);
 }
 
 static lq_status iterate(state *s) {
   const lq_solve_options *options = &s->task->options;
-  if (s->task->b->backend->info.rehearsal) {
-    const char *ignored = NULL;
-    LQ_TRY(correct(s, &ignored));
-    if (s->probing) LQ_TRY(take_multigrid(s));
-    if (s->probing) LQ_TRY(correct(s, &ignored));
-    return measure(s);
-  }
-  for (int round = 0; !(worst_residual(s) <= options->tolerance); round++) {
-    const double before = worst_residual(s);
-    if (!isfinite(before))
-      return lq_fail(LQ_ERR_CONVERGENCE,
-                     "the residual is not a number; check the initial guess and the operator's parameters");
-    if (most_iterations(s) >= options->max_iterations)
-      return lq_fail(
-        LQ_ERR_CONVERGENCE,
-        "not converged: the residual is %.3g after %d iterations, and the tolerance %.3g; allow more iterations",
-        before, most_iterations(s), options->tolerance);
+  if (s->task->b->backend->info.rehearsal) return rehearse(s);
+  LQ_TRY(aim(s));
+  for (int round = 0; s->distance != 0; round++) {
+    const double before = s->distance;
+    if (!isfinite(before) || most_iterations(s) >= options->max_iterations) return give_up(s, NULL);
     const char *trouble = NULL;
     LQ_TRY(correct(s, &trouble));
     LQ_TRY(measure(s));
-    if (trouble == lq_too_slow && worst_residual(s) > options->tolerance) {
+    LQ_TRY(aim(s));
+    if (trouble == lq_too_slow && s->distance != 0) {
       LQ_TRY(end_probe(s));
       continue;
     }
-    const bool gained = worst_residual(s) < 0.7 * before && round < MOST_ROUNDS;
-    if (worst_residual(s) <= options->tolerance || most_iterations(s) >= options->max_iterations ||
-        (gained && !trouble))
-      continue;
+    const bool gained = s->distance < 0.7 * before && (round < MOST_ROUNDS || before <= options->tolerance);
+    if (s->distance == 0 || most_iterations(s) >= options->max_iterations || (gained && !trouble)) continue;
     if (!trouble) trouble = "gained nothing";
-    if (!retreat(s, trouble) && !gained)
-      return lq_fail(
-        LQ_ERR_CONVERGENCE,
-        "not converged: %s in %d bits %s at a residual of %.3g after %d iterations; raise the tolerance (%.3g)%s",
-        lq_method_name(s->method), s->precision, trouble, worst_residual(s), most_iterations(s), options->tolerance,
-        options->method == LQ_METHOD_AUTO ? "" : " or use the auto solver");
+    if (!retreat(s, trouble) && !gained) return give_up(s, trouble);
   }
   return LQ_OK;
 }
@@ -276,6 +382,9 @@ lq_status lq_refine(const lq_task *task, lq_solve_result *result) {
   result->setup_seconds += s.setup_seconds;
   result->residual = worst_residual(&s);
   result->iterations = most_iterations(&s);
+  result->slice_residual = s.tails.slice_residual;
+  result->heavy_quark_residual = s.tails.heavy_quark_residual;
+  result->stop = s.stop;
   result->method = s.method;
   result->inner_precision = s.precision;
   return status;

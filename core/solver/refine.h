@@ -5,6 +5,8 @@
 
 #include "core/solver/krylov.h"
 
+#define LQ_DEFAULT_TOLERANCE 1e-10
+
 typedef struct lq_task {
   lq_system system; /* the matrix of the true residual */
   bool squared;     /* as in lq_problem */

@@ -115,7 +115,8 @@ static lq_status solve_together(const lq_task *task, lq_field *const *x, const d
       worst = fmax(worst, creal(lq_register(s.registers, LQ_RR)[v]) / creal(lq_register(s.registers, LQ_GOAL)[v]));
       *iterations = MAX(*iterations, (int)creal(lq_register(s.registers, LQ_STEPS)[v]));
     }
-    LQ_TRY(lq_progress(task->b->lattice->context, "solving", 1 + log(MAX(worst, 1)) / (2 * log(tolerance))));
+    const lq_problem shown = { .c = task->b, .residual_before = tolerance };
+    LQ_TRY(lq_problem_progress(&shown, 1 + log(MAX(worst, 1)) / (2 * log(tolerance)), sqrt(worst)));
   }
   for (int v = 0; v < s.registers->batch; v++) {
     double complex *scale = lq_register(s.registers, SCALE) + v;
@@ -161,16 +162,21 @@ lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *sh
   LQ_TRY(LQ_WRITE_STRUCT(result, &all));
   LQ_TRY(check_shifts(&task, x, shifts, count, options));
   const double start = lq_now();
+  g_autoptr(lq_field) confined = NULL;
+  LQ_TRY(lq_operator_confined(op, &task.b, &confined));
   lq_status status = solve_together(&task, x, shifts, count, &task.iterations_before);
   task.options.use_guess = true;
   for (int i = 0; i < count && (status == LQ_OK || status == LQ_ERR_CONVERGENCE); i++) {
-    const double worst = all.residual;
+    const lq_solve_result before = all;
     task.x = x[i];
     task.shift = shifts[i];
     const lq_status refined = lq_refine(&task, &all);
     if (refined != LQ_OK) status = lq_fail(refined, "shift %g: %s", shifts[i], lq_last_error());
     if (residuals) residuals[i] = all.residual;
-    if (isnan(worst) || worst > all.residual) all.residual = worst;
+    if (isnan(before.residual) || before.residual > all.residual) all.residual = before.residual;
+    all.slice_residual = MAX(all.slice_residual, before.slice_residual);
+    all.heavy_quark_residual = MAX(all.heavy_quark_residual, before.heavy_quark_residual);
+    if (all.stop == LQ_STOP_CONVERGED) all.stop = before.stop;
     task.iterations_before = all.iterations;
   }
   all.solve_seconds = lq_now() - start;

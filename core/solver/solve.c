@@ -2,6 +2,8 @@
 #include "core/multigrid/multigrid.h"
 #include "core/solver/refine.h"
 
+#include <math.h>
+
 const char *lq_method_name(lq_method method) {
   static const char *const names[] = { "auto", "cg", "bicgstab", "gcr", "multigrid" };
   return (unsigned)method < G_N_ELEMENTS(names) ? names[method] : NULL;
@@ -10,7 +12,7 @@ const char *lq_method_name(lq_method method) {
 static lq_status read_options(const lq_operator *op, const lq_solve_options *given, lq_solve_options *options) {
   LQ_TRY(LQ_READ_STRUCT(options, given));
   const int precision = options->inner_precision;
-  if (options->tolerance == 0) options->tolerance = 1e-10;
+  if (options->tolerance == 0) options->tolerance = LQ_DEFAULT_TOLERANCE;
   if (options->max_iterations == 0) options->max_iterations = 100000;
   if (!lq_method_name(options->method))
     return lq_fail(LQ_ERR_ARGUMENT, "the solver's method is %d; give an lq_method", options->method);
@@ -18,6 +20,11 @@ static lq_status read_options(const lq_operator *op, const lq_solve_options *giv
     return lq_fail(LQ_ERR_ARGUMENT,
                    "the tolerance is %g; give one below 1, and no smaller than the 1e-16 that doubles can resolve",
                    options->tolerance);
+  if (!(options->slice_tolerance >= 0 && options->heavy_quark_tolerance >= 0) ||
+      !isfinite(options->slice_tolerance + options->heavy_quark_tolerance))
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "slice_tolerance and heavy_quark_tolerance are %g and %g; give positive numbers, or 0",
+                   options->slice_tolerance, options->heavy_quark_tolerance);
   if (options->max_iterations < 0)
     return lq_fail(LQ_ERR_ARGUMENT, "max_iterations is %d; give a positive number", options->max_iterations);
   if (precision != 0 && precision != 64 && precision != 32 && precision != 16)
@@ -35,8 +42,7 @@ lq_status lq_solve_prepare(lq_operator *op, const lq_field *x, const lq_field *b
   if (x == b) return lq_fail(LQ_ERR_ARGUMENT, "%s: the solution is also the source; give another field", caller);
   if (b->shape.precision != 64)
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields have %d bits; give 64", caller, b->shape.precision);
-  lq_operator_follow_links(op);
-  return LQ_OK;
+  return lq_operator_follow_links(op);
 }
 
 /* Build what the operator derives from the links, so that its time is not counted as the solver's. */
@@ -65,6 +71,8 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields have one parity; give all sites", __func__);
 
   const double start = lq_now();
+  g_autoptr(lq_field) confined = NULL;
+  LQ_TRY(lq_operator_confined(op, &task.b, &confined));
   LQ_TRY(set_up(op, &task.options));
   ours.setup_seconds = lq_now() - start;
   const lq_status status = lq_refine(&task, &ours);
@@ -96,6 +104,7 @@ lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int b
     LQ_TRY(lq_multigrid_solve_bytes(op, batch, precision, &fields));
     fields += 16 * reals;
   }
+  if (op->confined) fields += 16 * reals; /* the source, without its outer slices */
   const double link_reals =
     16.0 * shape->colours * shape->colours * (lq_action_has_long_links(op->options.action) ? 3 : 1);
   const double derived =

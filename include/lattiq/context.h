@@ -11,7 +11,8 @@ typedef struct lq_context lq_context;
 /** Gets one line, with no line feed, on rank 0. Without this callback the library says nothing. */
 typedef void (*lq_log_fn)(void *user, lq_log_level level, const char *message);
 
-/** Called on every rank during long work, with @p done from 0 to 1. Returning false on any rank cancels the work. */
+/** Called on every rank during long work, with @p done from 0 to 1. Returning false on any rank cancels the work.
+ *  A colon ends the name of the task, and what follows it changes, as in "solving: residual 3.1e-07". */
 typedef bool (*lq_progress_fn)(void *user, const char *task, double done);
 
 /** The rank, within the context's communicator, that holds the block at these rank-grid coordinates. */

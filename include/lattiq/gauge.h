@@ -26,7 +26,7 @@ LQ_API const lq_geometry *lq_gauge_geometry(const lq_gauge *gauge);
 LQ_API lq_status lq_gauge_copy(lq_gauge *to, const lq_gauge *from);
 
 /** Replace this rank's links, or read them, as doubles: [t][z][y][x][mu][row][column][re, im].
- *  Operators made from the field follow the change. */
+ *  Operators made from the field follow the change. Links that are not finite are refused, and change nothing. */
 LQ_API lq_status lq_gauge_import(lq_gauge *gauge, const double *links);
 LQ_API lq_status lq_gauge_export(const lq_gauge *gauge, double *links);
 

@@ -41,6 +41,9 @@ typedef struct lq_operator_options {
    *  the compression get a wider format, with a log line. A solver's true residual always uses 18. */
   int link_reals;
   int halo_precision; /**< The most bits in which halos travel; never less than half of the field's. */
+  /** On a field with open boundaries, wilson, clover and twisted-mass quarks vanish on the first and the last time
+   *  slice, and the diagonal of the two slices next to them gains cf - 1. Default 1. */
+  double cf;
 } lq_operator_options;
 
 /** Refuse a bad or unsupported combination by name, without needing links. Local to the calling rank. */

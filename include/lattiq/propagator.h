@@ -27,7 +27,7 @@ typedef struct lq_smearing {
 typedef struct lq_propagator_options {
   size_t struct_size;
   lq_source source;
-  int source_at[4];        /**< Times and positions in the correlators count from here. */
+  int source_at[4];        /**< Times and positions in the correlators count from here. See `exact_place`. */
   uint64_t seed;           /**< For LQ_SOURCE_Z2. */
   const char *source_path; /**< For LQ_SOURCE_FILE. */
   lq_smearing source_smearing, sink_smearing;
@@ -35,6 +35,10 @@ typedef struct lq_propagator_options {
   int momentum_count;
   int batch;             /**< The most columns to solve for at once. By default as many as fit the memory. */
   const char *save_path; /**< Write the propagator, before any smearing of the sink, to this file. */
+  /** Without this, a `source_at` of zeros stands for the usual place: where a source file says that its source was,
+   * else the time slice 1 of an open field, else the origin. */
+  bool exact_place;
+  bool no_baryons; /**< Leave them out, and with a twisted mass their second solve. */
 } lq_propagator_options;
 
 typedef struct lq_propagator_result {
@@ -45,13 +49,20 @@ typedef struct lq_propagator_result {
   int inner_precision; /**< And its precision. */
   int batch;           /**< The columns that were solved for at once. */
   double setup_seconds, solve_seconds, contraction_seconds;
+  lq_stop stop;     /**< Why the last solve ended. */
+  int source_at[4]; /**< Where the source was. */
 } lq_propagator_result;
 
 /** Make the sources, solve, and contract. Bad options, a path that cannot be written and a job that cannot fit the
- *  memory fail before any solve. A solve that does not converge gives no correlators. @p result may be NULL. */
+ *  memory fail before any solve. A solve that does not converge gives no correlators. @p result may be NULL.
+ *  Unless @p solve has a `slice_tolerance`, it gets one that makes every time slice accurate. */
 LQ_API lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *options,
                                        const lq_solve_options *solve, lq_correlators **out,
                                        lq_propagator_result *result);
+
+/** The place that these options give a source, on a field that has open boundaries in time or not. */
+LQ_API lq_status lq_propagator_source_place(lq_context *context, const lq_propagator_options *options, bool open_time,
+                                            int at[4]);
 
 /** Make a zeroed 64-bit field for @p batch columns of a propagator of @p op, or with 0 for all of them. */
 LQ_API lq_status lq_propagator_new_field(const lq_operator *op, int batch, lq_field **out);
@@ -59,11 +70,12 @@ LQ_API lq_status lq_propagator_new_field(const lq_operator *op, int batch, lq_fi
 /** Fill the batch of @p eta with the sources of the columns from @p first on, smeared as the options say. */
 LQ_API lq_status lq_propagator_source(lq_operator *op, const lq_propagator_options *options, int first, lq_field *eta);
 
-/** Gaussian smearing in place, with the links, representation and boundaries of @p op. */
+/** Gaussian smearing in place, with the links, representation and boundaries of @p op. Staggered quarks hop
+ *  two links at a time. */
 LQ_API lq_status lq_propagator_smear(lq_operator *op, lq_smearing smearing, lq_field *field);
 
-/** The correlators of a whole propagator as it stands, without the residual mass. Of the options, this takes the kind
- *  and place of the source, and the momenta. */
+/** The correlators of a whole propagator as it stands, without the residual mass, and with a twisted mass without
+ *  the nucleon. Of the options, this takes the kind and place of the source, the momenta and `no_baryons`. */
 LQ_API lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_options *options,
                                         const lq_field *propagator, lq_correlators **out);
 

@@ -21,7 +21,19 @@ typedef struct lq_solve_options {
   double tolerance;    /**< On |b - M x| / |b| of the full system, for each source. Default 1e-10. */
   int max_iterations;  /**< One source's Krylov steps, in all precisions together. Default 100,000. */
   bool use_guess;      /**< Start from what x holds, not from zero. */
+  /** Two more rules, for heavy quarks, whose far tails the tolerance says nothing about. With r = b - M x, each must
+   * hold too unless it is 0. The first bounds |r| / |x| on every time slice, as far as rounding allows, and over a mass
+   *  above 1. The second bounds the heavy-quark residual: the root of the mean over the sites of |r|^2 / |x|^2. */
+  double slice_tolerance, heavy_quark_tolerance;
 } lq_solve_options;
+
+/** Why a solve ended. */
+typedef enum lq_stop {
+  LQ_STOP_CONVERGED = 0,
+  LQ_STOP_LIMIT = 1,     /**< The iterations ran out. */
+  LQ_STOP_STALL = 2,     /**< The residual stopped falling, in every way that the options allow. */
+  LQ_STOP_NOT_FINITE = 3 /**< The residual is NaN or infinite. */
+} lq_stop;
 
 typedef struct lq_solve_result {
   size_t struct_size;
@@ -31,12 +43,15 @@ typedef struct lq_solve_result {
   int inner_precision; /**< And its precision. */
   double setup_seconds;
   double solve_seconds;
+  double slice_residual, heavy_quark_residual; /**< The worst source's, for each rule that was given; else 0. */
+  lq_stop stop;
 } lq_solve_result;
 
 /** "auto", "cg", "bicgstab", "gcr" or "multigrid"; NULL for any other value. */
 LQ_API const char *lq_method_name(lq_method method);
 
 /** Solve for every vector of the batch. @p x and @p b are distinct 64-bit fields on all sites.
+ *  Where quarks vanish, at an open boundary, @p b is ignored and @p x is 0.
  *  On LQ_ERR_CONVERGENCE, @p x and @p result hold how far it got. @p result may be NULL. */
 LQ_API lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
                           lq_solve_result *result);

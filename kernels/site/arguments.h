@@ -56,9 +56,10 @@ typedef struct lq_cursor {
   lq_sum *maxima, *sums;
 } lq_cursor;
 
-LQ_SITE lq_cursor lq_cursor_start(const lq_block *block, LQ_GLOBAL char *const *address, lq_sum *sums) {
-  const lq_cursor next = { block->fixed->format,   block->fixed->given,      address + 1, block->values->of_int,
-                           block->values->of_long, block->values->of_double, sums,        sums + block->fixed->maxima };
+LQ_SITE lq_cursor lq_cursor_start(LQ_CONSTANT lq_call_constants *fixed, const lq_call_values *values,
+                                  LQ_GLOBAL char *const *address, lq_sum *sums) {
+  const lq_cursor next = { fixed->format,   fixed->given,      address + 1, values->of_int,
+                           values->of_long, values->of_double, sums,        sums + fixed->maxima };
   return next;
 }
 
@@ -104,7 +105,7 @@ LQ_SITE lq_view lq_next_view(lq_cursor *next) {
     name##_arguments a;                                                                                                \
     lq_site site;                                                                                                      \
     int index = 0;                                                                                                     \
-    name##_bind(&a, lq_cursor_start(&block, address, sums));                                                           \
+    name##_bind(&a, lq_cursor_start(fixed, values, address, sums));                                                    \
     if (lq_site_of_item(&block, bin, item, &site, &index)) name##_site(&a, site, index);                               \
   }                                                                                                                    \
   LQ_SITE_FUNCTION(name)

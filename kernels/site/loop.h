@@ -50,7 +50,7 @@ LQ_SELDOM void lq_lanes_flush(lq_sum *lanes, const lq_site *site, unsigned own, 
     const lq_block block = { &call->constants, &call->values, (const int *)call->address[0] };                         \
     lq_sum lanes[LQ_MAX_KERNEL_SUMS];                                                                                  \
     name##_arguments a;                                                                                                \
-    name##_bind(&a, lq_cursor_start(&block, (char *const *)call->address, lanes));                                     \
+    name##_bind(&a, lq_cursor_start(block.fixed, block.values, (char *const *)call->address, lanes));                  \
     for (int k = 0; k < call->constants.sums; k++) lanes[k] = lq_splat(0);                                             \
     for (int position = first; position < end; position += LQ_LANES)                                                   \
       for (int turn = 0; turn < call->constants.parities; turn++) {                                                    \

@@ -19,7 +19,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 INCLUDE = HERE.parent.parent / "include"
 COMPILER = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", f"-I{INCLUDE}"]
-INCLUDES = "".join(f"#include <{header.relative_to(INCLUDE)}>\n" for header in sorted(INCLUDE.rglob("*.h")))
+MACROS_ONLY = INCLUDE / "lattiq/kernel.h"
+HEADERS = sorted(set(INCLUDE.rglob("*.h")) - {MACROS_ONLY})
+INCLUDES = "".join(f"#include <{header.relative_to(INCLUDE)}>\n" for header in HEADERS)
 EXPORT = '__attribute__((visibility("default")))'
 SKIPPED = 77
 
