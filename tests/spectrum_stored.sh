@@ -27,7 +27,8 @@ ends 0 generate --size 2x2x2x48 --beta 6 --warmup 0 --updates 0 --out unit
 refused 3 unit/ spectrum unit/config-* "${heavy[@]}" --out heavy.h5 --max-iterations 1
 cmp heavy.h5 "$tests/stored/spectrum-1" || fail "an old value was dropped before it had a replacement"
 ends 0 spectrum unit/config-* "${heavy[@]}" --out heavy.h5
-holds 'r["resumed"] == 0 and all(r["mean"]["pion"])'
+holds 'r["resumed"] == 0'
+holds "all(abs(r['mean']['pion'][t] / ($exact) - 1) < 1e-6 for t in range(1, 48))"
 measured=$(statistics)
 ends 0 spectrum unit/config-* "${heavy[@]}" --out heavy.h5 --max-iterations 1
 ends 0 analyse migrated.h5 heavy.h5 --out migrated.h5 --json

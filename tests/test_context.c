@@ -126,6 +126,24 @@ static bool solves_on(lq_context *context, double norm) {
   return generate_and_solve(&job, context) == LQ_OK && job.norm == norm;
 }
 
+TEST(context_threads, a_forked_child_is_refused_the_gpu) {
+  SKIP_UNLESS_ALONE();
+  if (!lq_context_is_accelerated(test_context()) || strstr(lq_context_device(test_context()), "Emulated"))
+    SKIP("it needs a real GPU");
+  errand parent = { .length = 4 };
+  MUST(generate_and_solve(&parent, test_context()));
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60); /* ends a hang */
+    errand job = { .length = 4 };
+    _exit(generate_and_solve(&job, test_context()) != LQ_OK && strstr(lq_last_error(), "forked") ? 0 : 1);
+  }
+  int status = -1;
+  CU_ASSERT(child > 0 && waitpid(child, &status, 0) == child);
+  CU_ASSERT_EQUAL(status, 0);
+  CU_ASSERT(solves_on(test_context(), parent.norm));
+}
+
 TEST(context_threads, a_forked_child_can_solve) {
   SKIP_UNLESS_ALONE();
   const lq_context_options options = { sizeof options, "cpu", "single", .threads = 2 };

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const int size[4] = { 4, 2, 4, 8 };
+static const int size[4] = { 4, 4, 4, 8 };
 static const int momenta[6] = { 1, 0, 1, 0, 1, -1 };
 
 typedef struct job {

@@ -1,4 +1,5 @@
 /* Heavy quarks, whose far time slices a global residual says nothing about. */
+#include "core/hadron/hadron.h"
 #include "tests/problem.h"
 
 #include <math.h>

@@ -43,6 +43,7 @@ lq_status lq_memory_new(lq_device *device, size_t bytes, lq_memory *out) {
     data = take_pooled(device, bytes);
     if (!data) data = take_fresh(device, bytes);
   }
+  if (!data) LQ_TRY(lq_backend_synchronize(device)); /* a device that has failed says why */
   if (!data)
     return device->host->fail(LQ_ERR_MEMORY,
                               "out of memory: %zu more bytes are needed on the backend, which holds %zu; "
