@@ -22,7 +22,8 @@ static void add_one_way(const made_up *m, bool back, const double *normal, doubl
   double walk = 0;
   for (int t = back; t < m->length; t++, normal += 2) {
     walk += m->walk * (normal[0] - m->walk / 2);
-    const double states = 1 + m->excited * exp(-0.6 * t) + m->oscillating * pow(-1, t) * exp(-0.2 * t);
+    const double states = 1 + m->excited * exp(-m->gap * t) + m->higher * exp(-3 * m->gap * t) +
+                          m->oscillating * pow(-1, t) * exp(-0.2 * t);
     const double wall = m->traits.open_time ? -expm1(-2 * m->mass * MAX(zero - t, 0)) : 1;
     row[back ? m->length - t : t] += wall * (amplitude * states * exp(walk - (m->mass + 0.1 * partner) * t) +
                                              m->noise * normal[1] * exp(-0.7 * m->mass * t));
@@ -31,6 +32,7 @@ static void add_one_way(const made_up *m, bool back, const double *normal, doubl
 
 GPtrArray *made_up_ensemble(GRand *random, const char *name, made_up recipe) {
   if (recipe.length == 0) recipe.length = 32;
+  if (recipe.gap == 0) recipe.gap = 0.6;
   if (recipe.amplitude == 0) recipe.amplitude = 1;
   recipe.traits.struct_size = sizeof recipe.traits;
   const size_t half = 2 * (size_t)recipe.length;

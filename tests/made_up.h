@@ -4,12 +4,14 @@
 
 #include "core/statistics/correlators.h"
 
-/* What travels one way is exp(-mass t) (1 + excited exp(-0.6 t) + oscillating (-1)^t exp(-0.2 t)), times a log-normal
- * random walk in t, plus noise. A meson comes back from the other side, with noise of its own. */
+/* What travels one way is exp(-mass t) (1 + excited exp(-gap t) + higher exp(-3 gap t) + oscillating (-1)^t exp(-0.2
+ * t)), times a log-normal random walk in t, plus noise. A meson comes back from the other side, with noise of its own.
+ */
 typedef struct made_up {
   int count;
   int length; /* default 32 */
-  double mass, excited, oscillating;
+  double mass, excited, higher, oscillating;
+  double gap;       /* default 0.6 */
   double amplitude; /* default 1 */
   double backward;  /* unless 0, this is a baryon, whose partner has this amplitude and is heavier by 0.1 */
   double walk;      /* the size of a step */

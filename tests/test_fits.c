@@ -60,6 +60,26 @@ TEST(fits, chosen_ranges_cover_the_truth) {
   check_pulls("long tails", "pion", (made_up){ 25, .mass = 1.3, .excited = 0.5, .walk = 0.22 }, chosen);
 }
 
+/* Two states then fit well, with too large a gap and too high a mass. */
+TEST(fits, errors_include_excited_states_that_have_not_died_out) {
+  made_up m = { 80, 32, 0.4, .excited = 1.4, .higher = 4, .gap = 0.2, .walk = 0.08, .noise = 0.01 };
+  check_pulls("a small gap", "pion", m, chosen);
+  m = (made_up){ 400, 8, 0.4, .excited = 1.4, .higher = 4, .walk = 0.08 };
+  check_pulls("a short lattice", "pion", m, chosen);
+
+  /* Here one state fits the last three slices, far too high, and two often find no ground state. */
+  m.count = 10;
+  g_autoptr(GRand) random = g_rand_new_with_seed(11);
+  int unsettled = 0;
+  for (int trial = 0; trial < 40; trial++) {
+    g_autoptr(GPtrArray) ensemble = made_up_ensemble(random, "pion", m);
+    const lq_mass_fit fit = fit_of(ensemble, "pion", chosen);
+    unsettled += strstr(fit.reason, "excited states have not died out by t = 4") != NULL;
+    if (!isnan(fit.mass)) AT_MOST(fabs(fit.mass - m.mass), 3 * fit.error, "%g(%g)", fit.mass, fit.error);
+  }
+  CU_ASSERT(unsettled > 0);
+}
+
 TEST(fits, errors_include_the_autocorrelation) {
   made_up m = usual;
   m.count = 200;

@@ -1,12 +1,7 @@
-/* A mass as the weighted average of fits over ranges and models: Jay and Neil, arXiv:2008.01069. */
+/* Which ranges and models are fitted to a correlator. */
 #include "core/statistics/jackknife.h"
 #include "core/statistics/quality.h"
-
-struct lq_fit_trials {
-  int count;
-  lq_fit_trial trial[];
-};
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_fit_trials, lq_fit_trials_free)
+#include "core/statistics/trials.h"
 
 enum { SHAPES = 8 /* one or two states, with or without each partner */, ENDS = 3 };
 
@@ -16,23 +11,11 @@ static const double least_ground_share = 0.7;
 /* Some short range fits any data, so a chosen one has at least this part of the slices with a signal. */
 static const double shortest_range = 0.4;
 
-/* No model fits if the weighted mean of the p-values is lower. */
-static const double least_p_value = 1e-3;
-
-/* A chosen mass with a larger relative error is no measurement, and the error itself is then not to be trusted. */
-static const double widest_error = 0.3;
-
 /* A part of the correlator that a model may leave out. */
 static const double negligible = 0.05;
 
 /* Without errors, a partner is real if it lowers chi-squared by this factor. */
 static const double decisive = 1e-4;
-
-const lq_fit_trial *lq_fit_trials_get(const lq_fit_trials *trials, int index) {
-  return trials && index >= 0 && index < trials->count ? &trials->trial[index] : NULL;
-}
-
-void lq_fit_trials_free(lq_fit_trials *trials) { g_free(trials); }
 
 /* Whether the channel and the options allow the model number @p index for a range that ends at @p tmax. A backward
  * state shows only near the middle, and beyond that there is no doing without it. */
@@ -73,12 +56,13 @@ static void try_range(lq_model *model, int points, double *scratch, lq_fit_trial
       trials->count = 0;
     }
     const double gap = exp(model->log_energy[1]);
+    const double remainder = model->remainder;
     lq_quality_assess(model, scratch, &trial);
     /* Where two states can mimic a change of the mass, the linear error has no bound. But the second cannot move the
      * mass by more than its gap. */
     if (trial.states == 1) one_state_error = trial.error;
     if (trial.states == 2 && trial.error > hypot(gap, one_state_error)) trial.error = hypot(gap, one_state_error);
-    if (isfinite(trial.weight)) trials->trial[trials->count++] = trial;
+    if (isfinite(trial.weight)) trials->fits[trials->count++] = (lq_tried_fit){ trial, remainder };
   }
 }
 
@@ -106,56 +90,15 @@ static lq_status try_all(const lq_channel *c, const lq_slices *slices, lq_fit_tr
   return LQ_OK;
 }
 
-/* Turn the logarithms into weights, and return the fit that has the greatest. */
-static const lq_fit_trial *normalise(lq_fit_trials *trials) {
-  lq_fit_trial *const end = trials->trial + trials->count;
-  const lq_fit_trial *best = trials->trial;
-  for (const lq_fit_trial *t = trials->trial; t < end; t++)
-    if (t->weight > best->weight) best = t;
-  const double greatest = best->weight;
-  double sum = 0;
-  for (lq_fit_trial *t = trials->trial; t < end; t++) sum += t->weight = exp(t->weight - greatest);
-  for (lq_fit_trial *t = trials->trial; t < end; t++) t->weight /= sum;
-  return best;
-}
-
-/* The variance is the mean of the fits' own, plus that among the fits. */
-static void average(const lq_channel *c, lq_fit_trials *trials, lq_mass_fit *fit) {
-  const lq_fit_trial *const end = trials->trial + trials->count;
-  const lq_fit_trial *best = normalise(trials);
-  double mass = 0;
-  double variance = 0;
-  double p_value = 0;
-  for (const lq_fit_trial *t = trials->trial; t < end; t++) mass += t->weight * t->mass;
-  for (const lq_fit_trial *t = trials->trial; t < end; t++) {
-    variance += t->weight * (t->error * t->error + pow(t->mass - mass, 2));
-    p_value += t->weight * t->p_value;
-  }
-  const bool chosen = !lq_range_is_given(c);
-  const double error = sqrt(variance);
-  if (chosen && p_value < least_p_value) {
-    LQ_APPEND(fit->reason,
-              "no model fits: the best, from t = %d to %d, has a chi-squared of %.3g per degree of freedom", best->tmin,
-              best->tmax, best->chi2_per_dof);
-  } else if (isnan(error) && lq_jackknife_count(&c->sample)) {
-    LQ_APPEND(fit->reason, "there is too little signal: no model fits once a bin is left out");
-  } else if (chosen && error > widest_error * fabs(mass)) {
-    LQ_APPEND(fit->reason, "there is too little signal: the fits scatter by %.0f%%", 100 * error / fabs(mass));
-  } else {
-    *fit = (lq_mass_fit){ sizeof *fit,     mass,          error,         best->chi2_per_dof, best->tmin, best->tmax,
-                          fit->correlated, best->p_value, best->tau_int, best->states,       "" };
-  }
-}
-
 static lq_status fit_channel(const lq_channel *c, lq_fit_trials *trials, lq_mass_fit *fit) {
   g_auto(lq_slices) slices = { 0 };
   LQ_TRY(lq_slices_choose(&slices, c, fit));
   if (*fit->reason) return LQ_OK;
-  if (lq_range_is_given(c) || (!slices.exact && c->sample.count >= LQ_FEWEST_CONFIGURATIONS)) {
+  if (lq_range_is_given(c) || lq_ranges_are_averaged(c, &slices)) {
     LQ_TRY(try_all(c, &slices, trials, fit));
     if (!trials->count)
       LQ_APPEND(fit->reason, "no model fits from t = %d to %d", slices.t[0], slices.t[slices.count - 1]);
-  } else if (lq_plateau_find(c, &slices, trials->trial)) {
+  } else if (lq_plateau_find(c, &slices, &trials->fits->trial)) {
     trials->count = 1;
   } else {
     LQ_APPEND(fit->reason,
@@ -163,7 +106,7 @@ static lq_status fit_channel(const lq_channel *c, lq_fit_trials *trials, lq_mass
               "measure more, or give the range",
               c->constant ? "it has" : "the effective mass has", LQ_FEWEST_CONFIGURATIONS);
   }
-  if (trials->count) average(c, trials, fit);
+  if (trials->count) lq_trials_average(trials, c, &slices, fit);
   return LQ_OK;
 }
 
@@ -180,13 +123,13 @@ lq_status lq_ensemble_fit_named(const lq_correlators *const *ensemble, int count
   /* Folding would count the slices of a range that passes the middle twice. */
   LQ_TRY(lq_channel_init(&channel, &data, name, data.options.tmax > data.length / 2));
   g_autoptr(lq_fit_trials) tried =
-    lq_allocate(1, sizeof *tried + (size_t)ENDS * SHAPES * data.length * sizeof *tried->trial);
+    lq_allocate(1, sizeof *tried + (size_t)ENDS * SHAPES * data.length * sizeof *tried->fits);
   if (!tried) return LQ_ERR_MEMORY;
   /* One bin gives no error, but whether there is a mass must still be judged by one. */
   const bool one_bin = !lq_jackknife_count(&channel.sample);
   if (one_bin) channel.sample.bin = 0;
   LQ_TRY(fit_channel(&channel, tried, &ours));
-  for (int i = 0; i < tried->count && one_bin; i++) ours.error = tried->trial[i].error = NAN;
+  for (int i = 0; i < tried->count && one_bin; i++) ours.error = tried->fits[i].trial.error = NAN;
   if (trials) *trials = g_steal_pointer(&tried);
   return LQ_WRITE_STRUCT(fit, &ours);
 }

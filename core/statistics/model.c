@@ -12,6 +12,10 @@ static const double lightest = 1e-4, heaviest = 30, longest_step = 0.7;
 static const double usual_gap = 0.5, prior_width = 0.7;
 static const double usual_partner = 1.3;
 
+/* A second state stands for all the higher ones, so its gap comes out too large. The lowest may have this part of it.
+ */
+static const double slowest_gap = 0.7;
+
 /* The arrays in model->space, each of LQ_MOST_PARAMETERS columns at most. */
 typedef enum array { VALUES, SLOPES, MATRIX, VECTOR, ARRAYS } array;
 
@@ -166,19 +170,31 @@ static double descend(lq_model *m, double amplitude[LQ_TERMS]) {
   return 0;
 }
 
-/* Look at the slice where the ground state stands out most. */
-static void find_share(lq_model *m, const double amplitude[LQ_TERMS]) {
-  m->ground_share = m->remainder = 0;
-  for (int j = 0; j < m->terms; j++) evaluate_term(m, j, column(m, VALUES, j), column(m, SLOPES, j));
+/* After evaluate_term(): the size of a term on the slice number @p k, or 0 if the model lacks it. */
+static double size_of(const lq_model *m, const double amplitude[LQ_TERMS], lq_term term, int k) {
+  for (int j = 0; j < m->terms; j++)
+    if (m->term[j] == term) return fabs(amplitude[j] * column(m, VALUES, j)[k]);
+  return 0;
+}
+
+static double ground_share(const lq_model *m, const double amplitude[LQ_TERMS]) {
+  double share = 0;
   for (int k = 0; k < m->points; k++) {
-    double size[LQ_TERMS] = { 0 };
-    for (int j = 0; j < m->terms; j++) size[m->term[j]] = fabs(amplitude[j] * column(m, VALUES, j)[k]);
-    const double all = size[LQ_GROUND] + size[LQ_EXCITED] + size[LQ_BACKWARD];
-    if (!(size[LQ_GROUND] / all > m->ground_share)) continue;
-    m->ground_share = size[LQ_GROUND] / all;
-    if (size[LQ_EXCITED] > 0)
-      m->remainder = size[LQ_EXCITED] / all * (is_constant(m) ? fabs(m->result) : exp(m->log_energy[1]));
+    const double ground = size_of(m, amplitude, LQ_GROUND, k);
+    const double others = size_of(m, amplitude, LQ_EXCITED, k) + size_of(m, amplitude, LQ_BACKWARD, k);
+    share = fmax(share, ground / (ground + others));
   }
+  return share;
+}
+
+/* The second state is let fall more slowly than it was fitted to, from the first slice to the last. */
+static double excited_remainder(const lq_model *m, const double amplitude[LQ_TERMS]) {
+  const int first = m->points - 1;
+  const double ratio = size_of(m, amplitude, LQ_EXCITED, first) / size_of(m, amplitude, LQ_GROUND, first);
+  if (!(ratio > 0)) return 0;
+  const double gap = slowest_gap * exp(m->log_energy[1]);
+  const double share = 1 / (1 + exp(gap * (m->metric->t[0] - m->metric->t[first])) / ratio);
+  return share * (is_constant(m) ? fabs(m->result) : gap);
 }
 
 /* With the Jacobian Q R, the last parameter is (the last column of Q) . rows / (the last entry of R). */
@@ -205,7 +221,9 @@ static bool finish(lq_model *m) {
     m->result = energy_of(m, 0);
     m->slope = m->result / last;
   }
-  find_share(m, amplitude);
+  for (int j = 0; j < m->terms; j++) evaluate_term(m, j, column(m, VALUES, j), column(m, SLOPES, j));
+  m->ground_share = ground_share(m, amplitude);
+  m->remainder = excited_remainder(m, amplitude);
   return isfinite(m->slope) && (is_constant(m) || (m->result > lightest && m->result < heaviest));
 }
 

@@ -21,7 +21,7 @@ typedef struct lq_model {
   double result;
   double chi2;
   double ground_share; /* the ground state's part of the terms that do not oscillate, where it is largest */
-  double remainder;    /* how far the excited state still moves the effective mass, or the constant, there */
+  double remainder; /* how far excited states may still move the effective mass, or the constant, on the last slice */
   int rows, parameters;
   double *q;    /* [parameters][rows]: an orthonormal basis of the Jacobian */
   double slope; /* the result moves by this times the last of them, dotted into a change of the rows */

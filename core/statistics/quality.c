@@ -10,11 +10,6 @@
 #include "core/statistics/gamma.h"
 #include "core/statistics/jackknife.h"
 
-/* A second state stands for all the higher ones, so its gap comes out too large and its tail too short. What it takes
- * away beyond the last slice counts this many times as an error. With 1, made-up correlators whose gap is 0.2 and that
- * end at t = 16 were over three errors off a third more often. */
-static const double remainders = 2;
-
 static const double *q_of(const lq_model *m, int p) { return m->q + (size_t)p * m->rows; }
 
 /* Each configuration's |rest|^2, and its part along the last column of Q. */
@@ -140,7 +135,5 @@ void lq_quality_assess(lq_model *model, double *scratch, lq_fit_trial *trial) {
     trial->weight = freedom * (1 - trial->chi2_per_dof / 2);
   }
   const bool refit = s->bin && lq_range_is_given(metric->channel);
-  const double beyond = lq_range_is_given(metric->channel) ? 0 : remainders * model->remainder;
-  trial->error =
-    hypot(refit ? refitted_error(model, rest, scratch + 2 * (size_t)count) : scatter, hypot(from_priors, beyond));
+  trial->error = hypot(refit ? refitted_error(model, rest, scratch + 2 * (size_t)count) : scatter, from_priors);
 }

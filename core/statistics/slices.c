@@ -48,7 +48,7 @@ static void list_slices(lq_slices *slices, const lq_channel *c) {
   const lq_ensemble_options *options = &c->data->options;
   const bool given = lq_range_is_given(c);
   const int last = given ? options->tmax : c->data->traits.open_time ? clear_of_boundary(c, slices->exact) : c->last;
-  const bool thinned = !given && !slices->exact && c->sample.count >= LQ_FEWEST_CONFIGURATIONS;
+  const bool thinned = lq_ranges_are_averaged(c, slices);
   for (int t = given ? options->tmin : 1; t <= last; t += thinned ? 1 + 2 * (t / DENSE_SLICES) : 1)
     if (!isnan(c->sample.mean[t])) slices->t[slices->count++] = t;
 }

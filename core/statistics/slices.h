@@ -21,6 +21,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_slices, lq_slices_clear)
 
 static inline bool lq_range_is_given(const lq_channel *channel) { return channel->data->options.tmax > 0; }
 
+/* Whether the range is to be chosen, and the data have errors to choose it by. */
+static inline bool lq_ranges_are_averaged(const lq_channel *channel, const lq_slices *slices) {
+  return !lq_range_is_given(channel) && !slices->exact && channel->sample.count >= LQ_FEWEST_CONFIGURATIONS;
+}
+
 /* plateau.c: the result where the data have no errors to judge a fit by. It fills @p trial, or returns false. */
 bool lq_plateau_find(const lq_channel *channel, const lq_slices *slices, lq_fit_trial *trial);
 
