@@ -93,7 +93,7 @@ static void state_count(cli_run *cli, const cli_report *report) {
   cli_json_integers(cli->json, "size", report->size, 4);
   cli_print(cli, "\n");
   if (report->options.bin)
-    cli_fact(cli, "configurations", "%d, in %d bins", count, bins);
+    cli_fact(cli, "configurations", "%d, in %d bin%s", count, bins, bins == 1 ? "" : "s");
   else
     cli_fact(cli, "configurations", "%d%s", count, count > 1 ? "; errors include their autocorrelation" : "");
 }

@@ -53,8 +53,10 @@ static void draw_effective_masses(GString *svg, const cli_masses *masses) {
     if (!mass->measured) continue;
     open_group(svg, colours[i]);
     cli_panel_band(&panel, mass->fit.tmin, mass->fit.tmax, mass->fit.mass, mass->fit.error);
+    /* A point too noisy to have an error would look exact beside the others. */
     for (int t = 0; t < masses->points; t++)
-      cli_panel_point(&panel, t + 0.5 + apart * (i - 1), mass->effective[t], mass->error[t], (cli_marker)i);
+      if (!isnan(mass->error[t]) || isnan(mass->error[0]))
+        cli_panel_point(&panel, t + 0.5 + apart * (i - 1), mass->effective[t], mass->error[t], (cli_marker)i);
     cli_svg_marker(svg, LEFT + 5 + i * LEGEND_STEP, LEGEND_Y - 4, (cli_marker)i);
     g_string_append(svg, "</g>\n");
     g_autofree char *label = label_of(mass);

@@ -53,6 +53,8 @@ TEST(fits, chosen_ranges_cover_the_truth) {
   check_pulls("uncorrelated", "pion", m, (lq_ensemble_options){ sizeof chosen, .uncorrelated = true });
   m.count = 8;
   check_pulls("few", "pion", m, chosen);
+  m.count = 3;
+  check_pulls("three", "pion", m, chosen);
   m = usual;
   m.excited = -0.5;
   m.amplitude = -3;
@@ -224,7 +226,7 @@ TEST(fits, slices_without_a_value_enter_no_fit) {
   is_null(fit_of(stump, "pion", chosen), "only 3 time slices");
 }
 
-TEST(fits, few_configurations_need_a_plateau) {
+TEST(fits, one_configuration_or_its_copies_need_a_plateau) {
   g_autoptr(GRand) random = g_rand_new_with_seed(7);
   for (int count = 1; count <= 4; count++) {
     made_up m = { count, 64, 0.3, .excited = 2 };
@@ -232,9 +234,12 @@ TEST(fits, few_configurations_need_a_plateau) {
     const lq_mass_fit fit = fit_of(smooth, "pion", chosen);
     AT_MOST(fabs(fit.mass - m.mass), 1e-5, "with %d", count);
     CU_ASSERT(isnan(fit.p_value) && (count == 1) == (isnan(fit.error) != 0));
+    m.walk = 1e-6;
+    g_autoptr(GPtrArray) close = made_up_ensemble(random, "pion", m);
+    AT_MOST(fabs(fit_of(close, "pion", chosen).mass - m.mass), 1e-5, "with %d that hardly differ", count);
     m.walk = 0.05;
     g_autoptr(GPtrArray) rough = made_up_ensemble(random, "pion", m);
-    is_null(fit_of(rough, "pion", chosen), "no plateau");
+    if (count == 1) is_null(fit_of(rough, "pion", chosen), "no plateau");
     AT_MOST(fabs(fit_of(rough, "pion", range(12, 30)).mass - m.mass), 0.05, "a given range with %d", count);
   }
   g_autoptr(GPtrArray) falling = made_up_ensemble(random, "pion", (made_up){ 1, 16, 0.3, .excited = 2 });

@@ -52,12 +52,16 @@ lq_status lq_channel_init(lq_channel *channel, const lq_data *data, const char *
   return LQ_OK;
 }
 
-double lq_channel_estimate(const lq_channel *channel, int from, int to, double first, double second) {
+static double estimate(const lq_channel *channel, int from, int to, double first, double second) {
   return channel->constant ? (first + second) / 2 : lq_decay_mass(channel->decay, from, to, first / second);
 }
 
+double lq_channel_effective(const lq_channel *channel, int from, int to) {
+  return estimate(channel, from, to, channel->sample.mean[from], channel->sample.mean[to]);
+}
+
 static double effective(const void *channel, int t, double here, double next) {
-  return lq_channel_estimate(channel, t, t + 1, here, next);
+  return estimate(channel, t, t + 1, here, next);
 }
 
 /* Of the first @p count slices. They are NaN if the name is refused. */

@@ -19,12 +19,7 @@ lq_status lq_channel_init(lq_channel *channel, const lq_data *data, const char *
 static inline void lq_channel_clear(lq_channel *channel) { lq_sample_clear(&channel->sample); }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_channel, lq_channel_clear)
 
-/* What the means @p first at the slice @p from and @p second at @p to say of the result, or NaN. */
-double lq_channel_estimate(const lq_channel *channel, int from, int to, double first, double second);
-
-/* The same for the means of the whole ensemble. */
-static inline double lq_channel_effective(const lq_channel *channel, int from, int to) {
-  return lq_channel_estimate(channel, from, to, channel->sample.mean[from], channel->sample.mean[to]);
-}
+/* What the means at the slices @p from and @p to say of the result, or NaN. */
+double lq_channel_effective(const lq_channel *channel, int from, int to);
 
 #endif

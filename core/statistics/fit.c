@@ -94,17 +94,15 @@ static lq_status fit_channel(const lq_channel *c, lq_fit_trials *trials, lq_mass
   g_auto(lq_slices) slices = { 0 };
   LQ_TRY(lq_slices_choose(&slices, c, fit));
   if (*fit->reason) return LQ_OK;
-  if (lq_range_is_given(c) || lq_ranges_are_averaged(c, &slices)) {
+  if (lq_range_is_given(c) || !slices.exact) {
     LQ_TRY(try_all(c, &slices, trials, fit));
     if (!trials->count)
       LQ_APPEND(fit->reason, "no model fits from t = %d to %d", slices.t[0], slices.t[slices.count - 1]);
   } else if (lq_plateau_find(c, &slices, &trials->fits->trial)) {
     trials->count = 1;
   } else {
-    LQ_APPEND(fit->reason,
-              "%s no plateau, and a fit needs %d different configurations to choose its range; "
-              "measure more, or give the range",
-              c->constant ? "it has" : "the effective mass has", LQ_FEWEST_CONFIGURATIONS);
+    LQ_APPEND(fit->reason, "%s no plateau; measure more configurations, or give the range",
+              c->constant ? "it has" : "the effective mass has");
   }
   if (trials->count) lq_trials_average(trials, c, &slices, fit);
   return LQ_OK;

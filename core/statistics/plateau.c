@@ -1,9 +1,6 @@
 /* Without errors, only a level stretch of the effective mass shows that one state is left. */
 #include "core/statistics/slices.h"
 
-#include "core/statistics/distribution.h"
-#include "core/statistics/jackknife.h"
-
 /* A plateau spans a quarter of the slices, and varies by this part at most. A free quark's effective mass, which falls
  * like 1 / t, is then within 1% of its limit. */
 static const double flatness = 0.002;
@@ -29,16 +26,6 @@ static stretch stretch_at(const lq_channel *c, int from, int span, int step) {
   return (stretch){ from, from + span, high / low - 1 };
 }
 
-typedef struct ends {
-  const lq_channel *channel;
-  int to;
-} ends;
-
-static double estimate(const void *user, int from, double first, double second) {
-  const ends *e = user;
-  return lq_channel_estimate(e->channel, from, e->to, first, second);
-}
-
 bool lq_plateau_find(const lq_channel *channel, const lq_slices *slices, lq_fit_trial *trial) {
   const int step = channel->data->traits.staggered ? 2 : 1;
   const int last = slices->t[slices->count - 1];
@@ -54,10 +41,8 @@ bool lq_plateau_find(const lq_channel *channel, const lq_slices *slices, lq_fit_
   const double mass = lq_channel_effective(channel, best.from, best.to);
   for (int t = best.to; t + 2 * step <= last && channel->decay.mirror && step == 1; t++)
     if (lq_channel_effective(channel, t, t + 2 * step) < (1 - later_fall) * mass) return false;
-  const lq_sample *s = &channel->sample;
-  const double scatter = lq_jackknife_pair_error(s, best.from, s, best.to, estimate, &(ends){ channel, best.to });
   *trial = (lq_fit_trial){ .mass = mass,
-                           .error = hypot(scatter * (s->bin ? 1 : lq_student_factor(s->count, 0)), mass * best.spread),
+                           .error = mass * best.spread,
                            .chi2_per_dof = NAN,
                            .p_value = NAN,
                            .tau_int = NAN,

@@ -4,7 +4,7 @@
 
 #include "core/statistics/channel.h"
 
-/* Fewer configurations say too little about their own scatter to weigh slices by it, or to choose a range. */
+/* Fewer configurations say too little about their own scatter to weigh slices by it. */
 enum { LQ_FEWEST_CONFIGURATIONS = 5 };
 
 typedef struct lq_slices {
@@ -23,7 +23,7 @@ static inline bool lq_range_is_given(const lq_channel *channel) { return channel
 
 /* Whether the range is to be chosen, and the data have errors to choose it by. */
 static inline bool lq_ranges_are_averaged(const lq_channel *channel, const lq_slices *slices) {
-  return !lq_range_is_given(channel) && !slices->exact && channel->sample.count >= LQ_FEWEST_CONFIGURATIONS;
+  return !lq_range_is_given(channel) && !slices->exact;
 }
 
 /* plateau.c: the result where the data have no errors to judge a fit by. It fills @p trial, or returns false. */
