@@ -11,7 +11,7 @@ static const double widest_scatter = 0.3, widest_excited_part = 0.5;
 
 /* A remainder is one at the end of a range, and a fit leans on the earlier slices. With this factor, two thirds of the
  * masses are within one error in made-up ensembles whose excited states have not died out. */
-static const double remainders = 3;
+static const double remainders = 2.7;
 
 const lq_fit_trial *lq_fit_trials_get(const lq_fit_trials *trials, int index) {
   return trials && index >= 0 && index < trials->count ? &trials->fits[index].trial : NULL;
