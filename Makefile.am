@@ -15,7 +15,7 @@ check_LTLIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs quickstart build-aux/packages.sh build-aux/run-check.sh
+EXTRA_DIST = LICENSE README.md CHANGELOG.md docs quickstart build-aux/packages.sh build-aux/run-check.sh
 pkgconfig_DATA = lattiq.pc
 
 include include/sources.am
