@@ -1,17 +1,17 @@
 /* The lattiq command. It never calls setlocale(), so it reads and prints numbers the same everywhere. */
-#include "options.h"
-#include "output.h"
-#include "process.h"
+#include "cli/frame/options.h"
+#include "cli/frame/output.h"
+#include "cli/frame/process.h"
 
 #include <stdio.h>
 
 #define COMMAND(name) extern const cli_command cli_##name##_command;
-#include "commands.h"
+#include "cli/commands/commands.h"
 #undef COMMAND
 
 static const cli_command *const commands[] = {
 #define COMMAND(name) &cli_##name##_command,
-#include "commands.h"
+#include "cli/commands/commands.h"
 #undef COMMAND
 };
 

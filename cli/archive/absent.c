@@ -1,5 +1,5 @@
 /* In place of read.c and write.c, in a build without HDF5. */
-#include "archive.h"
+#include "cli/archive/archive.h"
 
 lq_status cli_archive_require_hdf5(cli_run *cli) {
   return cli_fail(cli, LQ_ERR_UNSUPPORTED,

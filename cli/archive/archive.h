@@ -3,7 +3,7 @@
 #ifndef LQ_CLI_ARCHIVE_H
 #define LQ_CLI_ARCHIVE_H
 
-#include "../quark.h"
+#include "cli/quark/quark.h"
 
 enum { CLI_ARCHIVE_STEP_BYTES = 1 << 16 }; /* the file grows by this much at a time */
 
@@ -63,7 +63,6 @@ lq_status cli_record_describe(cli_record *record, lq_gauge *gauge, const char *p
 
 /* Sort @p count records of a lattice of this size into an ensemble. */
 lq_status cli_records_roster(cli_record *const *records, int count, const int size[4], lq_roster **out);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_roster, lq_roster_free)
 
 /* The names of the rows that any of them has, in the order in which they came. The records own the texts. */
 GPtrArray *cli_records_rows(cli_record *const *records, size_t count);

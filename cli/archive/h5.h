@@ -2,7 +2,7 @@
 #ifndef LQ_CLI_ARCHIVE_H5_H
 #define LQ_CLI_ARCHIVE_H5_H
 
-#include "archive.h"
+#include "cli/archive/archive.h"
 
 #include <hdf5.h>
 

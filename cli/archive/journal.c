@@ -1,7 +1,7 @@
 /* A journal is lines of text. Each job that claims it adds a CLAIM. A record is "MD5 DATA", where the data are a
  * little-endian GVariant in base64: the parameters, the columns, and the rows by name. So a line that a kill or a full
  * disk has cut short is known, and costs no other. */
-#include "journal.h"
+#include "cli/archive/journal.h"
 
 #include <errno.h>
 #include <fcntl.h>

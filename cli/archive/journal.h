@@ -3,7 +3,7 @@
 #ifndef LQ_CLI_ARCHIVE_JOURNAL_H
 #define LQ_CLI_ARCHIVE_JOURNAL_H
 
-#include "archive.h"
+#include "cli/archive/archive.h"
 
 #include <sys/types.h>
 

@@ -1,6 +1,6 @@
 /* The options that stored correlators depend on. Each is a number or a text. */
-#include "../values.h"
-#include "archive.h"
+#include "cli/archive/archive.h"
+#include "cli/frame/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>

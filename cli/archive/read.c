@@ -1,7 +1,7 @@
 /* Reading the HDF5 file, of either version. */
-#include "../output.h"
-#include "h5.h"
-#include "stale.h"
+#include "cli/archive/h5.h"
+#include "cli/archive/stale.h"
+#include "cli/frame/output.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* Records in memory. */
-#include "archive.h"
+#include "cli/archive/archive.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-#include "stale.h"
+#include "cli/archive/stale.h"
 
-#include "../values.h"
+#include "cli/frame/values.h"
 
 #include <math.h>
 
@@ -109,7 +109,6 @@ static lq_context *own_context(void) {
     &(lq_context_options){ .struct_size = sizeof(lq_context_options), .backend = "cpu", .comm = "single" }, &context);
   return context;
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_context, lq_context_free)
 
 static cli_record *look_at_links(const cli_archive *archive, const cli_record *record, const char *file) {
   g_autoptr(lq_context) context = own_context();

@@ -3,7 +3,7 @@
 #ifndef LQ_CLI_ARCHIVE_STALE_H
 #define LQ_CLI_ARCHIVE_STALE_H
 
-#include "archive.h"
+#include "cli/archive/archive.h"
 
 /* The file stores these bits. */
 typedef enum cli_stale_cause {

@@ -1,8 +1,8 @@
-#include "store.h"
+#include "cli/archive/store.h"
 
-#include "../options.h"
-#include "../process.h"
-#include "../protect.h"
+#include "cli/files/protect.h"
+#include "cli/frame/options.h"
+#include "cli/frame/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

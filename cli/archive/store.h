@@ -4,7 +4,7 @@
 #ifndef LQ_CLI_ARCHIVE_STORE_H
 #define LQ_CLI_ARCHIVE_STORE_H
 
-#include "journal.h"
+#include "cli/archive/journal.h"
 
 typedef struct cli_store {
   const char *path;    /* or NULL */

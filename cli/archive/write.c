@@ -1,8 +1,8 @@
 /* Writing the HDF5 file. One that is killed while open may be lost whole, so the last state is changed in memory, and
  * the caller puts the result in its place. Our datasets grow where they are, so that all that the user has added stays,
  * attributes on them and references to them included. */
-#include "h5.h"
-#include "stale.h"
+#include "cli/archive/h5.h"
+#include "cli/archive/stale.h"
 
 #include <math.h>
 

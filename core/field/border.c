@@ -2,8 +2,8 @@
  * along. */
 #include "core/field/border.h"
 
-#include "core/exchange.h"
 #include "core/field/launch.h"
+#include "core/lattice/exchange.h"
 
 #include "kernels/border.h"
 

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_FIELD_BORDER_H
 #define LQ_CORE_FIELD_BORDER_H
 
-#include "core/array.h"
+#include "core/field/array.h"
 
 #include <lattiq/kernel_run.h>
 

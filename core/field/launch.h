@@ -1,15 +1,10 @@
-/* Running the library's portable kernels. */
+/* Launching a portable kernel on this rank's arrays. core/gauge/run.h builds on it. */
 #ifndef LQ_CORE_LAUNCH_H
 #define LQ_CORE_LAUNCH_H
 
-#include "core/array.h"
+#include "core/field/array.h"
 
 #include <lattiq/kernel_run.h>
-
-/* As LQ_RUN, but the ranks need not meet unless the kernel has sums: a backend's failure is left to lq_defer(). Links
- * that it writes get a new version, and the caller ends its work on them with lq_gauge_settle(). */
-#define LQ_ENQUEUE(name, ...) LQ_RUN_WITH(lq_kernel_enqueue, name, __VA_ARGS__)
-lq_status lq_kernel_enqueue(const lq_kernel *kernel, const lq_argument *arguments, size_t count, const lq_range *range);
 
 /* Local to the rank, for a kernel whose fields are all arrays of one backend. Its sums are dropped. */
 #define LQ_LAUNCH(name, ...) LQ_RUN_WITH(lq_kernel_launch, name, __VA_ARGS__)

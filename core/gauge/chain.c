@@ -1,8 +1,8 @@
 /* Sweeps and updates of a Monte Carlo chain. */
 #include "core/gauge/chain.h"
 
-#include "core/field/launch.h"
 #include "core/gauge/measure.h"
+#include "core/gauge/run.h"
 
 #include "kernels/montecarlo.h"
 

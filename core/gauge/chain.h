@@ -11,6 +11,4 @@ struct lq_chain {
   bool exchanged;   /* the lattice has had the exchanges of a sweep */
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_chain, lq_chain_free)
-
 #endif

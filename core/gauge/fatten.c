@@ -5,7 +5,7 @@
  * which takes 60 matrix products a link for the paths that would take 396 one by one. */
 #include "core/gauge/fatten.h"
 
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 
 #include "kernels/fatten.h"
 

@@ -1,6 +1,6 @@
 /* The gradient flow and stout smearing. Each stage writes a spare field, which then changes places with the links. */
-#include "core/field/launch.h"
 #include "core/gauge/measure.h"
+#include "core/gauge/run.h"
 
 #include "kernels/flow.h"
 
@@ -44,8 +44,6 @@ static const int rectangle_paths[FLOW_RECTANGLES][FLOW_PATH_LENGTH] = {
   { +LQ_SIDE, +LQ_MU, +LQ_MU, -LQ_SIDE, -LQ_MU },
   { -LQ_MU, +LQ_SIDE, +LQ_MU, +LQ_MU, -LQ_SIDE },
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
 
 static lq_status flow_create(lq_gauge *gauge, lq_flow_action action, lq_flow **out) {
   g_autoptr(lq_flow) flow = NULL;

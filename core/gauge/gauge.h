@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_GAUGE_H
 #define LQ_CORE_GAUGE_H
 
-#include "core/array.h"
+#include "core/field/array.h"
 
 struct lq_gauge {
   int references;
@@ -16,8 +16,6 @@ struct lq_gauge {
   uint64_t smoothed_version; /* the version that the flow or stout smearing made, taking the links as periodic */
   lq_border_options border;  /* what the application asked for; links.desc.border is what is stored */
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_gauge, lq_gauge_free)
 
 enum { LQ_MATRIX_FLOPS = 198 }; /* of a product of two links */
 

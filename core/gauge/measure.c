@@ -1,7 +1,7 @@
 /* Observables of a gauge field. */
 #include "core/gauge/measure.h"
 
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 
 #include "kernels/energy.h"
 #include "kernels/measure.h"

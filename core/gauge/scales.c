@@ -1,6 +1,6 @@
 /* The scales t0 and w0 of the gradient flow. Each is where a curve crosses 0.3. The curve is interpolated by cubics,
  * and polynomials of another degree show how far off those may be. */
-#include "core/error.h"
+#include "core/runtime/error.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Hadron correlators of a propagator: the kernels' sums over time slices, counted from the source and named. */
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 #include "core/hadron/hadron.h"
 
 #include "kernels/contract.h"

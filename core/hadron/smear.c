@@ -1,5 +1,5 @@
 /* Gaussian smearing of sources and sinks. */
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 #include "core/hadron/hadron.h"
 
 #include "kernels/source.h"

@@ -1,5 +1,5 @@
 /* Quark sources. */
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 #include "core/hadron/hadron.h"
 
 #include "kernels/source.h"

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_IO_BYTES_H
 #define LQ_CORE_IO_BYTES_H
 
-#include "core/context.h"
+#include "core/context/context.h"
 
 /* An unsigned integer of @p width bytes. */
 static inline uint64_t lq_load_integer(const uint8_t *bytes, int width, bool big_endian) {

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_IO_FERMIONS_H
 #define LQ_CORE_IO_FERMIONS_H
 
-#include "core/field.h"
+#include "core/field/field.h"
 #include "core/io/lime.h"
 #include "core/io/stream.h"
 

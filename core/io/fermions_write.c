@@ -11,8 +11,6 @@ struct lq_field_writer {
   bool closed; /* by finishing, or by a failed write */
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_field_writer, lq_field_writer_free)
-
 static lq_status check_description(const char *text) {
   if (strlen(text) <= LQ_MAX_DESCRIPTION) return LQ_OK;
   return lq_fail(LQ_ERR_ARGUMENT, "a description has %zu bytes; give at most %d", strlen(text), LQ_MAX_DESCRIPTION);

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_IO_INPUT_H
 #define LQ_CORE_IO_INPUT_H
 
-#include "core/context.h"
+#include "core/context/context.h"
 #include "core/io/text.h"
 
 typedef struct lq_input {

@@ -3,7 +3,7 @@
 #ifndef LQ_CORE_IO_OUTPUT_H
 #define LQ_CORE_IO_OUTPUT_H
 
-#include "core/context.h"
+#include "core/context/context.h"
 #include "core/io/temporary.h"
 
 typedef struct lq_output {

@@ -1,6 +1,6 @@
 #include "core/io/stream.h"
 
-#include "core/array.h"
+#include "core/field/array.h"
 
 typedef struct piece {
   uint64_t place;

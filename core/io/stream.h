@@ -3,7 +3,7 @@
 #define LQ_CORE_IO_STREAM_H
 
 #include "core/io/output.h"
-#include "core/lattice.h"
+#include "core/lattice/lattice.h"
 
 typedef struct lq_file_site {
   size_t local;    /* its number in the rank's block */

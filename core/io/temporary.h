@@ -5,7 +5,7 @@
 #ifndef LQ_CORE_IO_TEMPORARY_H
 #define LQ_CORE_IO_TEMPORARY_H
 
-#include "core/error.h"
+#include "core/runtime/error.h"
 
 #include <limits.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_IO_TEXT_H
 #define LQ_CORE_IO_TEXT_H
 
-#include "core/error.h"
+#include "core/runtime/error.h"
 
 /* Each says whether the whole of @p text, which may be NULL, is such a number. */
 bool lq_text_integer(const char *text, int *out);

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_LAYOUT_H
 #define LQ_CORE_LAYOUT_H
 
-#include "core/array.h"
+#include "core/field/array.h"
 
 #include "kernels/layout.h"
 
@@ -58,7 +58,5 @@ lq_status lq_layout_reorder(const lq_array *part, const lq_layout_map *map, int 
 
 /* device_memory.c: the kernel table of the context's backend, which device memory needs. */
 lq_status lq_device_memory_table(const lq_context *context, const lq_kernel_ops **out);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_device_memory, lq_device_memory_free)
 
 #endif

@@ -1,6 +1,6 @@
 /* Moving a field to and from an application's arrays. The processor that reorders needs both in its own memory, so
  * whichever is not there already is copied across whole. */
-#include "core/field.h"
+#include "core/field/field.h"
 #include "core/gauge/measure.h"
 #include "core/layout/layout.h"
 

@@ -1,7 +1,7 @@
 /* The orders of known codes, as layouts. */
-#include "core/clover.h"
-#include "core/field.h"
+#include "core/field/field.h"
 #include "core/gauge/gauge.h"
+#include "core/layout/clover.h"
 
 static int64_t half_volume(const lq_lattice *lattice) { return (int64_t)lq_local_volume(&lattice->geometry) / 2; }
 

@@ -1,7 +1,7 @@
 /* Applying a coarse operator. */
 #include "core/multigrid/coarse.h"
 
-#include "core/exchange.h"
+#include "core/lattice/exchange.h"
 
 static lq_status exchange_ghosts(const lq_coarse_operator *op, lq_coarse_hop *hop) {
   lq_backend *backend = op->local->backend;
@@ -108,10 +108,13 @@ static lq_status even_odd(lq_coarse_operator *op, lq_field *out, const lq_field 
   return hop(op, out, in, -1, op->scratch);
 }
 
-lq_status lq_coarse_system_apply(void *op, lq_field *out, const lq_field *in, const lq_products *products) {
+static lq_status apply_scaled(void *op, lq_field *out, const lq_field *in, G_GNUC_UNUSED unsigned how,
+                              const lq_products *products) {
   LQ_TRY(in->shape.sites == LQ_SITES_ALL ? hop(op, out, in, 1, in) : even_odd(op, out, in));
   return lq_products_of(out, products);
 }
+
+lq_map lq_coarse_system_map(lq_coarse_operator *op) { return (lq_map){ .apply = apply_scaled, .self = op }; }
 
 lq_status lq_coarse_system_reduce(const lq_coarse_operator *op, lq_field *b) {
   lq_field even = lq_field_parity(b, LQ_SITES_EVEN);
@@ -151,7 +154,7 @@ lq_status lq_coarse_operator_apply_scaled(lq_coarse_operator *op, lq_field *out,
   LQ_REQUIRE(in);
   LQ_TRY(check_fields(op, out, in, __func__));
   LQ_TRY(lq_coarse_need_scaled(op));
-  return lq_coarse_system_apply(op, out, in, NULL);
+  return apply_scaled(op, out, in, 0, NULL);
 }
 
 void lq_coarse_operator_free(lq_coarse_operator *op) {

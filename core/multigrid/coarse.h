@@ -14,8 +14,6 @@ struct lq_coarse_operator {
   lq_field *scratch;
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_coarse_operator, lq_coarse_operator_free)
-
 /* out = scale matrices in + x on the sites of @p out, as in lq_coarse_hop. */
 typedef struct lq_coarse_product {
   lq_field *out;
@@ -38,7 +36,7 @@ lq_status lq_coarse_need_scaled(lq_coarse_operator *op);
 
 /* As the lq_system_ calls in the scaled form, which is on the even sites if the lattice has parities and else on all.
  */
-lq_status lq_coarse_system_apply(void *op, lq_field *out, const lq_field *in, const lq_products *products);
+lq_map lq_coarse_system_map(lq_coarse_operator *op);
 lq_status lq_coarse_system_reduce(const lq_coarse_operator *op, lq_field *b);
 lq_status lq_coarse_system_expand(const lq_coarse_operator *op, lq_field *b, const lq_field *solution);
 

@@ -17,7 +17,7 @@ struct lq_cycle {
 /* ---- What differs between level 0 and the others ---- */
 
 static lq_map matrix_of(lq_level *level) {
-  return level->matrix ? (lq_map){ lq_coarse_system_apply, level->matrix } : lq_system_map(&level->system);
+  return level->matrix ? lq_coarse_system_map(level->matrix) : lq_system_map(&level->system);
 }
 
 static lq_status reduce(const lq_level *level, lq_field *b) {
@@ -47,10 +47,11 @@ static lq_field system_part(const lq_field *field) {
 static lq_status smooth(const lq_cycle *c, lq_field *z) {
   lq_field *s = c->s;
   if (!c->level->matrix) return lq_polynomial_apply(c->multigrid, z, s, c->t);
+  const lq_map matrix = matrix_of(c->level);
   for (int step = 0; step < c->multigrid->plan.coarse_smoothing_steps; step++) {
-    LQ_TRY(lq_coarse_system_apply(c->level->matrix, c->t, s, NULL));
+    LQ_TRY(lq_map_apply(&matrix, c->t, s, 0, NULL));
     LQ_TRY(LQ_PASS(c->registers, .dot = { LQ_DOT(NORM, c->t, c->t), LQ_DOT(OVERLAP, c->t, s) }));
-    LQ_TRY(LQ_COMPUTE(c->registers, { LQ_OP_DIVIDE, OVERLAP, OVERLAP, NORM }));
+    LQ_TRY(LQ_COMPUTE(c->registers, LQ_LET(OVERLAP, OVERLAP, /, NORM)));
     LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)),
                                              LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
   }
@@ -72,7 +73,8 @@ static lq_status solve_next(lq_cycle *c) {
   return LQ_OK;
 }
 
-static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UNUSED const lq_products *products) {
+static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UNUSED unsigned how,
+                           G_GNUC_UNUSED const lq_products *products) {
   lq_cycle *c = self;
   lq_level *level = c->level;
   const lq_map matrix = matrix_of(level);
@@ -80,12 +82,12 @@ static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UN
   LQ_TRY(lq_transfer_restrict(level->transfer, c->b, c->t));
   LQ_TRY(solve_next(c));
   LQ_TRY(lq_transfer_prolong(level->transfer, z, c->b));
-  LQ_TRY(matrix.apply(matrix.self, c->s, z, NULL));
+  LQ_TRY(lq_map_apply(&matrix, c->s, z, 0, NULL));
   LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(c->s, LQ_MINUS(c->s), LQ_PLUS(r)) }));
   return smooth(c, z);
 }
 
-lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ cycle ? run_cycle : NULL, cycle }; }
+lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ .apply = cycle ? run_cycle : NULL, .self = cycle }; }
 
 /* All of a zeroed cycle that its smoother needs. */
 static lq_status smoother_init(lq_cycle *c, lq_multigrid *multigrid, int level, const lq_field *model, int precision) {
@@ -135,7 +137,7 @@ lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field) {
   LQ_TRY(lq_field_new_like(&x, &z));
   for (int steps = 0; steps < plan->relaxation_steps; steps += plan->smoothing_steps) {
     LQ_TRY(lq_null_normalise(&x));
-    LQ_TRY(matrix.apply(matrix.self, c->s, &x, NULL));
+    LQ_TRY(lq_map_apply(&matrix, c->s, &x, 0, NULL));
     LQ_TRY(lq_field_zero(z));
     LQ_TRY(smooth(c, z));
     LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(&x, LQ_PLUS(&x), LQ_SCALED(-0.999, z)) }));
@@ -152,7 +154,7 @@ lq_status lq_level_invert(lq_multigrid *multigrid, int level, lq_field *field) {
   LQ_TRY(lq_cycle_new(multigrid, level, field, field->shape.precision, &c));
   LQ_TRY(lq_field_new_like(&r, &z));
   LQ_TRY(reduce(c->level, field));
-  LQ_TRY(run_cycle(c, z, &r, NULL));
+  LQ_TRY(run_cycle(c, z, &r, 0, NULL));
   return expand(c->level, field, z);
 }
 

@@ -61,7 +61,7 @@ lq_status lq_multigrid_bytes(const lq_operator *op, const lq_multigrid_options *
 
 lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precision, double *bytes) {
   lq_multigrid_options plan;
-  LQ_TRY(lq_multigrid_plan(op, op->multigrid ? &op->multigrid->plan : NULL, &plan));
+  LQ_TRY(lq_multigrid_plan(op, lq_multigrid_of(op) ? &lq_multigrid_of(op)->plan : NULL, &plan));
   const estimate sum = estimate_plan(op, &plan);
   /* On one parity: the correction; the directions, the residual, the smoother's two and the operator's one. */
   const double halves = fine_bytes(op, MAX(precision, 32)) + (2 * LQ_GCR_SHORT + 4) * fine_bytes(op, precision);
@@ -69,7 +69,7 @@ lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precisi
   const double solving = batch * (halves / 2 + halos / 2 + sum.cycling);
   /* The links get a border, with its own channel, when the operator first derives its copies of them. */
   const double border = op->exact.near[0].buffer ? 0 : 3 * surface(&op->lattice->geometry) * 3 * fine_bytes(op, 64);
-  *bytes = border + (op->multigrid ? 0 : sum.kept) + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building);
+  *bytes = border + (lq_multigrid_of(op) ? 0 : sum.kept) + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building);
   return LQ_OK;
 }
 

@@ -20,11 +20,13 @@ typedef struct lq_level {
 typedef struct lq_multigrid {
   lq_multigrid_options plan; /* with every choice made */
   lq_level level[LQ_MAX_LEVELS];
-  uint64_t version; /* of the links */
-  bool outdated;    /* by a new clover term */
+  uint64_t version, clover_version; /* of the links, and of an application's clover term */
   double mass, mu;
   double polynomial[LQ_MAX_SMOOTHING_STEPS];
 } lq_multigrid;
+
+/* The operator's set-up, or NULL. */
+static inline lq_multigrid *lq_multigrid_of(const lq_operator *op) { return op->attachment; }
 
 /* ---- plan.c ---- */
 

@@ -148,8 +148,7 @@ lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *o
   LQ_TRY(lq_backend_need_table(op->backend, LQ_TABLE_MULTIGRID, "multigrid", &table));
   LQ_TRY(read_environment(plan));
   if (!plan->precision) plan->precision = op->backend->info.fastest_precision;
-  if (plan->precision != 64 && plan->precision != 32 && plan->precision != 16)
-    return lq_fail(LQ_ERR_ARGUMENT, "multigrid's precision is %d; give 64, 32 or 16", plan->precision);
+  LQ_TRY(lq_precision_check(plan->precision, "multigrid's precision"));
   LQ_TRY(lq_backend_need(op->backend, lq_precision_capability(plan->precision)));
   LQ_TRY(fill_in_usual(plan));
   if (plan->smoothing_steps > LQ_MAX_SMOOTHING_STEPS)

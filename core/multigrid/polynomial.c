@@ -2,6 +2,7 @@
  * each degree two hops with their epilogues, so that unlike a Krylov method it has no other pass and no global sum. */
 #include "core/multigrid/multigrid.h"
 
+#include <lapacke.h>
 #include <math.h>
 
 enum { POWERS = LQ_MAX_SMOOTHING_STEPS + 1 };
@@ -61,14 +62,9 @@ lq_status lq_polynomial_fit(lq_multigrid *multigrid) {
     for (int j = 0; j < n; j++) m[i][j] = g[i][j] - g[i + 1][j] - g[i][j + 1] + g[i + 1][j + 1];
     m[i][i] *= 1 + 1e-8;
   }
-  for (int k = 0; k < n; k++)
-    for (int i = 0; i < n; i++) {
-      const double factor = i == k ? 0 : m[i][k] / m[k][k];
-      for (int j = 0; j < n; j++) m[i][j] -= factor * m[k][j];
-      a[i] -= factor * a[k];
-    }
-  bool usable = true;
-  for (int k = 0; k < n; k++) usable &= isnormal(a[k] /= m[k][k]);
+  lapack_int pivots[POWERS];
+  bool usable = LAPACKE_dgesv_work(LAPACK_COL_MAJOR, n, 1, (double *)m, POWERS, pivots, a, n) == 0;
+  for (int k = 0; k < n; k++) usable &= isnormal(a[k]);
   for (int k = 0; k < n && !usable; k++) a[k] = 1; /* the Neumann series, as where K is zero */
   return LQ_OK;
 }

@@ -11,10 +11,13 @@ static void drop_from(lq_multigrid *multigrid, int first) {
   }
 }
 
+static void multigrid_free(void *multigrid) {
+  drop_from(multigrid, 0);
+  g_free(multigrid);
+}
+
 void lq_multigrid_clear(lq_operator *op) {
-  if (!op || !op->multigrid) return;
-  drop_from(op->multigrid, 0);
-  g_clear_pointer(&op->multigrid, g_free);
+  if (op) g_clear_pointer(&op->attachment, multigrid_free);
 }
 
 lq_status lq_null_noise(lq_field *field, int seed) {
@@ -91,7 +94,7 @@ static lq_status improve(lq_multigrid *multigrid) {
 /* @p given, which is freed, may be NULL for random vectors. */
 static lq_status adapt(lq_operator *op, lq_field *given, int rounds) {
   g_autoptr(lq_field) vectors = given;
-  lq_multigrid *multigrid = op->multigrid;
+  lq_multigrid *multigrid = lq_multigrid_of(op);
   const lq_multigrid_options *plan = &multigrid->plan;
   lq_context *context = op->lattice->context;
   const char *task = "setting up multigrid";
@@ -120,12 +123,14 @@ lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, 
   multigrid->plan = *plan;
   multigrid->level[0].system = (lq_system){ .op = op, .form = LQ_FORM_SCALED };
   multigrid->version = op->gauge->version;
+  multigrid->clover_version = op->clover_version;
   multigrid->mass = op->options.mass;
   multigrid->mu = op->options.mu;
   lq_multigrid_clear(op);
   LQ_TRY(lq_operator_follow_links(op));
-  op->multigrid = g_steal_pointer(&multigrid);
-  lq_multigrid_log_plan(op, &op->multigrid->plan);
+  op->attachment = g_steal_pointer(&multigrid);
+  op->free_attachment = multigrid_free;
+  lq_multigrid_log_plan(op, &lq_multigrid_of(op)->plan);
   const lq_status status = adapt(op, g_steal_pointer(&given), rounds);
   lq_operator_drop_scratch(op);
   if (status != LQ_OK) lq_multigrid_clear(op);
@@ -138,7 +143,7 @@ lq_status lq_multigrid_setup(lq_operator *op, const lq_multigrid_options *option
   size_t kept = 0;
   size_t peak = 0;
   size_t freed = 0;
-  if (op->multigrid) LQ_TRY(lq_multigrid_bytes(op, &op->multigrid->plan, &freed, &peak));
+  if (lq_multigrid_of(op)) LQ_TRY(lq_multigrid_bytes(op, &lq_multigrid_of(op)->plan, &freed, &peak));
   LQ_TRY(lq_multigrid_plan(op, options, &plan));
   LQ_TRY(lq_multigrid_bytes(op, &plan, &kept, &peak));
   LQ_TRY(lq_multigrid_need_memory(op, (double)peak - (double)freed, "multigrid's set-up"));
@@ -146,7 +151,7 @@ lq_status lq_multigrid_setup(lq_operator *op, const lq_multigrid_options *option
 }
 
 lq_status lq_multigrid_vectors(const lq_operator *op, const char *caller, lq_field **out) {
-  if (op->multigrid) return vectors_of(&op->multigrid->level[0], out);
+  if (lq_multigrid_of(op)) return vectors_of(&lq_multigrid_of(op)->level[0], out);
   lq_fail(LQ_ERR_ARGUMENT, "%s: the operator has no multigrid set-up; call lq_multigrid_setup first", caller);
   return LQ_ERR_ARGUMENT;
 }
@@ -155,11 +160,12 @@ lq_status lq_multigrid_refresh(lq_operator *op) {
   LQ_REQUIRE(op);
   lq_field *vectors = NULL;
   LQ_TRY(lq_multigrid_vectors(op, __func__, &vectors));
-  return lq_multigrid_adopt(op, &op->multigrid->plan, vectors, 1);
+  return lq_multigrid_adopt(op, &lq_multigrid_of(op)->plan, vectors, 1);
 }
 
 bool lq_multigrid_is_current(const lq_operator *op) {
-  return op->multigrid && op->multigrid->version == op->gauge->version && !op->multigrid->outdated;
+  const lq_multigrid *multigrid = lq_multigrid_of(op);
+  return multigrid && multigrid->version == op->gauge->version && multigrid->clover_version == op->clover_version;
 }
 
 /* R P = 1, so a change of mass is the same change on every level. */
@@ -175,14 +181,15 @@ static lq_status follow_mass(lq_multigrid *multigrid, double mass) {
 }
 
 lq_status lq_multigrid_prepare(lq_operator *op) {
-  if (!lq_multigrid_is_current(op)) return lq_multigrid_setup(op, op->multigrid ? &op->multigrid->plan : NULL);
-  if (op->multigrid->mu != op->options.mu) { /* the blocks keep chirality, so their span suits either sign */
+  lq_multigrid *multigrid = lq_multigrid_of(op);
+  if (!lq_multigrid_is_current(op)) return lq_multigrid_setup(op, multigrid ? &multigrid->plan : NULL);
+  if (multigrid->mu != op->options.mu) { /* the blocks keep chirality, so their span suits either sign */
     lq_field *vectors = NULL;
     LQ_TRY(lq_multigrid_vectors(op, __func__, &vectors));
-    return lq_multigrid_adopt(op, &op->multigrid->plan, vectors, 0);
+    return lq_multigrid_adopt(op, &multigrid->plan, vectors, 0);
   }
   LQ_TRY(lq_operator_need_inverse(op));
-  const lq_status status = follow_mass(op->multigrid, op->options.mass);
+  const lq_status status = follow_mass(multigrid, op->options.mass);
   if (status != LQ_OK) lq_multigrid_clear(op);
   return status;
 }
@@ -190,6 +197,6 @@ lq_status lq_multigrid_prepare(lq_operator *op) {
 lq_status lq_multigrid_get_options(const lq_operator *op, lq_multigrid_options *out) {
   LQ_REQUIRE(op);
   LQ_REQUIRE(out);
-  const lq_multigrid_options plan = op->multigrid ? op->multigrid->plan : LQ_INIT(lq_multigrid_options);
+  const lq_multigrid_options plan = lq_multigrid_of(op) ? lq_multigrid_of(op)->plan : LQ_INIT(lq_multigrid_options);
   return LQ_WRITE_STRUCT(out, &plan);
 }

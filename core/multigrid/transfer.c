@@ -138,8 +138,7 @@ lq_status lq_transfer_new(const lq_field *vectors, const lq_transfer_options *op
   const int precision = given.precision ? given.precision : shape->precision;
   const int *block = given.block;
   const bool chosen = !block[0];
-  if (precision != 64 && precision != 32 && precision != 16)
-    return lq_fail(LQ_ERR_ARGUMENT, "the null vectors' precision is %d; give 64, 32 or 16", precision);
+  LQ_TRY(lq_precision_check(precision, "the null vectors' precision"));
   if (shape->sites != LQ_SITES_ALL) return lq_fail(LQ_ERR_ARGUMENT, "the null vectors have one parity; give all sites");
   if (shape->flavours != 1 || shape->ls != 1)
     return lq_fail(LQ_ERR_UNSUPPORTED,

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_TRANSFER_H
 #define LQ_CORE_TRANSFER_H
 
-#include "core/algebra.h"
+#include "core/field/algebra.h"
 
 struct lq_transfer {
   const lq_multigrid_ops *ops;
@@ -10,8 +10,6 @@ struct lq_transfer {
   lq_lattice *coarse;
   int block[4];
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_transfer, lq_transfer_free)
 
 /* The coarse levels of null vectors in this precision have at least 32 bits. */
 static inline int lq_coarse_precision(int precision) { return MAX(precision, 32); }

@@ -1,6 +1,6 @@
 /* Open boundaries in time. For Wilson-type quarks they are openQCD's: the fields vanish on the first and the last
  * slice, whose hops are dropped (links.c), and the diagonal of the two slices next to them gains cF - 1 (local.c). */
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 #include "core/operator/operator.h"
 
 #include "kernels/slices.h"

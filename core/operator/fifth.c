@@ -2,6 +2,7 @@
  * docs/conventions.md, A = (b d + 1) + (c d - 1) K and B = b + c K. They are small, so they are dense. */
 #include "core/operator/operator.h"
 
+#include <lapacke.h>
 #include <math.h>
 
 typedef struct lq_fifth_matrix {
@@ -34,31 +35,11 @@ static void fill_a_or_b(const lq_operator *op, lq_fifth_kind kind, int chirality
   }
 }
 
-/* column j += factor times column k */
-static void add_column(double complex *m, long n, long j, double complex factor, long k) {
-  for (long i = 0; i < n; i++) m[i * n + j] += factor * m[i * n + k];
-}
-
-/* m = m a^-1, by the column operations that turn a into 1. */
-static void divide(double complex *m, double complex *a, long n) {
-  for (long k = 0; k < n; k++) {
-    long pivot = k;
-    for (long j = k + 1; j < n; j++)
-      if (cabs(a[k * n + j]) > cabs(a[k * n + pivot])) pivot = j;
-    const double complex inverse = 1 / a[k * n + pivot];
-    for (long i = 0; i < 2 * n; i++) {
-      double complex *row = i < n ? a + i * n : m + (i - n) * n;
-      const double complex entry = row[pivot] * inverse;
-      row[pivot] = row[k];
-      row[k] = entry;
-    }
-    for (long j = 0; j < n; j++) {
-      const double complex factor = -a[k * n + j];
-      if (j == k || factor == 0) continue;
-      add_column(a, n, j, factor, k);
-      add_column(m, n, j, factor, k);
-    }
-  }
+/* m = m a^-1, or NaN if a is singular. LAPACK reads rows as columns, and so solves a^T m^T = m^T. */
+static void divide(double complex *m, double complex *a, lapack_int n) {
+  lapack_int pivots[LQ_MAX_LS];
+  if (LAPACKE_zgesv_work(LAPACK_COL_MAJOR, n, n, a, n, pivots, m, n) == 0) return;
+  for (int i = 0; i < n * n; i++) m[i] = NAN;
 }
 
 /* Room for a matrix and for the work of making it. */
@@ -80,7 +61,7 @@ static void fill(const lq_operator *op, lq_fifth_kind kind, int chirality, doubl
   if (kind == LQ_FIFTH_A_INVERSE || kind == LQ_FIFTH_G) {
     double complex *a = m + ls * ls;
     fill_a_or_b(op, LQ_FIFTH_A, chirality, a);
-    divide(m, a, ls);
+    divide(m, a, op->options.ls);
   }
 }
 

@@ -72,6 +72,19 @@ lq_status lq_system_apply(const lq_system *system, lq_field *out, const lq_field
   return lq_products_of(out, products);
 }
 
+static lq_status apply_as_map(void *self, lq_field *out, const lq_field *in, unsigned how,
+                              const lq_products *products) {
+  lq_system system = *(const lq_system *)self;
+  system.exact = how & LQ_EXACT;
+  return lq_system_apply(&system, out, in, how & LQ_DAGGER, products);
+}
+
+/* A staggered hop is anti-Hermitian, so the even-odd operator is m^2 plus a square. */
+lq_map lq_system_map(lq_system *system) {
+  const bool positive = system->op->shape.spins == 1 && system->form != LQ_FORM_FULL;
+  return (lq_map){ apply_as_map, system, .positive = positive, .has_adjoint = true, .recordable = true };
+}
+
 lq_status lq_system_reduce(const lq_system *system, lq_field *b) {
   lq_operator *op = system->op;
   lq_field even = lq_field_parity(b, LQ_SITES_EVEN);

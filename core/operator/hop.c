@@ -1,6 +1,6 @@
 /* One hop with its epilogue: the halo exchange behind the interior, and the composition for a backend that cannot fuse.
  */
-#include "core/exchange.h"
+#include "core/lattice/exchange.h"
 #include "core/operator/operator.h"
 
 static lq_status launch(const lq_operator *op, lq_hop *hop, const lq_epilogue *epilogue, lq_region region) {
@@ -31,17 +31,6 @@ static lq_status hop_regions(const lq_operator *op, lq_hop *hop, const lq_epilog
   if (enqueues) LQ_TRY(lq_exchange_start(exchange));
   LQ_TRY(lq_exchange_finish(exchange));
   return launch(op, hop, epilogue, LQ_REGION_BOUNDARY);
-}
-
-lq_status lq_products_of(const lq_field *out, const lq_products *products) {
-  if (!products) return LQ_OK;
-  lq_pass pass = { .dot = { LQ_DOT(products->norm, products->norm ? out : NULL, out) } };
-  if (products->dot) {
-    pass.dot[products->norm != 0].reg = products->dot;
-    pass.dot[products->norm != 0].left = products->y;
-    pass.dot[products->norm != 0].right = out;
-  }
-  return lq_pass_run(products->registers, &pass);
 }
 
 static lq_status hop_composed(lq_operator *op, lq_hop *hop, const lq_hop_request *r, double scale) {

@@ -1,6 +1,6 @@
 /* The links that the hop uses: all eight of a site together, in each precision, compressed where that loses nothing. */
-#include "core/field/launch.h"
 #include "core/gauge/fatten.h"
+#include "core/gauge/run.h"
 #include "core/operator/operator.h"
 
 #include "kernels/hop_links.h"

@@ -1,5 +1,5 @@
 /* The site-local term of the four-dimensional actions, A = clover + diagonal + i mu g5, and its inverse. */
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 #include "core/operator/operator.h"
 
 #include "kernels/clover_term.h"

@@ -1,8 +1,6 @@
 /* An operator's life, and that of the data that it keeps. */
 #include "core/operator/operator.h"
 
-#include "core/multigrid/multigrid.h"
-
 #include <math.h>
 
 static void set_diagonal(lq_operator *op) {
@@ -93,14 +91,14 @@ void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {
   op->clover_given = false;
   forget_links(op);
   op->clover_given = term != NULL;
-  if (op->multigrid) op->multigrid->outdated = true;
+  op->clover_version++;
   for (int parity = 0; parity < 2 && term; parity++) lq_array_take(&op->clover_source[parity], &term[parity]);
 }
 
 void lq_operator_free(lq_operator *op) {
   if (!op) return;
   op->clover_given = false;
-  lq_multigrid_clear(op);
+  if (op->attachment) op->free_attachment(op->attachment);
   forget_links(op);
   lq_operator_drop_scratch(op);
   lq_gauge_free(op->gauge);

@@ -3,16 +3,15 @@
 #ifndef LQ_CORE_OPERATOR_H
 #define LQ_CORE_OPERATOR_H
 
-#include "core/algebra.h"
 #include "core/gauge/gauge.h"
+#include "core/solver/map.h"
 
 /* For each parity. `far` is empty without long links. */
 typedef struct lq_hop_links {
   lq_array near[2], far[2];
 } lq_hop_links;
 
-enum { LQ_PRECISIONS = 3, LQ_SCRATCH_FIELDS = 3 };
-static inline int lq_precision_index(int precision) { return precision == 64 ? 0 : precision == 32 ? 1 : 2; }
+enum { LQ_SCRATCH_FIELDS = 3 };
 
 struct lq_operator {
   lq_operator_options options;
@@ -38,10 +37,12 @@ struct lq_operator {
   double largest_inverse;             /* of the entries of a clover term's A^-1, once `invertible` is known */
   struct lq_fifth_matrix *matrices;   /* see fifth.c */
   lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
-  struct lq_multigrid *multigrid; /* follows the links and the mass on its own */
-};
+  uint64_t clover_version; /* counts the clover terms that the application gave or took back */
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_operator, lq_operator_free)
+  /* A preconditioner's set-up, which lives as long as the operator, and follows its changes on its own. */
+  void *attachment;
+  GDestroyNotify free_attachment;
+};
 
 static inline bool lq_action_is_5d(lq_action action) { return action == LQ_DOMAIN_WALL || action == LQ_MOBIUS; }
 static inline bool lq_action_is_staggered(lq_action action) {
@@ -146,13 +147,6 @@ void lq_fifth_forget(lq_operator *op);
 
 /* ---- hop.c ---- */
 
-/* The inner products that come with a result `out`: |out|^2 and conj(y) out, each unless its register is 0. */
-typedef struct lq_products {
-  lq_registers *registers;
-  int norm, dot;
-  const lq_field *y;
-} lq_products;
-
 /* out = scale term (H in) + x_term x, on one parity; with `dagger`, the adjoints of H and of both terms. */
 typedef struct lq_hop_request {
   lq_field *out;
@@ -169,9 +163,6 @@ typedef struct lq_hop_request {
 lq_status lq_operator_run_hop(lq_operator *op, const lq_hop_request *request);
 #define LQ_HOP(op, ...) lq_operator_run_hop(op, &(const lq_hop_request){ __VA_ARGS__ })
 
-/* Compute the products, which may be NULL, in a pass of their own. */
-lq_status lq_products_of(const lq_field *out, const lq_products *products);
-
 /* ---- forms.c ---- */
 
 typedef enum lq_form {
@@ -184,11 +175,14 @@ typedef enum lq_form {
 typedef struct lq_system {
   lq_operator *op;
   lq_form form;
-  bool exact; /* links as given and full-precision halos, for true residuals */
+  bool exact; /* links as given and full-precision halos; as a map, it is told this each time */
 } lq_system;
 
 lq_status lq_system_apply(const lq_system *system, lq_field *out, const lq_field *in, bool dagger,
                           const lq_products *products);
+
+/* @p system must outlive the map. */
+lq_map lq_system_map(lq_system *system);
 
 /* M x = b becomes an even-odd system on the even sites. `reduce` overwrites the even half of @p b with its right-hand
  * side, and the odd half with what `expand` needs. `expand` then overwrites @p b with x, from that system's solution.

@@ -80,8 +80,7 @@ static lq_status check_storage(const lq_operator_options *o) {
   const int halo = o->halo_precision;
   if (reals != 0 && reals != 18 && reals != 12 && reals != 8)
     return lq_fail(LQ_ERR_ARGUMENT, "link_reals is %d; give 18, 12 or 8", reals);
-  if (halo != 0 && halo != 64 && halo != 32 && halo != 16)
-    return lq_fail(LQ_ERR_ARGUMENT, "the halo precision is %d; give 64, 32 or 16", halo);
+  if (halo) LQ_TRY(lq_precision_check(halo, "the halo precision"));
   if (reals % 18 != 0 &&
       (lq_action_is_staggered(o->action) || o->representation == LQ_ADJOINT || o->representation == LQ_SYMMETRIC))
     return lq_fail(

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_LOADER_H
 #define LQ_CORE_LOADER_H
 
-#include "core/error.h"
+#include "core/runtime/error.h"
 
 #include <lattiq/plugin.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* The search path of plugins. Locating one by name allocates nothing, so that a rank that is out of memory can still
  * load the communicator and tell the others. */
-#include "core/config.h"
+#include "core/plugin/config.h"
 #include "core/plugin/loader.h"
 
 #include <dirent.h>

@@ -1,6 +1,6 @@
 /* The built-in communicator of one rank. */
-#include "core/memory.h"
 #include "core/plugin/loader.h"
+#include "core/runtime/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

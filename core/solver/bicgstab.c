@@ -21,23 +21,22 @@ static lq_status resume(lq_krylov *k) {
 }
 
 static lq_status step(lq_krylov *k) {
-  const lq_system *a = &k->problem->system;
+  const lq_map *a = &k->problem->matrix;
   lq_registers *s = k->registers;
   lq_field *r = k->r;
   lq_field *const *w = k->work;
-  LQ_TRY(lq_system_apply(a, w[V], w[P], false, &(lq_products){ s, .dot = R0V, .y = w[R0] }));
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_DIVIDE, ALPHA, RHO, R0V }, { LQ_OP_IF, ALPHA, ALPHA, LQ_ACTIVE }));
+  LQ_TRY(lq_map_apply(a, w[V], w[P], 0, &(lq_products){ s, .dot = R0V, .y = w[R0] }));
+  LQ_TRY(LQ_COMPUTE(s, LQ_WHILE_ACTIVE(ALPHA, RHO, /, R0V)));
   LQ_TRY(LQ_PASS(s, .update = { LQ_SET(r, LQ_PLUS(r), LQ_MINUS_TIMES(ALPHA, w[V])) }));
-  LQ_TRY(lq_system_apply(a, w[T], r, false, &(lq_products){ s, .norm = TT, .dot = ST, .y = r }));
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_CONJUGATE, ST, ST, ST }, { LQ_OP_DIVIDE, OMEGA, ST, TT },
-                    { LQ_OP_IF, OMEGA, OMEGA, LQ_ACTIVE }));
+  LQ_TRY(lq_map_apply(a, w[T], r, 0, &(lq_products){ s, .norm = TT, .dot = ST, .y = r }));
+  LQ_TRY(LQ_COMPUTE(s, LQ_LET_CONJUGATE(ST, ST), LQ_WHILE_ACTIVE(OMEGA, ST, /, TT)));
   LQ_TRY(LQ_PASS(s,
                  .update = { LQ_SET(k->x, LQ_PLUS(k->x), LQ_TIMES(ALPHA, w[P]), LQ_TIMES(OMEGA, r)),
                              LQ_SET(r, LQ_PLUS(r), LQ_MINUS_TIMES(OMEGA, w[T])) },
                  .dot = { LQ_DOT(NEW_RHO, w[R0], r), LQ_DOT(LQ_RR, r, r) }));
   /* beta = (rho_new / rho) (alpha / omega), and alpha / rho = 1 / (r0, v) */
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_DIVIDE, BETA_OMEGA, NEW_RHO, R0V }, { LQ_OP_IF, BETA_OMEGA, BETA_OMEGA, LQ_ACTIVE },
-                    { LQ_OP_DIVIDE, BETA, BETA_OMEGA, OMEGA }, { LQ_OP_COPY, RHO, NEW_RHO, NEW_RHO }, LQ_COUNT_STEP));
+  LQ_TRY(LQ_COMPUTE(s, LQ_WHILE_ACTIVE(BETA_OMEGA, NEW_RHO, /, R0V), LQ_LET(BETA, BETA_OMEGA, /, OMEGA),
+                    LQ_LET_COPY(RHO, NEW_RHO), LQ_COUNT_STEP));
   return LQ_PASS(s, .update = { LQ_SET(w[P], LQ_PLUS(r), LQ_TIMES(BETA, w[P]), LQ_MINUS_TIMES(BETA_OMEGA, w[V])) });
 }
 

@@ -3,11 +3,7 @@
 #include "core/solver/krylov.h"
 
 enum { PQ = LQ_METHOD_REGISTER, ALPHA, BETA, NEW_RR, QR };
-enum { P, Q, BETWEEN, FIELDS };
-
-static bool needs_adjoint(const lq_problem *problem) {
-  return !problem->squared && !(problem->system.op->shape.spins == 1 && problem->system.form != LQ_FORM_FULL);
-}
+enum { P, Q, FIELDS, BETWEEN = FIELDS };
 
 static lq_status start(lq_krylov *k) {
   return LQ_PASS(NULL, .update = { LQ_SET(k->r, LQ_PLUS(k->true_r)), LQ_SET(k->work[P], LQ_PLUS(k->true_r)) });
@@ -20,19 +16,17 @@ static lq_status resume(lq_krylov *k) {
     LQ_PASS(k->registers,
             .update = { LQ_SET(p, LQ_PLUS(p), LQ_PLUS(k->true_r), LQ_MINUS(k->r)), LQ_SET(k->r, LQ_PLUS(k->true_r)) },
             .dot = { LQ_DOT(QR, k->r, p) }));
-  LQ_TRY(LQ_COMPUTE(k->registers, { LQ_OP_SUBTRACT, QR, LQ_RR, QR }, { LQ_OP_DIVIDE, QR, QR, LQ_RR }));
+  LQ_TRY(LQ_COMPUTE(k->registers, LQ_LET(QR, LQ_RR, -, QR), LQ_LET(QR, QR, /, LQ_RR)));
   return LQ_PASS(k->registers, .update = { LQ_SET(p, LQ_PLUS(p), LQ_TIMES(QR, k->r)) });
 }
 
 /* q = A p and (p, q) */
 static lq_status multiply(lq_krylov *k) {
-  const lq_problem *problem = k->problem;
+  const lq_map *a = &k->problem->matrix;
   lq_field *const *w = k->work;
-  if (!needs_adjoint(problem))
-    return lq_problem_apply(problem, false, w[Q], w[P], w[BETWEEN],
-                            &(lq_products){ k->registers, .dot = PQ, .y = w[P] });
-  LQ_TRY(lq_system_apply(&problem->system, w[BETWEEN], w[P], true, &(lq_products){ k->registers, .norm = PQ }));
-  return lq_system_apply(&problem->system, w[Q], w[BETWEEN], false, NULL);
+  if (a->positive) return lq_map_apply(a, w[Q], w[P], 0, &(lq_products){ k->registers, .dot = PQ, .y = w[P] });
+  LQ_TRY(lq_map_apply(a, w[BETWEEN], w[P], LQ_DAGGER, &(lq_products){ k->registers, .norm = PQ }));
+  return lq_map_apply(a, w[Q], w[BETWEEN], 0, NULL);
 }
 
 /* BETA is (q, r_new) / (p, q), which makes the next p conjugate to this one even after rounding. It equals
@@ -42,15 +36,14 @@ static lq_status step(lq_krylov *k) {
   lq_field *p = k->work[P];
   const lq_field *q = k->work[Q];
   LQ_TRY(multiply(k));
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_DIVIDE, ALPHA, LQ_RR, PQ }, { LQ_OP_IF, ALPHA, ALPHA, LQ_ACTIVE }));
+  LQ_TRY(LQ_COMPUTE(s, LQ_WHILE_ACTIVE(ALPHA, LQ_RR, /, PQ)));
   LQ_TRY(LQ_PASS(s, .update = { LQ_SET(k->r, LQ_PLUS(k->r), LQ_MINUS_TIMES(ALPHA, q)) },
                  .dot = { LQ_DOT(NEW_RR, k->r, k->r), LQ_DOT(QR, q, k->r) }));
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_DIVIDE, BETA, QR, PQ }, { LQ_OP_IF, BETA, BETA, LQ_ACTIVE },
-                    { LQ_OP_COPY, LQ_RR, NEW_RR, NEW_RR }, LQ_COUNT_STEP));
+  LQ_TRY(LQ_COMPUTE(s, LQ_WHILE_ACTIVE(BETA, QR, /, PQ), LQ_LET_COPY(LQ_RR, NEW_RR), LQ_COUNT_STEP));
   return LQ_PASS(s, .update = { LQ_SET(k->x, LQ_PLUS(k->x), LQ_TIMES(ALPHA, p)),
                                 LQ_SET(p, LQ_PLUS(k->r), LQ_MINUS_TIMES(BETA, p)) });
 }
 
 const lq_krylov_method lq_cg = {
-  .fields = FIELDS, .finite = true, .needs_adjoint = needs_adjoint, .start = start, .resume = resume, .step = step
+  .fields = FIELDS, .finite = true, .needs_positive = true, .start = start, .resume = resume, .step = step
 };

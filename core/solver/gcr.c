@@ -12,12 +12,6 @@ G_STATIC_ASSERT((LQ_GCR_SHORT - 1) % WIDTH == 0 && (LQ_GCR_LONG - 1) % WIDTH == 
 enum { PRODUCT = LQ_METHOD_REGISTER, NORM, ALPHA, BETA = NORM + 2 * LQ_GCR_LONG };
 static int beta(int j, int k) { return BETA + k * LQ_GCR_LONG + j; }
 
-static lq_status apply_system(void *self, lq_field *out, const lq_field *in, const lq_products *products) {
-  return lq_system_apply(self, out, in, false, products);
-}
-
-lq_map lq_system_map(lq_system *system) { return (lq_map){ apply_system, system }; }
-
 lq_status lq_gcr_init(lq_gcr *gcr, lq_map matrix, lq_map preconditioner, const lq_field *model) {
   *gcr = (lq_gcr){ matrix, preconditioner, .length = preconditioner.apply ? LQ_GCR_SHORT : LQ_GCR_LONG };
   LQ_TRY(lq_registers_new(model->backend, beta(0, gcr->length), model->shape.batch, &gcr->registers));
@@ -48,7 +42,7 @@ static lq_status orthogonalise(const lq_gcr *gcr, const lq_field *r, int first, 
     overlaps.dot[i].reg = beta(j, k);
     overlaps.dot[i].left = other;
     overlaps.dot[i].right = q;
-    program[i] = (lq_instruction){ LQ_OP_DIVIDE, beta(j, k), beta(j, k), j < k ? NORM + 2 * j : LQ_ZERO };
+    program[i] = (lq_instruction)LQ_LET(beta(j, k), beta(j, k), /, j < k ? NORM + 2 * j : LQ_ZERO);
     update.update[0].term[i + 1] = (lq_addend)LQ_MINUS_TIMES(beta(j, k), other);
   }
   LQ_TRY(lq_pass_run(gcr->registers, &overlaps));
@@ -64,8 +58,8 @@ static lq_status restart(lq_gcr *gcr, lq_field *y) {
   gcr->held = 0;
   for (int k = held - 1; k > 0; k--)
     for (int j = 0; j < k; j++) {
-      program[count++] = (lq_instruction){ LQ_OP_MULTIPLY, PRODUCT, beta(j, k), ALPHA + 2 * k };
-      program[count++] = (lq_instruction){ LQ_OP_SUBTRACT, ALPHA + 2 * j, ALPHA + 2 * j, PRODUCT };
+      program[count++] = (lq_instruction)LQ_LET(PRODUCT, beta(j, k), *, ALPHA + 2 * k);
+      program[count++] = (lq_instruction)LQ_LET(ALPHA + 2 * j, ALPHA + 2 * j, -, PRODUCT);
     }
   if (count) LQ_TRY(lq_registers_run(gcr->registers, program, count));
   for (int first = 0; first < held; first += WIDTH) {
@@ -83,12 +77,12 @@ static lq_status step(lq_gcr *gcr, lq_field *y, lq_field *r) {
   const int k = gcr->held++;
   const int alpha = ALPHA + 2 * k;
   lq_field *q = gcr->q[k];
-  LQ_TRY(m->apply ? m->apply(m->self, gcr->z[k], r, NULL) : lq_field_copy(gcr->z[k], r));
-  LQ_TRY(gcr->matrix.apply(gcr->matrix.self, q, gcr->z[k], NULL));
+  LQ_TRY(m->apply ? lq_map_apply(m, gcr->z[k], r, 0, NULL) : lq_field_copy(gcr->z[k], r));
+  LQ_TRY(lq_map_apply(&gcr->matrix, q, gcr->z[k], 0, NULL));
   if (k == 0) LQ_TRY(LQ_PASS(s, .dot = { LQ_DOT(NORM, q, q), LQ_DOT(ALPHA, q, r) }));
   for (int first = 0; first < k; first += WIDTH) LQ_TRY(orthogonalise(gcr, r, first, k));
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_GREATER, LQ_ACTIVE, LQ_RR, LQ_GOAL }, { LQ_OP_ADD, LQ_STEPS, LQ_STEPS, LQ_ACTIVE },
-                    { LQ_OP_DIVIDE, alpha, alpha, NORM + 2 * k }, { LQ_OP_IF, alpha, alpha, LQ_ACTIVE }));
+  LQ_TRY(LQ_COMPUTE(s, LQ_LET(LQ_ACTIVE, LQ_RR, >, LQ_GOAL), LQ_LET(LQ_STEPS, LQ_STEPS, +, LQ_ACTIVE),
+                    LQ_WHILE_ACTIVE(alpha, alpha, /, NORM + 2 * k)));
   LQ_TRY(LQ_PASS(s, .update = { LQ_SET(r, LQ_PLUS(r), LQ_MINUS_TIMES(alpha, q)) }, .dot = { LQ_DOT(LQ_RR, r, r) }));
   return gcr->held == gcr->length ? restart(gcr, y) : LQ_OK;
 }
@@ -112,7 +106,7 @@ lq_status lq_gcr_solve(lq_gcr *gcr, lq_field *y, lq_field *r, double tolerance, 
   LQ_TRY(lq_field_zero(y));
   LQ_TRY(lq_registers_set(s, LQ_GOAL, tolerance * tolerance));
   LQ_TRY(LQ_PASS(s, .dot = { LQ_DOT(LQ_RR, r, r) }));
-  LQ_TRY(LQ_COMPUTE(s, { LQ_OP_MULTIPLY, LQ_GOAL, LQ_GOAL, LQ_RR }));
+  LQ_TRY(LQ_COMPUTE(s, LQ_LET(LQ_GOAL, LQ_GOAL, *, LQ_RR)));
   for (int done = 1; done <= most; done++) {
     LQ_TRY(step(gcr, y, r));
     ++*steps;
@@ -181,9 +175,8 @@ static lq_status review(outer *s, int steps, int *left, const char **trouble) {
 
 lq_status lq_gcr_run(const lq_problem *problem, lq_map preconditioner, const char **trouble) {
   g_auto(outer) s = { .problem = problem };
-  lq_system system = problem->system;
   LQ_TRY(lq_field_create_like(problem->c, problem->c->shape.sites, problem->precision, &s.r));
-  LQ_TRY(lq_gcr_init(&s.gcr, lq_system_map(&system), preconditioner, s.r));
+  LQ_TRY(lq_gcr_init(&s.gcr, problem->matrix, preconditioner, s.r));
   LQ_TRY(begin(&s));
   *trouble = NULL;
   for (int steps = 0, left = 0;; steps++) {

@@ -5,15 +5,6 @@
 
 #include "core/solver/krylov.h"
 
-/* A matrix, or a preconditioner, which need not be linear and is asked for no products. */
-typedef struct lq_map {
-  lq_status (*apply)(void *self, lq_field *out, const lq_field *in, const lq_products *products);
-  void *self;
-} lq_map;
-
-/* @p system must outlive the map. */
-lq_map lq_system_map(lq_system *system);
-
 /* Restart lengths. With a good preconditioner a short one loses little, and its fields are most of a solve's memory. */
 enum { LQ_GCR_SHORT = 6, LQ_GCR_LONG = 16 };
 

@@ -42,20 +42,9 @@ static void run_clear(run *s) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 
-lq_status lq_problem_apply(const lq_problem *problem, bool exact, lq_field *out, const lq_field *in, lq_field *between,
-                           const lq_products *products) {
-  lq_system system = problem->system;
-  system.exact = exact;
-  if (!problem->squared) return lq_system_apply(&system, out, in, false, products);
-  LQ_TRY(lq_system_apply(&system, between, in, false, NULL));
-  LQ_TRY(lq_system_apply(&system, out, between, true, NULL));
-  LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(out, LQ_PLUS(out), LQ_SCALED(problem->shift, in)) }));
-  return lq_products_of(out, products);
-}
-
 static double value(const run *s, int reg, int v) { return creal(lq_register(s->k.registers, reg)[v]); }
 
-static bool uses_adjoint(const run *s) { return s->method->needs_adjoint && s->method->needs_adjoint(s->k.problem); }
+static bool uses_adjoint(const run *s) { return s->method->needs_positive && !s->k.problem->matrix.positive; }
 
 static lq_status allocate(run *s) {
   const lq_problem *p = s->k.problem;
@@ -67,14 +56,13 @@ static lq_status allocate(run *s) {
   LQ_TRY(lq_field_create_like(p->c, sites, p->precision == 64 || !has_32 ? 64 : 32, &s->k.x));
   LQ_TRY(lq_field_create_like(p->c, sites, p->precision, &s->k.r));
   LQ_TRY(lq_field_create_like(p->c, sites, 64, &s->k.true_r));
-  if (p->squared || uses_adjoint(s)) LQ_TRY(lq_field_create_like(p->c, sites, 64, &s->between));
-  for (int i = 0; i < s->method->fields; i++) LQ_TRY(lq_field_create_like(p->c, sites, p->precision, &s->k.work[i]));
+  if (uses_adjoint(s)) LQ_TRY(lq_field_create_like(p->c, sites, 64, &s->between));
+  for (int i = 0; i < s->method->fields + uses_adjoint(s); i++)
+    LQ_TRY(lq_field_create_like(p->c, sites, p->precision, &s->k.work[i]));
   return LQ_OK;
 }
 
-static lq_status activate(const run *s) {
-  return LQ_COMPUTE(s->k.registers, { LQ_OP_GREATER, LQ_ACTIVE, LQ_RR, LQ_GOAL });
-}
+static lq_status activate(const run *s) { return LQ_COMPUTE(s->k.registers, LQ_LET(LQ_ACTIVE, LQ_RR, >, LQ_GOAL)); }
 
 static lq_status begin(run *s) {
   const lq_problem *p = s->k.problem;
@@ -102,13 +90,12 @@ static lq_status verify(run *s) {
   const lq_problem *p = k->problem;
   const lq_field *correction = k->x;
   if (uses_adjoint(s)) {
-    const lq_system exact = { p->system.op, p->system.form, true };
     LQ_TRY(lq_field_copy(s->between, k->x));
-    LQ_TRY(lq_system_apply(&exact, k->true_r, s->between, true, NULL));
+    LQ_TRY(lq_map_apply(&p->matrix, k->true_r, s->between, LQ_EXACT | LQ_DAGGER, NULL));
     correction = k->true_r;
   }
   LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(p->y, LQ_PLUS(p->y), LQ_PLUS(correction)), { .out = k->x } }));
-  LQ_TRY(lq_problem_apply(p, true, k->true_r, p->y, s->between, NULL));
+  LQ_TRY(lq_map_apply(&p->matrix, k->true_r, p->y, LQ_EXACT, NULL));
   LQ_TRY(LQ_PASS(k->registers, .update = { LQ_SET(k->true_r, LQ_PLUS(p->c), LQ_MINUS(k->true_r)) },
                  .dot = { LQ_DOT(LQ_RR, k->true_r, k->true_r) }));
   return lq_registers_fetch(k->registers, LQ_RR, LQ_RR);
@@ -231,7 +218,7 @@ static lq_status discard_harm(run *s) {
 
 lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *problem, const char **trouble) {
   g_auto(run) s = { .k = { .problem = problem }, .method = method };
-  lq_replay_init(&s.replay, problem->c, step, &s);
+  lq_replay_init(&s.replay, problem->c, problem->matrix.recordable, step, &s);
   LQ_TRY(allocate(&s));
   LQ_TRY(begin(&s));
   if (problem->c->backend->info.rehearsal) {

@@ -4,13 +4,11 @@
 #ifndef LQ_CORE_KRYLOV_H
 #define LQ_CORE_KRYLOV_H
 
-#include "core/operator/operator.h"
+#include "core/solver/map.h"
 
-/* The matrix is the system's A, or with `squared` A^+ A + shift. */
+/* A y = c */
 typedef struct lq_problem {
-  lq_system system; /* with `exact` false */
-  bool squared;
-  double shift;
+  lq_map matrix;
   int precision;      /* of the inner loop */
   lq_field *y;        /* the 64-bit solution, zero at first */
   const lq_field *c;  /* the 64-bit right-hand side */
@@ -33,10 +31,11 @@ enum {
   LQ_KRYLOV_REGISTERS = LQ_METHOD_REGISTER + 12
 };
 
-/* The last two instructions of an iteration, after LQ_RR has been updated. */
-/* clang-format off */
-#define LQ_COUNT_STEP { LQ_OP_ADD, LQ_STEPS, LQ_STEPS, LQ_ACTIVE }, { LQ_OP_GREATER, LQ_ACTIVE, LQ_RR, LQ_GOAL }
-/* clang-format on */
+/* A formula that gives 0 for the vectors that have finished. */
+#define LQ_WHILE_ACTIVE(out, a, op, b) LQ_LET(out, a, op, b), LQ_ZERO_UNLESS(out, LQ_ACTIVE)
+
+/* The end of an iteration, after LQ_RR has been updated. */
+#define LQ_COUNT_STEP LQ_LET(LQ_STEPS, LQ_STEPS, +, LQ_ACTIVE), LQ_LET(LQ_ACTIVE, LQ_RR, >, LQ_GOAL)
 
 enum { LQ_KRYLOV_FIELDS = 4 };
 
@@ -50,10 +49,9 @@ typedef struct lq_krylov {
 } lq_krylov;
 
 typedef struct lq_krylov_method {
-  int fields;
+  int fields;          /* of work space; one more where it uses the adjoint */
+  bool needs_positive; /* any other matrix gets A A^+ x = c, and the correction to y is A^+ x */
   bool finite; /* it ends within as many steps as there are unknowns, but its residual may not fall for long before */
-  /* Whether the correction to y is A^+ x and not x. May be NULL for no. */
-  bool (*needs_adjoint)(const lq_problem *problem);
   /* Set r from true_r, and start the recurrences. */
   lq_status (*start)(lq_krylov *k);
   /* Set r from true_r, and go on with them. */
@@ -72,9 +70,5 @@ lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *proble
 
 /* Tell the progress callback that @p done of the problem is, and that its worst residual has fallen by @p factor. */
 lq_status lq_problem_progress(const lq_problem *problem, double done, double factor);
-
-/* out = (the problem's matrix) in, with @p between as work space if it is squared. */
-lq_status lq_problem_apply(const lq_problem *problem, bool exact, lq_field *out, const lq_field *in, lq_field *between,
-                           const lq_products *products);
 
 #endif

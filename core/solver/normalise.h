@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_NORMALISE_H
 #define LQ_CORE_NORMALISE_H
 
-#include "core/algebra.h"
+#include "core/field/algebra.h"
 
 /* A power of two for each vector of @p b that brings its norm near 2^20, in the register @p reg, and the squared norms
  * after that scaling in @p norm2. Squares of residuals then stay far from the ends of 32-bit arithmetic. Uses the next

@@ -1,6 +1,6 @@
 #include "core/solver/refine.h"
 
-#include "core/multigrid/multigrid.h"
+#include "core/solver/gcr.h"
 #include "core/solver/normalise.h"
 #include "core/solver/tails.h"
 
@@ -9,10 +9,6 @@
 
 enum { SCALE = 1, NORM, UNSCALE, REGISTERS };
 enum { MOST_ROUNDS = 40 };
-
-/* Beyond this entry of a clover term's inverse, where sound fields have less than 1, the even-odd system is far worse
- * conditioned than the full one. */
-static const double largest_useful_inverse = 20;
 
 /* A solve that stalls below this residual has met the rounding of doubles, and one above it a singular matrix. */
 static const double rounding_residual = 1e-11;
@@ -28,7 +24,7 @@ typedef struct state {
   double *left, *wanted, *goal; /* of r as the next correction gets it, and as that should leave it in two forms */
   double distance;              /* the worst share of its source that the next correction is for; 0 if there is none */
   lq_tails tails;
-  bool whole; /* without even-odd preconditioning */
+  bool whole; /* without a reduced system */
   lq_stop stop;
   int *iterations;
   lq_method method;
@@ -49,10 +45,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(state, state_clear)
 /* r = scale (b - M x) */
 static lq_status measure(state *s) {
   const lq_task *task = s->task;
-  const lq_problem matrix = { .system = task->system, .squared = task->squared, .shift = task->shift };
-  g_autoptr(lq_field) between = NULL;
-  if (task->squared) LQ_TRY(lq_field_new_like(s->r, &between));
-  LQ_TRY(lq_problem_apply(&matrix, true, s->r, task->x, between, NULL));
+  LQ_TRY(lq_map_apply(&task->matrix, s->r, task->x, LQ_EXACT, NULL));
   LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(s->r, LQ_TIMES(SCALE, task->b), LQ_MINUS_TIMES(SCALE, s->r)) },
                  .dot = { LQ_DOT(NORM, s->r, s->r) }));
   LQ_TRY(lq_registers_fetch(s->registers, NORM, NORM));
@@ -66,13 +59,15 @@ static bool has_tail_rules(const state *s) {
 
 static lq_status begin_tails(state *s) {
   const lq_task *task = s->task;
-  const lq_operator *op = task->system.op;
-  const double mass = op->options.ls ? 1 : fmax(1, hypot(op->options.mass, op->options.mu));
   s->tails = (lq_tails){ .slice_tolerance = task->options.slice_tolerance,
                          .heavy_quark_tolerance = task->options.heavy_quark_tolerance,
-                         .diagonal = task->squared ? mass * mass + task->shift : mass,
-                         .rounding = task->squared ? 4e-13 : 4e-14 };
+                         .diagonal = task->diagonal,
+                         .rounding = task->rounding };
   return lq_tails_init(&s->tails, task->b, s->scale, s->source);
+}
+
+static lq_status confine(const lq_task *task) {
+  return task->aids.confine ? task->aids.confine(task->owner, task->x) : LQ_OK;
 }
 
 static lq_status begin(state *s) {
@@ -94,7 +89,7 @@ static lq_status begin(state *s) {
   if (has_tail_rules(s)) LQ_TRY(begin_tails(s));
   if (!task->options.use_guess) return lq_field_zero(task->x);
   LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_TIMES(NORM, task->x)) })); /* a zero source gets zero */
-  LQ_TRY(lq_operator_confine(task->system.op, task->x));
+  LQ_TRY(confine(task));
   return measure(s);
 }
 
@@ -114,34 +109,9 @@ static int most_iterations(const state *s) {
   return most;
 }
 
-static lq_status choose_form(state *s, lq_form *form) {
-  lq_operator *op = s->task->system.op;
-  bool invertible = false;
-  *form = s->task->system.form;
-  if (s->task->squared) return LQ_OK;
-  LQ_TRY(lq_operator_invertible(op, &invertible));
-  invertible &= s->method == LQ_METHOD_MULTIGRID || op->largest_inverse <= largest_useful_inverse;
-  if (!invertible)
-    lq_log_once(s->context, LQ_LOG_INFO,
-                "the site-local term is singular or nearly so, and the solver does without even-odd preconditioning");
-  s->whole |= !invertible;
-  /* The scaled form is the better conditioned, unless A is the same number everywhere. CG then saves the pass that its
-   * adjoint costs. */
-  const bool uniform = !op->options.ls && !lq_operator_has_clover(op);
-  if (!s->whole) *form = uniform && s->method == LQ_METHOD_CG ? LQ_FORM_SCHUR : LQ_FORM_SCALED;
-  return LQ_OK;
-}
-
-/* The scaled form in four dimensions has the residual A^-1 r. It aims lower by that size and a margin; where that is
- * not enough, another round follows. */
-static void set_goals(state *s, const lq_system *system) {
-  const lq_operator *op = system->op;
-  const double size2 = op->diagonal * op->diagonal + op->options.mu * op->options.mu;
-  const double factor = system->form == LQ_FORM_SCALED && !op->options.ls
-                          ? (lq_operator_has_clover(op) ? 0.7 : 0.95) / MAX(size2, lq_operator_has_clover(op))
-                          : 0.95;
+static void set_goals(state *s, double scale) {
   for (int v = 0; v < s->batch; v++)
-    s->goal[v] = s->left[v] <= s->wanted[v] ? INFINITY : factor * MIN(s->wanted[v], s->left[v] / 4);
+    s->goal[v] = s->left[v] <= s->wanted[v] ? INFINITY : scale * MIN(s->wanted[v], s->left[v] / 4);
 }
 
 /* Leave in r only what the tails still need, and bring that back to the size of the source. */
@@ -190,76 +160,62 @@ static double share_done(const state *s) {
 static bool uses_gcr(lq_method method) { return method == LQ_METHOD_GCR || method == LQ_METHOD_MULTIGRID; }
 
 static lq_status run_method(const state *s, const lq_problem *problem, const char **trouble) {
-  g_autoptr(lq_cycle) cycle = NULL;
+  const lq_task *task = s->task;
+  lq_map preconditioner = task->preconditioner;
   if (!uses_gcr(s->method)) return lq_krylov_run(s->method == LQ_METHOD_CG ? &lq_cg : &lq_bicgstab, problem, trouble);
   if (s->method == LQ_METHOD_MULTIGRID)
-    LQ_TRY(lq_cycle_new(problem->system.op->multigrid, 0, problem->c, s->precision, &cycle));
-  return lq_gcr_run(problem, lq_cycle_map(cycle), trouble);
+    LQ_TRY(task->aids.precondition(task->owner, problem->c, s->precision, &preconditioner));
+  return lq_gcr_run(problem, preconditioner, trouble);
 }
 
 /* x += an approximation of M^-1 r */
 static lq_status correct(state *s, const char **trouble) {
   const lq_task *task = s->task;
-  lq_system exact = { .op = task->system.op, .exact = true };
-  LQ_TRY(choose_form(s, &exact.form));
-  const bool reduced = exact.form != task->system.form;
-  const lq_field c = reduced ? lq_field_parity(s->r, LQ_SITES_EVEN) : *s->r;
+  lq_reduced system = { task->matrix, *s->r, LQ_GOAL_MARGIN };
+  if (!s->whole) LQ_TRY(task->aids.reduce(task->owner, s->method, s->r, &system));
+  s->whole = system.matrix.self == task->matrix.self;
   g_autoptr(lq_field) y = NULL;
-  const bool narrow = uses_gcr(s->method) && s->precision < 64 && c.backend->info.capabilities & LQ_CAN_32_BITS;
-  LQ_TRY(lq_field_create_like(&c, c.shape.sites, narrow ? 32 : 64, &y));
-  if (reduced) LQ_TRY(lq_system_reduce(&exact, s->r));
-  set_goals(s, &exact);
-  const lq_problem problem = { .system = { .op = exact.op, .form = exact.form },
-                               .squared = task->squared,
-                               .shift = task->shift,
+  const bool narrow = uses_gcr(s->method) && s->precision < 64 && s->r->backend->info.capabilities & LQ_CAN_32_BITS;
+  LQ_TRY(lq_field_create_like(&system.c, system.c.shape.sites, narrow ? 32 : 64, &y));
+  set_goals(s, system.scale);
+  const lq_problem problem = { .matrix = system.matrix,
                                .precision = s->precision,
                                .y = y,
-                               .c = &c,
+                               .c = &system.c,
                                .goal = s->goal,
                                .iterations = s->iterations,
                                .max_iterations = task->options.max_iterations,
-                               .patience = s->probing ? lq_multigrid_break_even(s->batch) : 0,
+                               .patience = s->probing ? task->patience : 0,
                                .done_before = share_done(s),
                                .residual_before = s->distance };
   LQ_TRY(run_method(s, &problem, trouble));
-  if (reduced) LQ_TRY(lq_system_expand(&exact, s->r, y));
-  LQ_TRY(LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_PLUS(task->x), LQ_TIMES(UNSCALE, reduced ? s->r : y)) }));
-  return lq_operator_confine(exact.op, task->x);
+  if (!s->whole) LQ_TRY(task->aids.expand(task->owner, s->r, y));
+  LQ_TRY(
+    LQ_PASS(s->registers, .update = { LQ_SET(task->x, LQ_PLUS(task->x), LQ_TIMES(UNSCALE, s->whole ? y : s->r)) }));
+  return confine(task);
 }
 
-static lq_method krylov_choice(const lq_operator *op) {
-  return op->shape.spins == 4 && !op->options.ls && op->options.mu == 0 ? LQ_METHOD_BICGSTAB : LQ_METHOD_CG;
-}
-
-void lq_first_choice(const lq_operator *op, const lq_solve_options *options, lq_method *method, int *precision) {
-  *method = options->method != LQ_METHOD_AUTO ? options->method
-            : op->multigrid                   ? LQ_METHOD_MULTIGRID
-                                              : krylov_choice(op);
-  *precision = options->inner_precision ? options->inner_precision : op->backend->info.fastest_precision;
-}
-
-static lq_status set_up_multigrid(state *s) {
-  lq_operator *op = s->task->system.op;
-  double bytes = 0;
-  const double start = lq_now();
-  lq_operator_drop_scratch(op);
-  if (s->task->options.method == LQ_METHOD_AUTO) {
-    LQ_TRY(lq_multigrid_solve_bytes(op, s->batch, s->precision, &bytes));
-    LQ_TRY(lq_multigrid_need_memory(op, bytes, "multigrid"));
-  }
-  const lq_status status = lq_multigrid_prepare(op);
-  s->setup_seconds += lq_now() - start;
-  return status;
+void lq_first_choice(const lq_task *task, const lq_backend *backend, lq_method *method, int *precision) {
+  const lq_solve_options *options = &task->options;
+  *method = options->method != LQ_METHOD_AUTO ? options->method : task->has_set_up ? LQ_METHOD_MULTIGRID : task->krylov;
+  *precision = options->inner_precision ? options->inner_precision : backend->info.fastest_precision;
 }
 
 /* The automatic choice does without multigrid where that cannot be had. */
 static lq_status take_multigrid(state *s) {
-  const lq_status status = set_up_multigrid(s);
+  const lq_task *task = s->task;
+  const double start = lq_now();
+  const lq_status status =
+    task->aids.set_up(task->owner, s->batch, s->precision, task->options.method == LQ_METHOD_AUTO);
+  s->setup_seconds += lq_now() - start;
   const bool avoidable =
     status == LQ_ERR_MEMORY || status == LQ_ERR_CONVERGENCE || status == LQ_ERR_ARGUMENT || status == LQ_ERR_GEOMETRY;
-  if (status == LQ_OK) s->method = LQ_METHOD_MULTIGRID;
+  if (status == LQ_OK) {
+    s->method = LQ_METHOD_MULTIGRID;
+    s->whole = false; /* it preconditions the reduced system */
+  }
   if (!avoidable || s->task->options.method != LQ_METHOD_AUTO) return status;
-  if (s->method == LQ_METHOD_MULTIGRID) s->method = krylov_choice(s->task->system.op);
+  if (s->method == LQ_METHOD_MULTIGRID) s->method = task->krylov;
   lq_log_once(s->context, LQ_LOG_INFO, "going on with %s, because multigrid cannot be used: %s",
               lq_method_name(s->method), lq_last_error());
   return LQ_OK;
@@ -277,16 +233,17 @@ static bool retreat(state *s, const char *trouble) {
   const lq_solve_options *options = &s->task->options;
   const bool automatic = options->method == LQ_METHOD_AUTO;
   const bool has_32 = s->task->b->backend->info.capabilities & LQ_CAN_32_BITS;
+  const lq_method safest = s->task->matrix.has_adjoint ? LQ_METHOD_CG : LQ_METHOD_GCR;
   const lq_method method = s->method;
   const int precision = s->precision;
   const bool whole = s->whole;
   if (automatic && method == LQ_METHOD_MULTIGRID)
-    s->method = krylov_choice(s->task->system.op);
-  else if (automatic && method != LQ_METHOD_CG && precision > 16)
-    s->method = LQ_METHOD_CG;
+    s->method = s->task->krylov;
+  else if (automatic && method != safest && precision > 16)
+    s->method = safest;
   else if (precision < 64 && (automatic || !options->inner_precision))
     s->precision = precision == 16 && has_32 ? 32 : 64;
-  else if (!s->whole && !s->task->squared && method != LQ_METHOD_MULTIGRID && worst_residual(s) > rounding_residual)
+  else if (!s->whole && method != LQ_METHOD_MULTIGRID && worst_residual(s) > rounding_residual)
     s->whole = true;
   else
     return false;
@@ -312,19 +269,16 @@ static lq_status rehearse(state *s) {
 /* What has not been reached. */
 static const char *describe_gap(const state *s, char *text, size_t size) {
   const lq_solve_options *o = &s->task->options;
-  const bool global = worst_residual(s) > o->tolerance;
-  const bool slices = s->tails.slice_residual > o->slice_tolerance;
-  g_snprintf(text, size, "the %s is %.3g after %d iterations, and the tolerance %.3g",
-             global   ? "residual"
-             : slices ? "residual on the farthest time slices"
-                      : "heavy-quark residual",
-             global   ? worst_residual(s)
-             : slices ? s->tails.slice_residual
-                      : s->tails.heavy_quark_residual,
-             most_iterations(s),
-             global   ? o->tolerance
-             : slices ? o->slice_tolerance
-                      : o->heavy_quark_tolerance);
+  const struct {
+    const char *name;
+    double residual, tolerance;
+  } rules[] = { { "residual", worst_residual(s), o->tolerance },
+                { "residual on the farthest time slices", s->tails.slice_residual, o->slice_tolerance },
+                { "heavy-quark residual", s->tails.heavy_quark_residual, o->heavy_quark_tolerance } };
+  size_t i = 0;
+  while (i + 1 < G_N_ELEMENTS(rules) && rules[i].residual <= rules[i].tolerance) i++;
+  g_snprintf(text, size, "the %s is %.3g after %d iterations, and the tolerance %.3g", rules[i].name, rules[i].residual,
+             most_iterations(s), rules[i].tolerance);
   return text;
 }
 
@@ -371,14 +325,12 @@ static lq_status iterate(state *s) {
 
 lq_status lq_refine(const lq_task *task, lq_solve_result *result) {
   g_auto(state) s = { .task = task, .context = task->b->lattice->context, .batch = task->b->shape.batch };
-  lq_first_choice(task->system.op, &task->options, &s.method, &s.precision);
-  if (task->squared) s.method = LQ_METHOD_CG;
-  s.probing = task->options.method == LQ_METHOD_AUTO && !task->squared && s.method != LQ_METHOD_MULTIGRID &&
-              lq_multigrid_may_pay(task->system.op);
+  lq_first_choice(task, task->b->backend, &s.method, &s.precision);
+  s.whole = !task->aids.reduce;
+  s.probing = task->patience > 0;
   LQ_TRY(begin(&s));
   if (s.method == LQ_METHOD_MULTIGRID) LQ_TRY(take_multigrid(&s));
   const lq_status status = iterate(&s);
-  if (s.method == LQ_METHOD_MULTIGRID) lq_multigrid_report(task->system.op->multigrid, "solve");
   result->setup_seconds += s.setup_seconds;
   result->residual = worst_residual(&s);
   result->iterations = most_iterations(&s);

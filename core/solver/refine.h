@@ -7,24 +7,64 @@
 
 #define LQ_DEFAULT_TOLERANCE 1e-10
 
+/* A correction aims at this share of the squared residual that is wanted. */
+#define LQ_GOAL_MARGIN 0.95
+
+/* The residual that rounding leaves on a slice, over the solution there and beside it. */
+#define LQ_ROUNDING_OF_A_HOP 4e-14
+#define LQ_ROUNDING_OF_TWO_HOPS 4e-13
+
+/* A smaller or better conditioned system, whose solution gives a correction. */
+typedef struct lq_reduced {
+  lq_map matrix;
+  lq_field c;   /* its right-hand side, which borrows its memory */
+  double scale; /* the squared residual to aim for in it, over that which is wanted of the whole system */
+} lq_reduced;
+
+/* What the owner of a matrix can do beyond applying it. Each gets the task's `owner`, and any may be NULL. */
+typedef struct lq_aids {
+  /* Overwrite r with what a reduced system for @p method needs, or leave both r and @p out alone. `expand` then
+   * overwrites r with the correction, from that system's solution. */
+  lq_status (*reduce)(void *owner, lq_method method, lq_field *r, lq_reduced *out);
+  lq_status (*expand)(void *owner, lq_field *r, const lq_field *solution);
+  /* Clear the part of x that is no unknown. */
+  lq_status (*confine)(void *owner, lq_field *x);
+  /* For LQ_METHOD_MULTIGRID: have the set-up, if it may be @p optional only where the memory holds it; and then give
+   * the preconditioner for fields like @p model, which lasts until the next call of any aid. */
+  lq_status (*set_up)(void *owner, int batch, int precision, bool optional);
+  lq_status (*precondition)(void *owner, const lq_field *model, int precision, lq_map *out);
+} lq_aids;
+
 typedef struct lq_task {
-  lq_system system; /* the matrix of the true residual */
-  bool squared;     /* as in lq_problem */
-  double shift;
+  lq_map matrix; /* of the true residual */
   lq_field *x;
   const lq_field *b;
-  lq_solve_options options; /* checked, with its tolerance and iterations filled in */
+  lq_solve_options options; /* from lq_solve_read_options() */
   int iterations_before;
+  lq_method krylov;      /* the method that suits the matrix best, without a set-up */
+  bool has_set_up;       /* so that the automatic choice starts with multigrid */
+  int patience;          /* unless 0, it changes to multigrid if more iterations than this seem to be left */
+  lq_map preconditioner; /* for LQ_METHOD_GCR; `apply` is NULL for none */
+  double diagonal;       /* about |M x| / |x| far from a source; see lq_tails */
+  double rounding;
+  lq_aids aids;
+  void *owner;
 } lq_task;
 
-/* Read and check the caller's options, and the fields of a solve. */
-lq_status lq_solve_prepare(lq_operator *op, const lq_field *x, const lq_field *b, const lq_solve_options *given,
-                           lq_solve_options *options, const char *caller);
+/* Read and check the caller's options for a backend, and fill in the tolerance and the iterations. */
+lq_status lq_solve_read_options(const lq_backend *backend, const lq_solve_options *given, lq_solve_options *options);
+
+/* Refuse fields that cannot be a solution and its source. */
+lq_status lq_solve_check_fields(const lq_field *x, const lq_field *b, const char *caller);
 
 /* Fills all of @p result but the times, also on LQ_ERR_CONVERGENCE, and adds the time of multigrid's set-up. */
 lq_status lq_refine(const lq_task *task, lq_solve_result *result);
 
 /* The method and the inner precision that a task starts with. */
-void lq_first_choice(const lq_operator *op, const lq_solve_options *options, lq_method *method, int *precision);
+void lq_first_choice(const lq_task *task, const lq_backend *backend, lq_method *method, int *precision);
+
+/* Multi-shift CG for (A^+ A + shifts[i]) x[i] = b, where A is the task's matrix. @p residuals may be NULL. */
+lq_status lq_refine_shifted(const lq_task *task, lq_field *const *x, const double *shifts, int count, double *residuals,
+                            lq_solve_result *result);
 
 #endif

@@ -1,11 +1,12 @@
 #include "core/solver/replay.h"
 
-void lq_replay_init(lq_replay *replay, const lq_field *model, lq_status (*step)(void *data), void *data) {
+void lq_replay_init(lq_replay *replay, const lq_field *model, bool recordable, lq_status (*step)(void *data),
+                    void *data) {
   lq_backend *backend = model->backend;
   const lq_context_options *options = &backend->context->options;
   const double work = (double)lq_local_volume(&model->lattice->geometry) * model->shape.batch * model->shape.ls;
-  const bool waits =
-    lq_lattice_is_split(model->lattice) || backend->context->ranks.size > 1 || !backend->plugin->field->scalars_run;
+  const bool waits = !recordable || lq_lattice_is_split(model->lattice) || backend->context->ranks.size > 1 ||
+                     !backend->plugin->field->scalars_run;
   const bool timed = options->log && options->log_level == LQ_LOG_VERBOSE;
   *replay = (lq_replay){ .backend = backend, .step = step, .data = data };
   replay->stride = !backend->info.accelerator || waits || work > 8e6 ? 1 : work > 2e5 ? 4 : 8;

@@ -3,7 +3,7 @@
 #ifndef LQ_CORE_REPLAY_H
 #define LQ_CORE_REPLAY_H
 
-#include "core/field.h"
+#include "core/field/field.h"
 
 typedef struct lq_replay {
   lq_backend *backend;
@@ -15,8 +15,10 @@ typedef struct lq_replay {
   lq_recording *recording;
 } lq_replay;
 
-/* For iterations on fields like @p model. After its first run, @p step must make the same calls every time. */
-void lq_replay_init(lq_replay *replay, const lq_field *model, lq_status (*step)(void *data), void *data);
+/* For iterations on fields like @p model. If @p step is @p recordable, it makes the same calls every time after its
+ * first run. */
+void lq_replay_init(lq_replay *replay, const lq_field *model, bool recordable, lq_status (*step)(void *data),
+                    void *data);
 void lq_replay_clear(lq_replay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_replay, lq_replay_clear)
 

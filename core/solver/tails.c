@@ -1,6 +1,6 @@
 #include "core/solver/tails.h"
 
-#include "core/field/launch.h"
+#include "core/gauge/run.h"
 
 #include "kernels/slices.h"
 

@@ -5,7 +5,7 @@
 #ifndef LQ_CORE_TAILS_H
 #define LQ_CORE_TAILS_H
 
-#include "core/field.h"
+#include "core/field/field.h"
 
 typedef struct lq_tails {
   /* Given. The two tolerances are those of lq_solve_options. */

@@ -2,14 +2,12 @@
 #ifndef LQ_CORE_STATISTICS_CORRELATORS_H
 #define LQ_CORE_STATISTICS_CORRELATORS_H
 
-#include "core/memory.h"
+#include "core/runtime/memory.h"
 
 #include <math.h>
 
 #define LQ_ROW_MIDPOINT "residual_mass_parts/midpoint"
 #define LQ_ROW_LOCAL_PION "residual_mass_parts/pion"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_correlators, lq_correlators_free)
 
 /* The row of this name, which is added as zeros if it is new. */
 lq_status lq_correlators_row(lq_correlators *correlators, const char *name, double **values);

@@ -1,6 +1,6 @@
 #include "core/statistics/gamma.h"
 
-#include "core/error.h"
+#include "core/runtime/error.h"
 
 #include <math.h>
 

@@ -17,8 +17,6 @@ typedef struct range {
   int count;
 } range;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_roster, lq_roster_free)
-
 static int compare_or_keep(const void *first, const void *second, void *how) {
   const entry *a = *(entry *const *)first;
   const entry *b = *(entry *const *)second;

@@ -2,7 +2,7 @@
 #ifndef LQ_CORE_STATISTICS_ROSTER_H
 #define LQ_CORE_STATISTICS_ROSTER_H
 
-#include "core/memory.h"
+#include "core/runtime/memory.h"
 
 typedef struct lq_roster_entry {
   lq_member member; /* with a path of its own, and no label */

@@ -13,7 +13,6 @@ struct lq_fit_trials {
   int count;
   lq_tried_fit fits[];
 };
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_fit_trials, lq_fit_trials_free)
 
 /* Of at least one fit to @p slices. It writes the mass into @p fit, or the reason why there is none. */
 void lq_trials_average(lq_fit_trials *trials, const lq_channel *channel, const lq_slices *slices, lq_mass_fit *fit);

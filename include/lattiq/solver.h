@@ -59,6 +59,25 @@ LQ_API lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const
 /** About how many bytes of backend memory, beyond x, b and what is held now, lq_solve() needs for such a batch. */
 LQ_API lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes);
 
+/** out = some map of in, for each vector of the batch. Both are shaped like the source, in 64 bits or in the inner
+ *  precision, and belong to the solver. It is called on all ranks together, and may call the library. */
+typedef lq_status (*lq_map_fn)(void *user, lq_field *out, const lq_field *in);
+
+/** An application's own matrix A. */
+typedef struct lq_linear_map {
+  size_t struct_size;
+  lq_map_fn apply;         /**< out = A in */
+  lq_map_fn apply_adjoint; /**< Optional: out = A^+ in, with which CG solves for any A. */
+  lq_map_fn precondition;  /**< Optional: out = about A^-1 in, for GCR. It need not be linear. */
+  void *user;
+  bool positive; /**< A is Hermitian and positive definite, so that CG needs no adjoint. */
+} lq_linear_map;
+
+/** As lq_solve(), for A x = b, on all sites or on one parity. The inner precision is 64 unless the options give
+ *  another. The automatic method is GCR with a preconditioner, else CG for a positive map, else BiCGStab. */
+LQ_API lq_status lq_solve_map(const lq_linear_map *map, lq_field *x, const lq_field *b, const lq_solve_options *options,
+                              lq_solve_result *result);
+
 enum { LQ_MAX_SHIFTS = 256 };
 
 /** Multi-shift CG: solve (M^+ M + shifts[i]) x[i] = b for @p count shifts, none negative, in one Krylov space.

@@ -13,7 +13,7 @@ import unittest
 from pathlib import Path
 
 EMULATE = ["tests/emulator/emulate"]
-LAUNCH = ["bash", "-c", '. "$0" && launch 600 "$@"', str(Path(__file__).parent.parent / "launcher.bash")]
+LAUNCH = ["bash", "-c", '. "$0" && launch 600 "$@"', str(Path(__file__).parent.parent / "support/launcher.bash")]
 HAVE_MPI = Path("plugins/.libs/lattiq-mpi.so").exists() and shutil.which(os.environ.get("MPIEXEC", "mpiexec"))
 LATTIQ = "cli/lattiq"
 QUARK = ["--action", "clover", "--csw", "1.2", "--mass", "0.5", "--source-at", "1,0,3,2"]

@@ -1,8 +1,8 @@
 /* What the lattiq command parses: its options, and the state that `generate --resume` takes up. */
-#include "cli/gauge_file.h"
-#include "cli/options.h"
-#include "cli/quark.h"
-#include "cli/run_folder.h"
+#include "cli/commands/generate/folder.h"
+#include "cli/files/gauge_file.h"
+#include "cli/frame/options.h"
+#include "cli/quark/quark.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Gauge files, a target for each format; files of fermion fields, saved multigrid set-ups among them; checkpoints. */
-#include "core/field.h"
+#include "core/field/field.h"
 #include "core/gauge/chain.h"
 #include "core/io/lime.h"
 #include "tests/fuzz/fuzz.h"

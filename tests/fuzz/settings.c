@@ -1,5 +1,5 @@
 /* The configuration file. */
-#include "core/config.h"
+#include "core/plugin/config.h"
 #include "tests/fuzz/fuzz.h"
 
 static void config_seeds(void) {

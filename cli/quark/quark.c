@@ -1,0 +1,74 @@
+/* One measurement, and its results. */
+#include "cli/quark/quark.h"
+
+#include "cli/frame/output.h"
+
+lq_status cli_quark_measure(const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint, lq_correlators **out,
+                            lq_propagator_result *result) {
+  /* The same noise on every configuration would not average away where they share a gauge. */
+  lq_propagator_options options = quark->propagator;
+  if (!quark->same_noise) options.seed ^= fingerprint;
+  g_autoptr(lq_operator) op = NULL;
+  CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
+  if (quark->stout_steps) CLI_TRY(lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps));
+  return lq_propagator_measure(op, &options, &quark->solve, out, result);
+}
+
+void cli_correlators_json(JsonObject *object, const lq_correlators *correlators) {
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(correlators, i)); i++) {
+    g_auto(GStrv) path = g_strsplit(name, "/", 2);
+    JsonObject *parent = object;
+    if (path[1])
+      parent = json_object_has_member(object, path[0]) ? json_object_get_object_member(object, path[0])
+                                                       : cli_json_object(object, path[0]);
+    cli_json_numbers(parent, path[1] ? path[1] : name, lq_correlators_get(correlators, name),
+                     lq_correlators_length(correlators));
+  }
+}
+
+char *cli_quark_describe(const cli_quark *quark) {
+  GString *text = g_string_new(json_object_get_string_member(quark->parameters, "action"));
+  if (quark->kappa > 0) g_string_append_printf(text, ", kappa %.10g", quark->kappa);
+  g_autoptr(GList) names = json_object_get_members(quark->parameters);
+  for (const GList *name = names; name; name = name->next) {
+    JsonNode *value = json_object_get_member(quark->parameters, name->data);
+    if (json_node_get_value_type(value) == G_TYPE_DOUBLE && strcmp(name->data, "tol") != 0)
+      g_string_append_printf(text, ", %s %.10g", (const char *)name->data, json_node_get_double(value));
+  }
+  if (quark->action.representation != LQ_FUNDAMENTAL)
+    g_string_append_printf(text, ", %s", json_object_get_string_member(quark->parameters, "representation"));
+  return g_string_free(text, FALSE);
+}
+
+lq_status cli_quark_report(cli_run *cli, const cli_quark *quark, const lq_propagator_result *result) {
+  lq_memory_usage memory = LQ_INIT(lq_memory_usage);
+  CLI_TRY(lq_context_memory(cli->context, &memory));
+  const char *solver = lq_method_name(result->method);
+  cli_json_number(cli->json, "residual", result->residual);
+  cli_json_text(cli->json, "solver", solver);
+  cli_json_integer(cli->json, "iterations", result->iterations);
+  cli_json_integer(cli->json, "inner_precision", result->inner_precision);
+  cli_json_integer(cli->json, "batch", result->batch);
+  cli_json_number(cli->json, "setup_seconds", result->setup_seconds);
+  cli_json_number(cli->json, "solve_seconds", result->solve_seconds);
+  cli_json_number(cli->json, "contraction_seconds", result->contraction_seconds);
+  cli_json_integer(cli->json, "peak_bytes", (int64_t)memory.peak);
+  json_object_set_object_member(cli->json, "parameters", json_object_ref(quark->parameters));
+
+  g_autofree char *action = cli_quark_describe(quark);
+  const int ranks = lq_context_rank_count(cli->context);
+  cli_print(cli, "\n");
+  cli_fact(cli, "action", "%s", action);
+  cli_fact(cli, "backend", "%s (%s), %d rank%s", lq_context_backend(cli->context), lq_context_device(cli->context),
+           ranks, ranks == 1 ? "" : "s");
+  if (result->batch)
+    cli_fact(cli, "solver", "%s in %d bits, %d source%s at a time", solver, result->inner_precision, result->batch,
+             result->batch == 1 ? "" : "s");
+  cli_fact(cli, "worst source", "%d iterations, residual %.2e", result->iterations, result->residual);
+  cli_fact(cli, "seconds", "%.3f set-up, %.3f solving, %.3f contractions", result->setup_seconds, result->solve_seconds,
+           result->contraction_seconds);
+  g_autofree char *peak = g_format_size(memory.peak);
+  cli_fact(cli, "peak memory", "%s", peak);
+  return LQ_OK;
+}

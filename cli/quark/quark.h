@@ -1,0 +1,52 @@
+/* What `propagator` and `spectrum` share: the options that describe a measurement, and making it on one file. */
+#ifndef LQ_CLI_QUARK_H
+#define LQ_CLI_QUARK_H
+
+#include "cli/frame/cli.h"
+
+extern const cli_group cli_action_group, cli_source_group, cli_solver_group;
+
+typedef struct cli_quark {
+  lq_read_options read;
+  lq_operator_options action;
+  lq_propagator_options propagator;
+  lq_solve_options solve;
+  bool same_noise; /* a z2 source has the seed's own signs, whatever the configuration */
+  double kappa;    /* 0 unless the mass was given as one */
+  double stout_rho;
+  int stout_steps;
+  double omega[2 * LQ_MAX_LS];
+  int *momenta;
+  JsonObject *parameters; /* numbers and texts: all that the correlators depend on, but for the links */
+} cli_quark;
+
+void cli_quark_clear(cli_quark *quark);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_quark, cli_quark_clear)
+
+/* ---- quark_options.c ---- */
+
+/* Read the three groups and the gauge file's. Call it before cli_start(). */
+void cli_quark_options(cli_run *cli, cli_quark *quark);
+
+/* Put the source's place on fields like @p gauge among the parameters, and refuse options that do not suit them. */
+lq_status cli_quark_locate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge);
+
+/* The path of an output option, or NULL. One that names an input of the run is an error. */
+const char *cli_quark_output(cli_run *cli, const cli_quark *quark, const char *name);
+
+/* ---- quark.c ---- */
+
+/* This smears @p gauge in place if the options say so. @p fingerprint is that of its file. */
+lq_status cli_quark_measure(const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint, lq_correlators **out,
+                            lq_propagator_result *result);
+
+/* Each row as a member of @p object. A name with a slash stands inside an object. */
+void cli_correlators_json(JsonObject *object, const lq_correlators *correlators);
+
+/* The action and its parameters in one line. The caller frees it. */
+char *cli_quark_describe(const cli_quark *quark);
+
+/* State the parameters and how the solves went, as JSON and as text. */
+lq_status cli_quark_report(cli_run *cli, const cli_quark *quark, const lq_propagator_result *result);
+
+#endif

@@ -1,0 +1,51 @@
+/* Which correlators are fitted, and fitting them. */
+#include "cli/report/masses.h"
+
+#include <math.h>
+
+static void mass_clear(void *data) {
+  cli_mass *mass = data;
+  g_free(mass->name);
+  lq_fit_trials_free(mass->trials);
+  g_free(mass->effective);
+  g_free(mass->error);
+}
+
+void cli_masses_clear(cli_masses *masses) { g_clear_pointer(&masses->list, g_array_unref); }
+
+static lq_status add(cli_run *cli, const cli_report *report, cli_masses *masses, const char *name) {
+  for (guint i = 0; i < masses->list->len; i++)
+    if (strcmp(cli_mass_at(masses, i)->name, name) == 0) return LQ_OK;
+  const int length = report->size[3];
+  g_array_set_size(masses->list, masses->list->len + 1);
+  cli_mass *mass = &g_array_index(masses->list, cli_mass, masses->list->len - 1);
+  *mass = (cli_mass){ .name = g_strdup(name),
+                      .measured = lq_ensemble_has(report->members, report->count, name),
+                      .fit = { .struct_size = sizeof mass->fit, .mass = NAN, .error = NAN },
+                      .effective = g_new(double, length),
+                      .error = g_new(double, length) };
+  for (int t = 0; t < length; t++) mass->effective[t] = mass->error[t] = NAN;
+  if (!mass->measured) return LQ_OK;
+  CLI_TRY(lq_ensemble_fit_named(report->members, report->count, &report->options, name, &mass->fit, &mass->trials));
+  if (isnan(mass->fit.mass)) cli_log(cli, LQ_LOG_WARNING, "no mass for %s: %s", name, mass->fit.reason);
+  return lq_ensemble_effective_mass_named(report->members, report->count, &report->options, name, mass->effective,
+                                          mass->error);
+}
+
+lq_status cli_masses_fit(cli_run *cli, const cli_report *report, const lq_correlators *mean, cli_masses *masses) {
+  const lq_correlator_traits *traits = lq_correlators_get_traits(mean);
+  const int length = report->size[3];
+  masses->points = MAX(length / 2, traits->open_time ? length - 2 - traits->source_time : 0);
+  masses->list = g_array_new(FALSE, TRUE, sizeof(cli_mass));
+  g_array_set_clear_func(masses->list, mass_clear);
+  for (int i = 0; i < CLI_HADRONS; i++) CLI_TRY(add(cli, report, masses, lq_hadron_name((lq_hadron)i)));
+  const char *row = NULL;
+  for (int i = 0; (row = lq_correlators_name(mean, i)); i++)
+    if (g_str_has_prefix(row, "pion_momenta/") || strcmp(row, "residual_mass") == 0)
+      CLI_TRY(add(cli, report, masses, row));
+  for (int i = 0;; i++) {
+    g_autofree char *name = cli_further_name(cli, i, report->members, report->count);
+    if (!name) return LQ_OK;
+    CLI_TRY(add(cli, report, masses, name));
+  }
+}

@@ -1,0 +1,20 @@
+/* A Dirac operator as a task for the solvers: even-odd preconditioning, open boundaries and multigrid. */
+#ifndef LQ_CORE_INVERTER_DIRAC_H
+#define LQ_CORE_INVERTER_DIRAC_H
+
+#include "core/multigrid/multigrid.h"
+#include "core/solver/refine.h"
+
+/* It points into itself, so it is not copied. */
+typedef struct lq_dirac_task {
+  lq_task task;
+  lq_system whole, reduced;
+  lq_cycle *cycle;
+} lq_dirac_task;
+
+/* Read and check the options, for the operator in this form. The task gets no fields yet. */
+lq_status lq_dirac_task_init(lq_dirac_task *dirac, lq_operator *op, lq_form form, const lq_solve_options *options);
+void lq_dirac_task_clear(lq_dirac_task *dirac);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_dirac_task, lq_dirac_task_clear)
+
+#endif

@@ -1,0 +1,132 @@
+/* Solving for a Dirac operator: lq_solve(), lq_solve_shifted() and the memory that a solve needs. */
+#include "core/inverter/dirac.h"
+
+#include <math.h>
+
+static lq_status check_fields(const lq_operator *op, const lq_field *x, const lq_field *b, const char *caller) {
+  LQ_TRY(lq_operator_accepts(op, b, caller));
+  return lq_solve_check_fields(x, b, caller);
+}
+
+/* Build what the operator derives from the links, so that its time is not counted as the solver's. */
+static lq_status set_up(lq_operator *op, const lq_task *task) {
+  lq_method method = LQ_METHOD_AUTO;
+  int precision = 0;
+  const lq_hop_links *links = NULL;
+  bool invertible = false;
+  lq_first_choice(task, op->backend, &method, &precision);
+  LQ_TRY(lq_operator_links(op, 64, true, &links));
+  LQ_TRY(lq_operator_links(op, precision, false, &links));
+  LQ_TRY(lq_operator_invertible(op, &invertible));
+  return lq_context_synchronize(op->lattice->context);
+}
+
+lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
+                   lq_solve_result *result) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(x);
+  LQ_REQUIRE(b);
+  g_auto(lq_dirac_task) dirac = { 0 };
+  lq_task *task = &dirac.task;
+  lq_solve_result ours = LQ_INIT(lq_solve_result);
+  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
+  LQ_TRY(lq_dirac_task_init(&dirac, op, LQ_FORM_FULL, options));
+  LQ_TRY(check_fields(op, x, b, __func__));
+  if (b->shape.sites != LQ_SITES_ALL)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields have one parity; give all sites", __func__);
+  LQ_TRY(lq_operator_follow_links(op));
+  task->x = x;
+  task->b = b;
+  if (task->options.method == LQ_METHOD_AUTO && !task->has_set_up && lq_multigrid_may_pay(op))
+    task->patience = lq_multigrid_break_even(b->shape.batch);
+
+  const double start = lq_now();
+  g_autoptr(lq_field) confined = NULL;
+  LQ_TRY(lq_operator_confined(op, &task->b, &confined));
+  LQ_TRY(set_up(op, task));
+  ours.setup_seconds = lq_now() - start;
+  const lq_status status = lq_refine(task, &ours);
+  ours.solve_seconds = lq_now() - start - ours.setup_seconds;
+  if (ours.method == LQ_METHOD_MULTIGRID && lq_multigrid_of(op)) lq_multigrid_report(lq_multigrid_of(op), "solve");
+  lq_operator_drop_scratch(op);
+  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
+  return status;
+}
+
+static lq_status check_shifts(const lq_operator *op, const lq_task *task, lq_field *const *x, const double *shifts,
+                              int count) {
+  static const char caller[] = "lq_solve_shifted";
+  if (count < 1 || count > LQ_MAX_SHIFTS)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: there are %d shifts; give 1 to %d", caller, count, LQ_MAX_SHIFTS);
+  for (int i = 0; i < count; i++) {
+    if (!x[i]) return lq_fail(LQ_ERR_ARGUMENT, "%s: solution %d is NULL", caller, i);
+    if (!(shifts[i] >= 0) || isinf(shifts[i]))
+      return lq_fail(LQ_ERR_ARGUMENT, "%s: shift %d is %g; give a finite number that is not negative", caller, i,
+                     shifts[i]);
+    for (int j = 0; j < i; j++)
+      if (x[i] == x[j])
+        return lq_fail(LQ_ERR_ARGUMENT, "%s: shifts %d and %d have one solution field; give each its own", caller, j,
+                       i);
+    LQ_TRY(check_fields(op, x[i], task->b, caller));
+  }
+  if (task->options.use_guess || (task->options.method != LQ_METHOD_AUTO && task->options.method != LQ_METHOD_CG))
+    return lq_fail(LQ_ERR_UNSUPPORTED,
+                   "%s: shifted systems are solved by cg, from zero; leave out the method and use_guess", caller);
+  return LQ_OK;
+}
+
+lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *shifts, int count, const lq_field *b,
+                           const lq_solve_options *options, double *residuals, lq_solve_result *result) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(x);
+  LQ_REQUIRE(shifts);
+  LQ_REQUIRE(b);
+  const lq_form form = b->shape.sites == LQ_SITES_ALL ? LQ_FORM_FULL : LQ_FORM_SCHUR;
+  g_auto(lq_dirac_task) dirac = { 0 };
+  lq_solve_result ours = LQ_INIT(lq_solve_result);
+  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
+  LQ_TRY(lq_dirac_task_init(&dirac, op, form, options));
+  dirac.task.b = b;
+  LQ_TRY(check_shifts(op, &dirac.task, x, shifts, count));
+  LQ_TRY(lq_operator_follow_links(op));
+  if (form != LQ_FORM_FULL) LQ_TRY(lq_operator_need_inverse(op));
+  const double start = lq_now();
+  g_autoptr(lq_field) confined = NULL;
+  LQ_TRY(lq_operator_confined(op, &dirac.task.b, &confined));
+  const lq_status status = lq_refine_shifted(&dirac.task, x, shifts, count, residuals, &ours);
+  ours.solve_seconds = lq_now() - start;
+  lq_operator_drop_scratch(op);
+  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
+  return status;
+}
+
+lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(bytes);
+  g_auto(lq_dirac_task) dirac = { 0 };
+  lq_method method = LQ_METHOD_AUTO;
+  int precision = 0;
+  LQ_TRY(lq_dirac_task_init(&dirac, op, LQ_FORM_FULL, options));
+  lq_first_choice(&dirac.task, op->backend, &method, &precision);
+  const lq_field_shape *shape = &op->shape;
+  const double sites = (double)lq_local_volume(&op->lattice->geometry);
+  const double inner = MAX(precision, 32) / 8.0; /* a breakdown in 16 bits is followed by 32 */
+
+  /* In fields of one parity: the residual's two halves, y, true_r and the operator's scratch; x, r and the method's. */
+  const double scratch = op->options.ls ? 3 : 1;
+  const double per_real = 8 * (4 + (method == LQ_METHOD_CG) + scratch) + inner * (2 + LQ_KRYLOV_FIELDS + scratch);
+  const double reals = sites * shape->spins * shape->colours * shape->flavours * shape->ls * batch;
+  double fields = per_real * reals;
+  if (method == LQ_METHOD_GCR) fields = reals * (8 * (1 + scratch) + inner * (2 + 2 * LQ_GCR_LONG + scratch));
+  if (method == LQ_METHOD_MULTIGRID) {
+    LQ_TRY(lq_multigrid_solve_bytes(op, batch, precision, &fields));
+    fields += 16 * reals;
+  }
+  if (op->confined) fields += 16 * reals; /* the source, without its outer slices */
+  const double link_reals =
+    16.0 * shape->colours * shape->colours * (lq_action_has_long_links(op->options.action) ? 3 : 1);
+  const double derived =
+    op->exact.near[0].buffer ? 0 : sites * (8 + inner) * (link_reals + (lq_operator_has_clover(op) ? 144 : 0));
+  *bytes = (size_t)(1.05 * (fields + derived));
+  return LQ_OK;
+}

@@ -1,0 +1,88 @@
+/* Makes calls that between them run every portable kernel, on a backend that only compiles. .ci/kernels reads the log.
+ */
+#include "core/gauge/chain.h"
+#include "core/hadron/hadron.h"
+#include "core/layout/clover.h"
+
+#include <lattiq/lattiq.h>
+#include <stdio.h>
+
+static const int size[4] = { 16, 16, 16, 16 };
+
+static lq_status gauge_work(lq_gauge *gauge) {
+  const lq_chain_options update = { .struct_size = sizeof update, .beta = 6, .overrelax = 1 };
+  const lq_flow_options symanzik = { .struct_size = sizeof symanzik, .action = LQ_FLOW_SYMANZIK };
+  g_autoptr(lq_chain) chain = NULL;
+  g_autoptr(lq_flow) flow = NULL;
+  double results[2];
+  LQ_TRY(lq_gauge_randomize(gauge, 1));
+  LQ_TRY(lq_gauge_reunitarize(gauge));
+  LQ_TRY(lq_chain_new(gauge, &update, &chain));
+  LQ_TRY(lq_chain_update(chain, 1));
+  LQ_TRY(lq_flow_new(gauge, &symanzik, &flow));
+  LQ_TRY(lq_flow_advance(flow, 0.01, 1));
+  LQ_TRY(lq_gauge_stout(gauge, 0.1, 1));
+  LQ_TRY(lq_gauge_plaquette(gauge, results, NULL, NULL));
+  LQ_TRY(lq_gauge_det_trace(gauge, results, NULL));
+  LQ_TRY(lq_gauge_polyakov(gauge, results));
+  return lq_gauge_energy_charge(gauge, results, NULL);
+}
+
+static lq_status moves(lq_context *context, lq_gauge *gauge) {
+  g_autofree double *values = g_new0(double, (size_t)72 * size[0] * size[1] * size[2] * size[3]);
+  g_autoptr(lq_clover) clover = NULL;
+  lq_layout layout = LQ_INIT(lq_layout);
+  LQ_TRY(lq_gauge_export(gauge, values));
+  LQ_TRY(lq_gauge_import(gauge, values));
+  LQ_TRY(lq_gauge_layout(gauge, LQ_GAUGE_MILC, &layout));
+  LQ_TRY(lq_gauge_export_as(gauge, &layout, values));
+  LQ_TRY(lq_clover_new(context, size, NULL, &clover));
+  LQ_TRY(lq_clover_compute(clover, gauge, 1));
+  LQ_TRY(lq_clover_invert(clover, clover));
+  LQ_TRY(lq_clover_layout(clover, LQ_CLOVER_PACKED, &layout));
+  return lq_clover_export_as(clover, &layout, values);
+}
+
+/* Sources, smearing and contractions, without the solver's kernels. */
+static lq_status quarks(lq_gauge *gauge, lq_action action) {
+  const lq_operator_options options = { .struct_size = sizeof options, .action = action, .mass = 0.1 };
+  const lq_propagator_options smeared = { .struct_size = sizeof smeared, .source_smearing = { 0.5, 1 } };
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_field) field = NULL;
+  g_autoptr(lq_field) image = NULL;
+  g_autoptr(lq_correlators) correlators = NULL;
+  LQ_TRY(lq_operator_new(gauge, &options, &op));
+  LQ_TRY(lq_propagator_new_field(op, 0, &field));
+  LQ_TRY(lq_propagator_source(op, &smeared, 0, field));
+  LQ_TRY(lq_propagator_contract(op, &smeared, field, &correlators));
+  if (action == LQ_WILSON) return LQ_OK;
+  LQ_TRY(lq_field_new_like(field, &image));
+  const lq_solve_options solve = { .struct_size = sizeof solve, .inner_precision = 64, .slice_tolerance = 1e-8 };
+  LQ_TRY(lq_solve(op, image, field, &solve, NULL));
+  op->confined = true; /* as on open links, which a backend that computes nothing cannot find */
+  return lq_operator_confine(op, image);
+}
+
+static void print(G_GNUC_UNUSED void *user, G_GNUC_UNUSED lq_log_level level, const char *message) { puts(message); }
+
+static lq_status compile_all(const char *architecture) {
+  const lq_context_options options = { .struct_size = sizeof options,
+                                       .backend = "cuda",
+                                       .compile_for = architecture,
+                                       .log_level = LQ_LOG_VERBOSE,
+                                       .log = print };
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  LQ_TRY(lq_context_new(&options, &context));
+  LQ_TRY(lq_gauge_new(context, size, NULL, &gauge));
+  LQ_TRY(gauge_work(gauge));
+  LQ_TRY(moves(context, gauge));
+  LQ_TRY(quarks(gauge, LQ_WILSON));
+  return quarks(gauge, LQ_HISQ);
+}
+
+int main(int argc, char **argv) {
+  if (compile_all(argc > 1 ? argv[1] : "sm_90") == LQ_OK) return 0;
+  (void)fprintf(stderr, "compile-kernels: %s\n", lq_last_error());
+  return 1;
+}
