@@ -29,6 +29,7 @@ include cli/sources.am
 include examples/sources.am
 include tests/sources.am
 include tests/emulator/sources.am
+include tests/opencl/sources.am
 include tests/plugins/sources.am
 include packaging/sources.am
 

@@ -10,6 +10,9 @@ need_command() { command -v "$1" >/dev/null || missing_packages+=("${@:2}"); }
 # need_library PKG_CONFIG_NAME PACKAGE...
 need_library() { pkg-config --exists "$1" 2>/dev/null || missing_packages+=("${@:2}"); }
 
+# need_file PATTERN PACKAGE...
+need_file() { compgen -G "$1" >/dev/null || missing_packages+=("${@:2}"); }
+
 # need_package PACKAGE...
 need_package() {
   local package
