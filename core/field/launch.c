@@ -166,7 +166,7 @@ static lq_status add_values(builder *b, const lq_argument *argument) {
   return LQ_OK;
 }
 
-static lq_status add_host_array(builder *b, const lq_argument *argument) {
+static lq_status add_host_array(builder *b, const lq_argument *argument, bool keeps_outputs) {
   const lq_backend *backend = b->backend;
   LQ_TRY(add_address(b, argument, argument->pointer));
   if (!argument->pointer || backend->memory.on_host) return LQ_OK;
@@ -175,7 +175,7 @@ static lq_status add_host_array(builder *b, const lq_argument *argument) {
   LQ_TRY(backend->kernels->allocate(backend->device, bytes_of(copy), &copy->memory));
   b->staged_count++;
   b->call.address[b->addresses - 1] = copy->memory;
-  if (argument->role == LQ_ROLE_OUTPUT) return LQ_OK;
+  if (argument->role == LQ_ROLE_OUTPUT && !keeps_outputs) return LQ_OK;
   return backend->kernels->upload(backend->device, copy->memory, argument->pointer, bytes_of(copy));
 }
 
@@ -186,8 +186,22 @@ static lq_status add_arguments(builder *b, const lq_bound_launch *launch) {
     if (lq_argument_is_field(a)) LQ_TRY(add_field(b, a, field, launch->part[field]));
     field += lq_argument_is_field(a);
     if (a->role == LQ_ROLE_CONSTANT || a->role == LQ_ROLE_VALUES) LQ_TRY(add_values(b, a));
-    if (a->role == LQ_ROLE_INPUT || a->role == LQ_ROLE_OUTPUT) LQ_TRY(add_host_array(b, a));
+    if (a->role == LQ_ROLE_INPUT || a->role == LQ_ROLE_OUTPUT) LQ_TRY(add_host_array(b, a, launch->keeps_outputs));
     if (a->role == LQ_ROLE_ADDRESS) LQ_TRY(add_address(b, a, a->pointer));
+  }
+  return LQ_OK;
+}
+
+lq_status lq_launch_check_room(const lq_bound_launch *launch) {
+  static const lq_array *const absent[2];
+  builder b = { .addresses = 1 };
+  for (const lq_argument *a = launch->arguments; a < launch->arguments + launch->count; a++) {
+    if (lq_argument_is_field(a))
+      LQ_TRY(add_field(&b, a, 0, absent));
+    else if (a->role == LQ_ROLE_CONSTANT || a->role == LQ_ROLE_VALUES)
+      LQ_TRY(add_values(&b, a));
+    else if (a->role < LQ_ROLE_SUMS)
+      LQ_TRY(add_address(&b, a, NULL));
   }
   return LQ_OK;
 }

@@ -20,10 +20,14 @@ typedef struct lq_bound_launch {
   lq_range range; /* with a count of at least 1 */
   int fields;
   const lq_array *part[LQ_MAX_KERNEL_FIELDS][2]; /* by parity; NULL where a field has none */
+  bool keeps_outputs; /* the kernel may write only part of an OUTPUT, so a device needs the rest */
 } lq_bound_launch;
 
 /* The doubles that each item of the kernel adds to: all of them, and how many of the first are maxima. */
 void lq_launch_count_sums(const lq_bound_launch *launch, int *sums, int *maxima);
+
+/* Refuse more numbers or arrays than an lq_kernel_call holds, as lq_launch_bound() would, but before any work. */
+lq_status lq_launch_check_room(const lq_bound_launch *launch);
 
 /* Local to the rank. Unless the kernel has no sums, *sums gets [local slice][index][sum], which the caller frees. */
 lq_status lq_launch_bound(const lq_bound_launch *launch, double **sums);

@@ -3,11 +3,12 @@
 #include "core/gauge/run.h"
 #include "core/field/border.h"
 #include "core/field/field.h"
+#include "core/field/misuse.h"
 #include "core/gauge/gauge.h"
 
 #include "kernels/border.h"
 
-enum { MOST_INDICES = 1 << 20, FEW_SUMS = 256 };
+enum { FEW_SUMS = 256 };
 
 typedef struct run {
   lq_bound_launch launch;
@@ -194,54 +195,14 @@ lq_status lq_kernel_enqueue(const lq_kernel *kernel, const lq_argument *argument
   return execute(&r);
 }
 
-/* ---- What an application gives is checked first ---- */
-
-static lq_status check_range(const run *r) {
-  const char *name = r->launch.kernel->name;
-  const lq_range *range = &r->launch.range;
-  size_t sites = 1;
-  if (range->count < 0 || range->count > MOST_INDICES || range->threads < 0 || range->threads > 1024)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: give a count of at most %d, and at most 1024 threads", name, MOST_INDICES);
-  if (range->one_parity && (unsigned)range->parity > LQ_SITES_ODD)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: the parity is %d; give LQ_SITES_EVEN or LQ_SITES_ODD", name, range->parity);
-  if (range->by_slice && (range->box || range->sites))
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: sums by slice cover whole slices; leave out the box and the sites", name);
-  for (int mu = 0; mu < 4; mu++) {
-    const int first = range->box ? range->box->first[mu] : 0;
-    const int extent = range->box ? range->box->extent[mu] : r->geometry.local[mu];
-    if (first < 0 || extent < 1 || extent > r->geometry.local[mu] - first)
-      return lq_fail(LQ_ERR_ARGUMENT, "%s: the box is empty or leaves the rank's block in %c", name, "xyzt"[mu]);
-    sites *= (size_t)extent;
-  }
-  if (range->sites > sites || range->first_site > sites - range->sites)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: the range has %zu sites; ask for no others", name, sites);
-  return LQ_OK;
-}
-
-static lq_status check_counts(const run *r) {
-  const char *name = r->launch.kernel->name;
-  int sums = 0;
-  int maxima = 0;
-  lq_launch_count_sums(&r->launch, &sums, &maxima);
-  if (sums > LQ_MAX_KERNEL_SUMS)
-    return lq_fail(LQ_ERR_ARGUMENT,
-                   "%s: it has %d sums, counting an exact one as %d, and the limit is %d; spread them over the index",
-                   name, sums, LQ_LIMBS, LQ_MAX_KERNEL_SUMS);
-  for (int i = 0; i < LQ_MAX_KERNEL_FIELDS && r->field[i].argument; i++)
-    if (r->field[i].argument->count > LQ_MAX_EXTENT)
-      return lq_fail(LQ_ERR_ARGUMENT, "%s: give '%s' a reach of 0 to %d", name, r->field[i].argument->name,
-                     LQ_MAX_EXTENT);
-  return LQ_OK;
-}
-
 lq_status lq_kernel_run(const lq_kernel *kernel, const lq_argument *arguments, size_t count, const lq_range *range) {
   LQ_REQUIRE(kernel);
   LQ_REQUIRE(arguments);
-  g_auto(run) r = { .launch = { kernel, arguments, count } };
+  g_auto(run) r = { .launch = { kernel, arguments, count, .keeps_outputs = true } };
   LQ_TRY(LQ_READ_STRUCT(&r.launch.range, range));
   LQ_TRY(survey(&r));
-  LQ_TRY(check_range(&r));
-  LQ_TRY(check_counts(&r));
+  /* A box or an array may be wrong on one rank only. */
+  LQ_TRY(lq_agree(r.backend->context, lq_launch_refuse_misuse(&r.launch, &r.geometry)));
   r.launch.range.count = MAX(1, r.launch.range.count);
   uint64_t before[LQ_MAX_KERNEL_FIELDS] = { 0 };
   for (int i = 0; i < LQ_MAX_KERNEL_FIELDS && r.field[i].argument; i++)

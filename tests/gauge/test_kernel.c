@@ -36,8 +36,20 @@ LQ_KERNELS(
   LQ_KERNEL_ARGUMENTS(conjugate, UPDATES(links, gauge))
   LQ_KERNEL(conjugate) { lq_link_set(a->gauge, site, index, lq_matrix_dagger(lq_link(a->gauge, site, index))); }
 
-  LQ_KERNEL_ARGUMENTS(greedy, READS(links, gauge), EXACT_SUMS(all, 50))
-  LQ_KERNEL(greedy) { lq_exact_add(a->all, 49, lq_to_real(lq_coordinate(site, 0))); }
+  LQ_KERNEL_ARGUMENTS(greedy, UPDATES(links, gauge), VALUE(int, sums), VALUE(int, values), EXACT_SUMS(all, a->sums),
+                      VALUES(double, each, a->values))
+  LQ_KERNEL(greedy) { lq_exact_add(a->all, 0, lq_to_real(lq_coordinate(site, 0))); }
+
+  /* out(x) = in(x + steps mu) */
+  LQ_KERNEL_ARGUMENTS(shift, WRITES(fermions, out), AROUND(fermions, in, abs(a->steps)), VALUE(int, mu), VALUE(int, steps))
+  LQ_KERNEL(shift) {
+    lq_cplx v[3];
+    lq_load(v, 3, a->in, lq_step(site, a->mu, a->steps), index);
+    lq_store(v, 3, a->out, site, index);
+  }
+
+  LQ_KERNEL_ARGUMENTS(mark, READS(links, gauge), OUTPUT(marks))
+  LQ_KERNEL(mark) { lq_scatter(a->marks, lq_global_number(site), lq_splat(1)); }
 )
 /* clang-format on */
 
@@ -79,6 +91,42 @@ TEST(kernel, reaches_links_and_fermions_of_other_sites) {
   check_transport(15, 1, LQ_SITES_ALL, 64);
   check_transport(12, 3, LQ_SITES_ODD, 32);
   check_transport(4, 2, LQ_SITES_EVEN, 16);
+}
+
+static void check_shift(lq_context *context, int mu, int steps, lq_sites from) {
+  g_autofree naive_field *values = naive_field_random(size, (naive_shape){ 1, 1, 1, 1, 3 }, 5);
+  g_autofree naive_field *want = naive_field_zero(size, values->shape);
+  for (size_t site = 0; site < naive_volume(size); site++) {
+    const naive_point x = naive_step(naive_point_of(size, site), mu, steps);
+    memcpy(want->values + 3 * site, values->values + 3 * naive_site(size, x), 3 * sizeof *want->values);
+  }
+  g_autoptr(lq_field) in = NULL;
+  g_autoptr(lq_field) out = NULL;
+  MUST(fixture_field_new(context, values, from, 64, &in));
+  MUST(fixture_field_new(context, values, from == LQ_SITES_ALL ? from : (lq_sites)(from ^ (steps & 1)), 64, &out));
+  MUST(LQ_RUN(shift, .out = out, .in = in, .mu = mu, .steps = steps));
+  AT_MOST(fixture_field_error(out, want), 0, "%d steps along %d, from the sites %d", steps, mu, from);
+}
+
+TEST(kernel, reaches_beyond_the_next_block) {
+  g_autoptr(lq_context) context = NULL;
+  MUST(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .self_halo = 10 }, &context));
+  for (int mu = 0; mu < 4; mu++) {
+    check_shift(context, mu, 7, LQ_SITES_ALL);
+    check_shift(context, mu, -5, LQ_SITES_ODD);
+  }
+}
+
+TEST(kernel, an_output_keeps_what_is_not_written) {
+  enum { SITES = 192 };
+  g_autoptr(lq_gauge) gauge = NULL;
+  MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
+  double marks[SITES];
+  double total = 0;
+  for (int i = 0; i < SITES; i++) marks[i] = 2;
+  MUST(LQ_RUN(mark, .gauge = gauge, .marks = { marks, SITES }, .over.one_parity = true));
+  for (int i = 0; i < SITES; i++) total += marks[i];
+  CU_ASSERT_EQUAL((int)total, 2 * SITES - SITES / 2 / lq_context_rank_count(test_context()));
 }
 
 TEST(kernel, sums_by_slice_and_index) {
@@ -147,9 +195,56 @@ TEST(kernel, bad_calls_are_refused) {
   REFUSED(LQ_RUN(survey, .gauge = gauge, .over.box = &(const lq_box){ .extent = { 5, 1, 1, 1 } }), LQ_ERR_ARGUMENT,
           "box");
   REFUSED(LQ_RUN(survey, .gauge = gauge, .over.sites = 193), LQ_ERR_ARGUMENT, "sites");
-  REFUSED(LQ_RUN(greedy, .gauge = gauge), LQ_ERR_ARGUMENT, "150 sums");
+  REFUSED(LQ_RUN(survey, .gauge = gauge, .over.parity = LQ_SITES_ODD), LQ_ERR_ARGUMENT, "one_parity");
   REFUSED(LQ_RUN(transport, .out = longer, .in = field, .gauge = gauge), LQ_ERR_ARGUMENT, "size");
   REFUSED(LQ_RUN(transport, .out = field, .in = field, .gauge = gauge,
                  .over = { .one_parity = true, .parity = LQ_SITES_ODD }),
           LQ_ERR_ARGUMENT, "parity");
+}
+
+TEST(kernel, too_many_numbers_are_refused_and_the_links_stay_usable) {
+  g_autoptr(lq_gauge) gauge = NULL;
+  double plaquette = 0;
+  MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
+  REFUSED(LQ_RUN(greedy, .gauge = gauge, .sums = 1, .values = 41), LQ_ERR_ARGUMENT, "'each'");
+  MUST(lq_gauge_plaquette(gauge, &plaquette, NULL, NULL));
+  REFUSED(LQ_RUN(greedy, .gauge = gauge, .sums = 50), LQ_ERR_ARGUMENT, "150 sums");
+  REFUSED(LQ_RUN(greedy, .gauge = gauge, .sums = -1), LQ_ERR_ARGUMENT, "'all'");
+}
+
+TEST(kernel, forgotten_arguments_are_refused) {
+  const double weight[4] = { 0 };
+  const lq_field_shape shape = { sizeof shape, LQ_SITES_ALL, .spins = 1 };
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_field) in = NULL;
+  g_autoptr(lq_field) out = NULL;
+  MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
+  MUST(lq_field_new(test_context(), size, &shape, &in));
+  MUST(lq_field_new(test_context(), size, &shape, &out));
+  REFUSED(LQ_RUN(transport, .out = out, .in = in, .weight = { weight, 4 }), LQ_ERR_ARGUMENT, "'gauge' is NULL");
+  REFUSED(LQ_RUN(transport, .out = out, .in = in, .gauge = gauge), LQ_ERR_ARGUMENT, "'weight' is NULL");
+  REFUSED(LQ_RUN(transport, .out = out, .in = in, .gauge = gauge, .weight.values = weight), LQ_ERR_ARGUMENT, "count");
+  REFUSED(LQ_RUN(mark, .gauge = gauge), LQ_ERR_ARGUMENT, "'marks' is NULL");
+}
+
+TEST(kernel, neighbours_that_change_or_are_absent_are_refused) {
+  g_autoptr(lq_field) whole = NULL;
+  g_autoptr(lq_field) even = NULL;
+  MUST(
+    lq_field_new(test_context(), size, &(lq_field_shape){ sizeof(lq_field_shape), LQ_SITES_ALL, .spins = 1 }, &whole));
+  MUST(
+    lq_field_new(test_context(), size, &(lq_field_shape){ sizeof(lq_field_shape), LQ_SITES_EVEN, .spins = 1 }, &even));
+  REFUSED(LQ_RUN(shift, .out = whole, .in = whole, .steps = 1), LQ_ERR_ARGUMENT, "another field");
+  REFUSED(LQ_RUN(shift, .out = even, .in = even, .steps = 2), LQ_ERR_ARGUMENT, "another field");
+  REFUSED(LQ_RUN(shift, .out = whole, .in = even, .steps = 1), LQ_ERR_ARGUMENT, "one_parity");
+  MUST(LQ_RUN(shift, .out = whole, .in = whole, .steps = 0));
+  MUST(LQ_RUN(shift, .out = whole, .in = whole, .steps = 1, .over.one_parity = true));
+}
+
+TEST(kernel, what_one_rank_refuses_all_refuse) {
+  const bool last = lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1;
+  const lq_box box = { .extent = { 1, 1, 1, last ? 0 : 1 } };
+  g_autoptr(lq_gauge) gauge = NULL;
+  MUST(lq_gauge_new(test_context(), size, NULL, &gauge));
+  REFUSED(LQ_RUN(survey, .gauge = gauge, .over.box = &box), LQ_ERR_ARGUMENT, "box");
 }
