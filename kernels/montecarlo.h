@@ -28,25 +28,24 @@ LQ_KERNEL(hot_start) {
 LQ_SITE lq_real su2_draw_distance(lq_real alpha, lq_random stream, int first) {
   /* Kennedy and Pendleton's method, whose acceptance vanishes with alpha; and below that, plain rejection. */
   const lq_mask strong = lq_less(lq_splat((lq_number)0.75), alpha);
-  lq_mask waiting = lq_everywhere(1);
-  lq_real found = lq_splat(0);
+  lq_real d = lq_splat(0);
+  lq_mask waiting = strong;
   for (int trial = 0; trial < HEATBATH_TRIALS && lq_any(waiting); trial++) {
     const lq_bits bits = lq_random_draw(stream, first + trial);
     const lq_real r = lq_uniform(bits.word[0]);
-    const lq_real s = lq_uniform(bits.word[1]);
-    lq_real d = s + s;
-    lq_real bound = lq_splat(0);
-    if (lq_any(waiting & lq_not(strong))) bound = d * (2 - d) * lq_exp(-2 * alpha * d);
-    if (lq_any(waiting & strong)) {
-      const lq_real cosine = lq_uniform_phase(bits.word[2]).re;
-      d = lq_select(strong, -lq_fma(cosine * cosine, lq_ln(lq_uniform(bits.word[3])), lq_ln(s)) / alpha, d);
-      bound = lq_select(strong, lq_fma(lq_splat((lq_number)-0.5), d, lq_splat(1)), bound);
-    }
-    const lq_mask accepted = waiting & lq_at_most(r * r, bound);
-    found = lq_select(accepted, d, found);
-    waiting &= lq_not(accepted);
+    const lq_real cosine = lq_uniform_phase(bits.word[2]).re;
+    const lq_real logs = lq_fma(cosine * cosine, lq_ln(lq_uniform(bits.word[3])), lq_ln(lq_uniform(bits.word[1])));
+    d = lq_select(waiting, -logs / alpha, d);
+    waiting &= lq_not(lq_at_most(r * r, lq_fma(lq_splat((lq_number)-0.5), d, lq_splat(1))));
   }
-  return found;
+  waiting = lq_not(strong);
+  for (int trial = 0; trial < HEATBATH_TRIALS && lq_any(waiting); trial++) {
+    const lq_bits bits = lq_random_draw(stream, first + trial);
+    const lq_real r = lq_uniform(bits.word[0]);
+    d = lq_select(waiting, 2 * lq_uniform(bits.word[1]), d);
+    waiting &= lq_not(lq_at_most(r * r, d * (2 - d) * lq_exp(-2 * alpha * d)));
+  }
+  return d;
 }
 
 /* Draw h with the weight exp(alpha tr h / 2), from the numbers first .. first + HEATBATH_TRIALS. */

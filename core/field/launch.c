@@ -3,8 +3,6 @@
 
 #include "kernels/library.h"
 
-extern const char lq_kernel_prelude[];
-
 enum {
   DEFAULT_RUN = 32,   /* a GPU's warp then has one parity */
   COLUMN_SITES = 8192 /* in a time slice of a column of tiles: 5 MB of links, which stay in an H100's second cache */

@@ -6,6 +6,9 @@
 
 #include <lattiq/kernel_run.h>
 
+/* The text of kernels/site/, which the build embeds. */
+extern const char lq_kernel_prelude[];
+
 /* Local to the rank, for a kernel whose fields are all arrays of one backend. Its sums are dropped. */
 #define LQ_LAUNCH(name, ...) LQ_RUN_WITH(lq_kernel_launch, name, __VA_ARGS__)
 lq_status lq_kernel_launch(const lq_kernel *kernel, const lq_argument *arguments, size_t count, const lq_range *range);

@@ -19,6 +19,7 @@
 /* What the caller fills in for each entry of LQ_KERNEL_ARGUMENTS. */
 #define LQ_TYPE_links lq_gauge
 #define LQ_TYPE_fermions lq_field
+/* NOLINTBEGIN(bugprone-macro-parentheses): the parameters are names and types */
 #define LQ_GIVEN_READS(kind, name) const LQ_TYPE_##kind *name;
 #define LQ_GIVEN_WRITES(kind, name) LQ_TYPE_##kind *name;
 #define LQ_GIVEN_UPDATES(kind, name) LQ_TYPE_##kind *name;
@@ -32,6 +33,7 @@
 #define LQ_GIVEN_SUMS(name, count) double *name;
 #define LQ_GIVEN_EXACT_SUMS(name, count) double *name;
 #define LQ_GIVEN_MAXIMA(name, count) double *name;
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* And how lq_kernel_run() gets it. */
 #define LQ_FORM_links LQ_OF_LINKS

@@ -55,7 +55,8 @@ typedef struct lq_propagator_result {
 
 /** Make the sources, solve, and contract. Bad options, a path that cannot be written and a job that cannot fit the
  *  memory fail before any solve. A solve that does not converge gives no correlators. @p result may be NULL.
- *  Unless @p solve has a `slice_tolerance`, it gets one that makes every time slice accurate. */
+ *  Unless @p solve has a `slice_tolerance`, it gets one that makes every time slice accurate. With a twisted mass the
+ *  nucleon takes a second solve, with -mu. */
 LQ_API lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *options,
                                        const lq_solve_options *solve, lq_correlators **out,
                                        lq_propagator_result *result);

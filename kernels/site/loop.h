@@ -37,8 +37,10 @@ LQ_SELDOM void lq_lanes_flush(lq_sum *lanes, const lq_site *site, unsigned own, 
     if (!(own >> lane & 1)) continue;
     double *bin =
       sums + ((long)(fixed->by_slice ? site->x[3][lane] : 0) * site->block->values->count + index) * fixed->sums;
-    for (int k = 0; k < fixed->maxima; k++) bin[k] = lanes[k][lane] > bin[k] ? lanes[k][lane] : bin[k];
-    for (int k = fixed->maxima; k < fixed->sums; k++) bin[k] += lanes[k][lane];
+    for (int k = 0; k < fixed->sums; k++) {
+      const double value = lanes[k][lane]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): the loop zeroes them */
+      bin[k] = k >= fixed->maxima ? bin[k] + value : value > bin[k] ? value : bin[k];
+    }
   }
   for (int k = 0; k < fixed->sums; k++) lanes[k] = lq_splat(0);
 }

@@ -1,8 +1,9 @@
-/* Makes calls that between them run every portable kernel, on a backend that only compiles. .ci/kernels reads the log.
+/* Compiles portable kernels on a backend that computes nothing, and prints the log, which .ci/kernels reads.
+ *
+ *   compile-kernels              those that some typical calls run
+ *   compile-kernels NAME FILE    one kernel, for a made-up call
  */
-#include "core/gauge/chain.h"
-#include "core/hadron/hadron.h"
-#include "core/layout/clover.h"
+#include "core/field/launch.h"
 
 #include <lattiq/lattiq.h>
 #include <stdio.h>
@@ -49,31 +50,50 @@ static lq_status quarks(lq_gauge *gauge, lq_action action) {
   const lq_propagator_options smeared = { .struct_size = sizeof smeared, .source_smearing = { 0.5, 1 } };
   g_autoptr(lq_operator) op = NULL;
   g_autoptr(lq_field) field = NULL;
-  g_autoptr(lq_field) image = NULL;
   g_autoptr(lq_correlators) correlators = NULL;
   LQ_TRY(lq_operator_new(gauge, &options, &op));
   LQ_TRY(lq_propagator_new_field(op, 0, &field));
   LQ_TRY(lq_propagator_source(op, &smeared, 0, field));
-  LQ_TRY(lq_propagator_contract(op, &smeared, field, &correlators));
-  if (action == LQ_WILSON) return LQ_OK;
-  LQ_TRY(lq_field_new_like(field, &image));
-  const lq_solve_options solve = { .struct_size = sizeof solve, .inner_precision = 64, .slice_tolerance = 1e-8 };
-  LQ_TRY(lq_solve(op, image, field, &solve, NULL));
-  op->confined = true; /* as on open links, which a backend that computes nothing cannot find */
-  return lq_operator_confine(op, image);
+  return lq_propagator_contract(op, &smeared, field, &correlators);
+}
+
+/* Every field is a Wilson spinor of a 16x16x16x16 lattice. */
+static lq_status compile_alone(const lq_backend *backend, const char *name, const char *path) {
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents(path, &text, NULL, NULL)) return lq_fail(LQ_ERR_INPUT, "cannot read %s", path);
+  g_autoptr(GRegex) include = g_regex_new("^#include .*", G_REGEX_MULTILINE, 0, NULL);
+  g_autofree char *source = g_regex_replace_literal(include, text, -1, 0, "", 0, NULL);
+  const lq_kernel kernel = { .struct_size = sizeof kernel, .name = name, .source = source };
+  lq_kernel_call call = { .struct_size = sizeof call,
+                          .kernel = &kernel,
+                          .prelude = lq_kernel_prelude,
+                          .constants = { .extent = { 16, 16, 16, 16 },
+                                         .bits = 64,
+                                         .sums = LQ_MAX_KERNEL_SUMS,
+                                         .parities = 2,
+                                         .run = 32,
+                                         .folded = 1 },
+                          .values = { .bins = 1, .items = 1 } };
+  for (int i = 0; i < LQ_MAX_KERNEL_FIELDS; i++) {
+    lq_format *format = &call.constants.format[i];
+    *format = lq_format_new(backend->memory.lanes, backend->memory.chunk_bytes, 64, 12, false, 1, 32768);
+    format->spins = 4;
+    format->colours = 3;
+  }
+  double sums[LQ_MAX_KERNEL_SUMS];
+  return backend->kernels->run(backend->device, &call, sums);
 }
 
 static void print(G_GNUC_UNUSED void *user, G_GNUC_UNUSED lq_log_level level, const char *message) { puts(message); }
 
-static lq_status compile_all(const char *architecture) {
-  const lq_context_options options = { .struct_size = sizeof options,
-                                       .backend = "cuda",
-                                       .compile_for = architecture,
-                                       .log_level = LQ_LOG_VERBOSE,
-                                       .log = print };
+static lq_status compile(int argc, char **argv) {
+  const lq_context_options options = {
+    .struct_size = sizeof options, .backend = "cuda", .compile_for = "sm_90", .log_level = LQ_LOG_VERBOSE, .log = print
+  };
   g_autoptr(lq_context) context = NULL;
   g_autoptr(lq_gauge) gauge = NULL;
   LQ_TRY(lq_context_new(&options, &context));
+  if (argc == 3) return compile_alone(&context->backend, argv[1], argv[2]);
   LQ_TRY(lq_gauge_new(context, size, NULL, &gauge));
   LQ_TRY(gauge_work(gauge));
   LQ_TRY(moves(context, gauge));
@@ -82,7 +102,7 @@ static lq_status compile_all(const char *architecture) {
 }
 
 int main(int argc, char **argv) {
-  if (compile_all(argc > 1 ? argv[1] : "sm_90") == LQ_OK) return 0;
+  if (compile(argc, argv) == LQ_OK) return 0;
   (void)fprintf(stderr, "compile-kernels: %s\n", lq_last_error());
   return 1;
 }
