@@ -38,6 +38,7 @@ static lq_status run(cli_run *cli) {
   g_auto(cli_quark) quark = { 0 };
   cli_quark_options(cli, &quark);
   quark.same_noise = cli_given(cli, "seed");
+  if (!quark.same_noise) json_object_remove_member(quark.parameters, "seed"); /* --seed 0 gives other signs */
   quark.propagator.save_path = cli_quark_output(cli, &quark, "save");
   CLI_TRY(cli_start(cli));
   CLI_TRY(cli_protect(cli, quark.propagator.save_path, LQ_KIND_PROPAGATOR));

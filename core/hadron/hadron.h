@@ -10,7 +10,7 @@ static inline int lq_propagator_columns(const lq_operator *op) { return op->shap
 /* Checked options, with the source's place filled in. */
 typedef struct lq_source_plan {
   lq_propagator_options options;
-  lq_source origin; /* the kind of source; for a file, the kind that it came from, as far as it says */
+  lq_source origin; /* the kind of source; for a file, the kind that it came from, or LQ_SOURCE_FILE if lost */
   bool open;        /* the field has open boundaries */
 } lq_source_plan;
 

@@ -12,11 +12,17 @@ lq_status lq_smearing_check(lq_smearing smearing) {
 /* A source that is spread over its slice has no momentum, so any other at the sink leaves only noise. */
 static lq_status check_momenta(const lq_source_plan *plan, const int size[4]) {
   const lq_propagator_options *o = &plan->options;
-  for (long i = 0; i < 3L * o->momentum_count && plan->origin != LQ_SOURCE_POINT; i++)
-    if (o->momenta[i] % size[i % 3] != 0)
+  for (long i = 0; i < 3L * o->momentum_count && plan->origin != LQ_SOURCE_POINT; i++) {
+    if (o->momenta[i] % size[i % 3] == 0) continue;
+    if (plan->origin == LQ_SOURCE_FILE)
       return lq_fail(LQ_ERR_UNSUPPORTED,
-                     "a wall or Z2 source has no momentum, so a pion with one would be noise around zero; use a point "
-                     "source, which may be smeared, or leave out the momentum");
+                     "%.800s goes back to lattiq 0.1.0, and does not say whether its source was a wall, which has no "
+                     "momentum; save it again from a point source, or leave out the momentum",
+                     o->source_path);
+    return lq_fail(LQ_ERR_UNSUPPORTED,
+                   "a wall or Z2 source has no momentum, so a pion with one would be noise around zero; use a point "
+                   "source, which may be smeared, or leave out the momentum");
+  }
   return LQ_OK;
 }
 

@@ -3,8 +3,9 @@
 
 #define PLACE_WORDS "counted from the source at "
 
-/* In the order of lq_source. The description of a file ends with one of these. */
-static const char *const endings[] = { "", ", a wall", ", a wall of noise" };
+/* In the order of lq_source. The description of a file ends with one of these. lattiq 0.1.0 wrote the last, whatever
+ * the source was. */
+static const char *const endings[] = { ", not a wall", ", a wall", ", a wall of noise", [LQ_SOURCE_FILE] = "" };
 
 void lq_describe_propagator(const lq_operator *op, const lq_source_plan *plan, char *text, size_t size) {
   const int *at = plan->options.source_at;
@@ -14,7 +15,7 @@ void lq_describe_propagator(const lq_operator *op, const lq_source_plan *plan, c
              endings[plan->origin]);
 }
 
-/* A description that gives no place, or no kind of source, leaves it alone. */
+/* An application's own description leaves both alone. */
 static void read_description(const char *description, int at[4], lq_source *origin) {
   const char *text = strstr(description, PLACE_WORDS);
   int found[4];

@@ -19,6 +19,18 @@ ends 0 propagator $field "${wilson[@]}" --source wall --save wall.lime
 for source in wall z2 wall.lime; do
   refused 2 'no momentum' propagator $field "${wilson[@]}" --source $source --momentum 1,0,0
 done
+ends 0 propagator $field "${wilson[@]}" --source moved.lime --momentum 1,0,0
+
+# lattiq 0.1.0 did not say which, and a file that is made from one of its files cannot either.
+python3 -c 'kind, end = b", a wall", b"</description></lattiqFermions>"
+open("old.lime", "wb").write(open("wall.lime", "rb").read().replace(kind + end, end + b" " * len(kind)))'
+ends 0 propagator $field "${wilson[@]}" --source old.lime --momentum 0,0,0 --save next.lime
+for source in old.lime next.lime; do
+  refused 2 'save it again' propagator $field "${wilson[@]}" --source $source --momentum 1,0,0
+done
+# An application's source is its own business.
+LC_ALL=C sed 's/counted from/reckoned off/' old.lime >own.lime
+ends 0 propagator $field "${wilson[@]}" --source own.lime --momentum 1,0,0
 
 # With a seed, the noise is that seed's. Without one, it is the configuration's own and the same in every run.
 noise() {
@@ -33,6 +45,10 @@ other=run/config-000002.lime
 [ "$(noise $field --seed 0)" = "$(noise $other --seed 0)" ] || fail "a seed does not fix the noise"
 [ "$(noise $field)" = "$(noise $field)" ] || fail "the noise does not repeat"
 [ "$(noise $field)" != "$(noise $other)" ] || fail "two configurations have the same noise"
+ends 0 propagator $field "${wilson[@]}" --source z2
+[ -z "$(member seed)" ] || fail "a seed is stated that does not give this noise"
+ends 0 propagator $field "${wilson[@]}" --source z2 --seed 0
+says out '"seed":"0"'
 
 # The twisted nucleon takes a second solve, which --no-baryons saves.
 twisted=(--action twisted-mass --mass 0.3 --mu 0.2 --json)
