@@ -5,21 +5,28 @@
 #include <math.h>
 
 #define MOMENTA "pion_momenta/"
+#define AGAIN " until 'lattiq spectrum' is run again on the gauge files, with the same --out"
 
 static const struct {
   cli_stale_cause cause;
   const char *rows; /* how their names start */
-  const char *what;
+  const char *what, *cure;
 } causes[] = {
-  { CLI_STALE_TAIL, "", "time slices too far below the peak for the solver's tolerance" },
-  { CLI_STALE_TWISTED_NUCLEON, "nucleon", "a twisted-mass nucleon that is not in the physical basis" },
-  { CLI_STALE_STAGGERED_SMEARING, "", "smearing that mixed the tastes of staggered quarks" },
-  { CLI_STALE_MOVED_WALL, "", "a staggered wall at odd x or y, with the wrong signs" },
-  { CLI_STALE_OPEN_BOUNDARY, "", "quarks that do not vanish on the open boundaries" },
-  { CLI_STALE_GPARITY_STOUT, "", "stout smearing that ignored the G-parity boundary" },
-  { CLI_STALE_SHARED_NOISE, "", "the same Z2 noise on every gauge-fixed configuration" },
-  { CLI_STALE_SOURCE_PLACE, "", "times and places that do not count from where the source file's source was" },
-  { CLI_STALE_WALL_MOMENTA, MOMENTA, "momenta of a wall or Z2 source, which are only noise" },
+  { CLI_STALE_TAIL, "", "time slices too far below the peak for the solver's tolerance", AGAIN },
+  { CLI_STALE_TWISTED_NUCLEON, "nucleon", "a twisted-mass nucleon that is not in the physical basis", AGAIN },
+  { CLI_STALE_STAGGERED_SMEARING, "", "smearing that mixed the tastes of staggered quarks", AGAIN },
+  { CLI_STALE_MOVED_WALL, "", "a staggered wall at odd x or y, with the wrong signs", AGAIN },
+  { CLI_STALE_OPEN_BOUNDARY, "", "quarks that do not vanish on the open boundaries", AGAIN },
+  { CLI_STALE_GPARITY_STOUT, "", "stout smearing that ignored the G-parity boundary",
+    "; measure a new file without --stout" },
+  { CLI_STALE_SHARED_NOISE, "", "the same Z2 noise on every gauge-fixed configuration", AGAIN },
+  { CLI_STALE_SOURCE_PLACE, "", "times and places that do not count from where the source file's source was", AGAIN },
+  { CLI_STALE_WALL_MOMENTA, MOMENTA, "momenta of a wall or Z2 source, which are only noise", "" },
+  { CLI_STALE_WALL_HEIGHT, "", "an m5 that binds no quark to the walls", "; measure a new file with a positive --m5" },
+  { CLI_STALE_UNSTABLE_STOUT, "", "unstable stout smearing", "; measure a new file with a rho from 0 to 0.125" },
+  { CLI_STALE_LINKS, "", "quarks on links outside SU(3)",
+    "; 'lattiq info' shows which gauge files have them, and 'lattiq spectrum --any-links' measures those that are "
+    "meant" },
 };
 
 /* On a slice whose quark field is a part r of the peak's, a solve to the residual `tol` left the correlators wrong by
@@ -50,11 +57,22 @@ static void find_source(JsonObject *parameters, int at[4]) {
   if (!text || !cli_parse_integers(text, ',', 4, at)) memset(at, 0, 4 * sizeof *at);
 }
 
+/* The limit is that of lq_gauge_stout(). */
+static bool stout_is_unstable(JsonObject *parameters) {
+  const char *text = cli_parameter_text(parameters, "stout");
+  char *end = NULL;
+  const double rho = g_ascii_strtod(text ? text : "", &end);
+  return *end == ',' && pow(fabs(1 - 16 * rho), g_ascii_strtod(end + 1, NULL)) > 30;
+}
+
 static int64_t causes_in_parameters(JsonObject *p, const lq_correlator_traits *traits, const int at[4]) {
   const bool smeared = json_object_has_member(p, "smear-source") || json_object_has_member(p, "smear-sink");
   const bool wall = CLI_PARAMETER_IS(p, "source", "wall");
   const bool spread = CLI_PARAMETER_IS(p, "source", "wall", "z2");
-  return (traits->staggered && smeared ? CLI_STALE_STAGGERED_SMEARING : 0) |
+  const bool five = CLI_PARAMETER_IS(p, "action", "domain-wall", "mobius");
+  return (five && cli_parameter_number(p, "m5") <= 0 ? CLI_STALE_WALL_HEIGHT : 0) |
+         (stout_is_unstable(p) ? CLI_STALE_UNSTABLE_STOUT : 0) |
+         (traits->staggered && smeared ? CLI_STALE_STAGGERED_SMEARING : 0) |
          (traits->staggered && wall && (at[0] % 2 || at[1] % 2) ? CLI_STALE_MOVED_WALL : 0) |
          (json_object_has_member(p, "gparity") && json_object_has_member(p, "stout") ? CLI_STALE_GPARITY_STOUT : 0) |
          (spread && json_object_has_member(p, "momentum") ? CLI_STALE_WALL_MOMENTA : 0);
@@ -110,32 +128,48 @@ static lq_context *own_context(void) {
   return context;
 }
 
-static cli_record *look_at_links(const cli_archive *archive, const cli_record *record, const char *file) {
-  g_autoptr(lq_context) context = own_context();
+/* What the file shows, if it has the record's links. That is stale if the same job would now refuse them. */
+static cli_record *look_at_links(lq_context *context, const cli_archive *archive, const cli_record *record,
+                                 const char *file) {
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(cli_record) seen = cli_record_new();
   lq_file_info info = LQ_INIT(lq_file_info);
   lq_read_options options = { .struct_size = sizeof options, .ignore_checksum = true, .any_links = true };
   memcpy(options.size, archive->size, sizeof options.size);
-  const bool same = context && lq_gauge_read(context, file, &options, &gauge, &info) == LQ_OK &&
-                    cli_record_describe(seen, gauge, file, &info) == LQ_OK &&
-                    strcmp(seen->checksum, record->checksum) == 0;
-  return same ? g_steal_pointer(&seen) : NULL;
+  if (!context || lq_gauge_read(context, file, &options, &gauge, &info) != LQ_OK ||
+      cli_record_describe(seen, gauge, file, &info) != LQ_OK || strcmp(seen->checksum, record->checksum) != 0)
+    return NULL;
+  g_clear_pointer(&gauge, lq_gauge_free);
+  options.any_links = false;
+  options.reunitarize = cli_parameter_number(archive->parameters, "reunitarize") != 0;
+  if (!info.in_su3 && (!options.reunitarize || lq_gauge_read(context, file, &options, &gauge, NULL) == LQ_ERR_INPUT))
+    seen->stale = CLI_STALE_LINKS;
+  return g_steal_pointer(&seen);
 }
 
-/* One file speaks for the ensemble. Files of the same names may be another's, and are not all read to learn that. */
-static cli_record *find_links(const cli_archive *archive, const char *path) {
-  cli_record *const *records = (cli_record *const *)archive->records->pdata;
-  cli_record *seen = NULL;
-  for (guint i = 0; i < archive->records->len && !seen; i++)
-    if (cli_record_was_seen(records[i])) cli_record_learn(seen = cli_record_new(), records[i]);
-  int tries = 3;
-  for (guint i = 0; i < archive->records->len && !seen && tries > 0; i++) {
-    g_autofree char *file = locate(records[i]->file, path);
-    if (file) seen = look_at_links(archive, records[i], file);
-    tries -= file != NULL;
+/* Any one file may be half written, so each is read. A sound one is left in an empty @p model, to speak for the
+ * ensemble. Files of the same names may be another's, and are not all read to learn that. */
+static bool find_unsound_links(const cli_archive *archive, const GPtrArray *records, const char *path,
+                               cli_record **model) {
+  enum { MOST_STRANGERS = 3 };
+  g_autoptr(lq_context) context = NULL;
+  bool found = false;
+  bool any_ours = false;
+  int strangers = 0;
+  for (guint i = 0; i < records->len && (any_ours || strangers < MOST_STRANGERS); i++) {
+    cli_record *record = records->pdata[i];
+    g_autofree char *file = record->stale & CLI_STALE_LINKS ? NULL : locate(record->file, path);
+    if (!file) continue;
+    if (!context) context = own_context();
+    g_autoptr(cli_record) seen = look_at_links(context, archive, record, file);
+    strangers += !seen;
+    if (!seen) continue;
+    any_ours = true;
+    record->stale |= seen->stale;
+    found |= seen->stale != 0;
+    if (!seen->stale && !*model) *model = g_steal_pointer(&seen);
   }
-  return seen;
+  return found;
 }
 
 static GPtrArray *unseen_records(const cli_archive *archive) {
@@ -148,8 +182,11 @@ static GPtrArray *unseen_records(const cli_archive *archive) {
 bool cli_stale_examine_links(cli_run *cli, cli_archive *archive, const char *path) {
   g_autoptr(GPtrArray) unseen = unseen_records(archive);
   if (unseen->len == 0) return false;
-  g_autoptr(cli_record) seen = find_links(archive, path);
-  bool found = false;
+  cli_record *const *records = (cli_record *const *)archive->records->pdata;
+  g_autoptr(cli_record) seen = NULL;
+  for (guint i = 0; i < archive->records->len && !seen; i++)
+    if (cli_record_was_seen(records[i])) cli_record_learn(seen = cli_record_new(), records[i]);
+  bool found = find_unsound_links(archive, unseen, path, &seen);
   for (guint i = 0; i < unseen->len && seen; i++) found |= cli_stale_judge_links(archive, unseen->pdata[i], seen);
   if (!seen && CLI_PARAMETER_IS(archive->parameters, "source", "z2"))
     cli_log(cli, LQ_LOG_WARNING,
@@ -218,9 +255,6 @@ void cli_stale_warn(cli_run *cli, cli_record *const *records, int count) {
     for (int k = 0; k < count; k++) affected += (records[k]->stale & causes[i].cause) != 0;
     if (affected == 0) continue;
     cli_log(cli, LQ_LOG_WARNING, "on %d of %d configurations, lattiq 0.1.0 stored %s; those values have no mean%s",
-            affected, count, causes[i].what,
-            causes[i].cause == CLI_STALE_WALL_MOMENTA
-              ? ""
-              : " until 'lattiq spectrum' is run again on the gauge files, with the same --out");
+            affected, count, causes[i].what, causes[i].cure);
   }
 }

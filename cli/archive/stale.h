@@ -15,7 +15,10 @@ typedef enum cli_stale_cause {
   CLI_STALE_GPARITY_STOUT = 1 << 5,
   CLI_STALE_SHARED_NOISE = 1 << 6,
   CLI_STALE_SOURCE_PLACE = 1 << 7,
-  CLI_STALE_WALL_MOMENTA = 1 << 8 /* the one that no measurement mends */
+  CLI_STALE_WALL_MOMENTA = 1 << 8, /* the one that stays when the rest is measured again */
+  CLI_STALE_WALL_HEIGHT = 1 << 9,
+  CLI_STALE_UNSTABLE_STOUT = 1 << 10,
+  CLI_STALE_LINKS = 1 << 11
 } cli_stale_cause;
 
 /* With these, the source has to be somewhere else than the old default put it. */
@@ -30,7 +33,8 @@ void cli_stale_judge(cli_archive *archive);
 bool cli_stale_judge_links(const cli_archive *archive, cli_record *record, const cli_record *seen);
 
 /* Do that for the records whose gauge files have not been seen, by any file of their ensemble that has been or that is
- * still where it was. The archive is from @p path. */
+ * still where it was. Each file that is there also shows whether its own links are sound. The archive is from @p path.
+ */
 bool cli_stale_examine_links(cli_run *cli, cli_archive *archive, const char *path);
 
 /* Judge those records by their source file, if they have one. It is at @p source, or with NULL where it was. */

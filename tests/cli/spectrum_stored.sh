@@ -52,7 +52,7 @@ old() {
 names, checksums = sys.argv[3].split(), sys.argv[4].split()
 parameters = {"action": "wilson", "mass": 0.5, "representation": "fundamental", "time-boundary": "antiperiodic",
               "source": "point", "source-at": "0,0,0,0", "tol": 1e-10, "size": "2x2x4x8"}
-parameters.update((k, float(v) if k == "mu" else v) for k, v in (pair.split("=") for pair in sys.argv[5:]))
+parameters.update((k, float(v) if k in ("mu", "m5", "reunitarize") else v) for k, v in (pair.split("=") for pair in sys.argv[5:]))
 rows = ["pion", "nucleon"] + ["pion_momenta/" + n for n in parameters.get("momentum", "").split()]
 file.attrs.update(format="lattiq-spectrum", format_version=1, lattiq_version="0.1.0")
 file.create_group("parameters").attrs.update(parameters)
@@ -97,8 +97,31 @@ old action=staggered smear-source=0.5,2
 is_mended tastes pion --action staggered --smear-source 0.5,2
 old action=staggered source=wall source-at=0,1,0,0
 is_mended 'odd x or y' pion --action staggered --source wall --source-at 0,1,0,0
+
+# is_left_out WORD...: of a job that is now refused, nothing has a mean, and the file keeps all.
+is_left_out() {
+  ends 0 analyse old.h5 --out old.h5 --json
+  says out "$@"
+  holds 'not any(r["mean"]["pion"] + r["mean"]["nucleon"]) and r["masses"]["pion"] is None'
+  with_h5py old.h5 'assert file["correlators/pion"][0, 0] == 9'
+}
+
+# has_means: old.h5 has nothing stale.
+has_means() {
+  ends 0 analyse old.h5 --json
+  holds 'r["mean"]["pion"][0] == 9 and not any("0.1.0" in warning for warning in r["warnings"])'
+}
+
 old gparity=x stout=0.1,1
-is_mended G-parity pion --gparity x --stout 0.1,1
+is_left_out G-parity 'without --stout'
+old action=domain-wall m5=-1.8
+is_left_out 'positive --m5'
+old action=domain-wall m5=1.8
+has_means
+old stout=0.3,3
+is_left_out 'unstable stout'
+old stout=0.3,2
+has_means
 
 # A configuration that is not named stays as it is, and so does all that the user added.
 old action=staggered smear-sink=0.5,2
@@ -141,6 +164,11 @@ data = bytearray(open(sys.argv[1], "rb").read())
 for end in range(len(data), len(data) - 16 * 288, -288):
     data[end - 72:end] = bytes(72)
 open("open.milc", "wb").write(data)
+data[-16 * 288:] = bytes(16 * 288)
+open("half.milc", "wb").write(data)
+data = bytearray(open(sys.argv[1], "rb").read())
+data[-72:] = data[-72:].replace(b"\x3f", b"\x3e")  # a quarter of a unit link
+open("scaled.milc", "wb").write(data)
 END
 ends 0 convert open.milc open.lime --to ildg --ignore-checksum
 files=(open.lime)
@@ -153,3 +181,22 @@ is_mended 'open boundaries' pion --source-at 0,0,0,2
 # The old default lies on the boundary, and the file follows the source to its new place.
 old
 is_mended 'open boundaries' pion --source-at 0,0,0,1
+
+# Links outside SU(3), which only each gauge file shows of itself.
+for name in half scaled; do ends 0 convert $name.milc $name.lime --to ildg --ignore-checksum; done
+files=(run/config-* half.lime)
+old
+with_h5py old.h5 'file["correlators/pion"][2, 0] = 99'
+ends 0 analyse old.h5 --json
+says out 'on 1 of 3 configurations' 'outside SU(3)'
+holds 'r["mean"]["pion"][0] == 9'
+files=(half.lime)
+old reunitarize=1
+is_left_out 'outside SU(3)'
+files=(scaled.lime)
+old reunitarize=1
+has_means
+old
+is_kept --any-links
+old
+is_left_out 'outside SU(3)'
