@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define DIGITS "0123456789"
+#define OWN_LABEL "quenched Wilson beta "
+#define WARMUP " warmup "
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 enum { MOST_RUNS = 16 }; /* of digits in a name, among which its number is sought */
@@ -52,7 +54,15 @@ static int by_links(const entry *a, const entry *b) { return ORDER(a->links, b->
 static int by_plaquette(const entry *a, const entry *b) { return ORDER(a->member.plaquette, b->member.plaquette); }
 static int by_bits(const entry *a, const entry *b) { return ORDER(a->member.fingerprint, b->member.fingerprint); }
 
-static int by_place(const entry *a, const entry *b) { return by_stream(a, b) ? by_stream(a, b) : by_number(a, b); }
+static int by_update(const entry *a, const entry *b) { return ORDER(a->update, b->update); }
+static int by_chain(const entry *a, const entry *b) { return strcmp(a->chain, b->chain); }
+
+/* Where folders share a place in a chain, the fuller one comes first, so that a run counts and not its backup. */
+static int by_place(const entry *a, const entry *b) {
+  if (by_stream(a, b)) return by_stream(a, b);
+  if (by_number(a, b)) return by_number(a, b);
+  return a->stream_length != b->stream_length ? ORDER(b->stream_length, a->stream_length) : by_folder(a, b);
+}
 
 /* Files with no number at all stand apart, so that they cannot spoil the order of the others. */
 static int by_seed(const entry *a, const entry *b) {
@@ -207,12 +217,56 @@ static void count_streams(range all) {
   }
 }
 
+/* A file that has lost its label follows the others of its stream, with the number that it has there. So do those with
+ * the short label of lattiq 0.1.0, in a run that was resumed since. */
+static void share_chain(range stream) {
+  const entry *model = NULL;
+  for (int i = 0; i < stream.count; i++)
+    if (*stream.at[i]->chain && (!model || model->warmup < 0)) model = stream.at[i];
+  for (int i = 0; i < stream.count && model; i++) {
+    entry *e = stream.at[i];
+    if (e->warmup >= 0 || e->number < 0) continue;
+    e->chain = model->chain;
+    e->key = model->key;
+    e->warmup = model->warmup;
+    if (!e->member.sequence) e->member.sequence = e->number;
+  }
+}
+
+/* Files with one label, but for the warm-up, are one chain in any folders. Unlike links after the same update show that
+ * they are not. Those stay apart, since taking turns between two chains would hide the autocorrelation of each. */
+static void join_chain(range chain) {
+  if (!*chain.at[0]->chain) return;
+  int stream = chain.at[0]->stream;
+  bool several = false;
+  bool aligned = true;
+  for (int i = 0; i < chain.count; i++) {
+    const entry *e = chain.at[i];
+    several |= e->stream != stream || e->warmup != chain.at[0]->warmup;
+    aligned &= e->warmup >= 0;
+    stream = MIN(stream, e->stream);
+  }
+  if (!several) return;
+  for (int i = 0; i < chain.count; i++) {
+    entry *e = chain.at[i];
+    e->update = e->member.sequence + (aligned ? MIN(e->warmup, INT64_MAX - e->member.sequence) : 0);
+  }
+  sort(chain, by_update);
+  for (int i = 1; i < chain.count; i++)
+    if (by_update(chain.at[i - 1], chain.at[i]) == 0 && by_links(chain.at[i - 1], chain.at[i]) != 0) return;
+  for (int i = 0; i < chain.count; i++) {
+    chain.at[i]->stream = stream;
+    chain.at[i]->number = chain.at[i]->update;
+  }
+}
+
 /* ---- Copies ---- */
 
 /* Of two entries of one stream with equal links. The 32 and 64 in the names of two conversions are no places in a
- * chain, which writes one format and repeats every bit. */
+ * chain, which writes one format to one folder and repeats every bit. */
 static bool is_rejected_trajectory(const entry *a, const entry *b) {
-  return a->number != b->number && (a->from_header || (by_bits(a, b) == 0 && strcmp(a->extension, b->extension) == 0));
+  return a->number != b->number && by_folder(a, b) == 0 &&
+         (a->from_header || (by_bits(a, b) == 0 && strcmp(a->extension, b->extension) == 0));
 }
 
 /* Leave one entry for each place in the chain, and say how many places there are. */
@@ -278,9 +332,20 @@ static char *put_text(char **room, const char *text, size_t length) {
   return copy;
 }
 
+/* Set the key and the warm-up, and say how much of the label names the chain. That is none of it for a file with no
+ * known place. */
+static size_t read_own_label(entry *e, const char *label) {
+  if (!g_str_has_prefix(label, OWN_LABEL) || !*e->seed) return 0;
+  e->key = g_ascii_strtoull(e->seed, NULL, 10);
+  const char *rest = strstr(label, WARMUP);
+  if (rest) (void)g_ascii_string_to_signed(rest + strlen(WARMUP), 10, 0, INT64_MAX, &e->warmup, NULL);
+  if (e->warmup < 0 && !e->member.sequence) return 0;
+  return rest ? (size_t)(rest - label) : strlen(label);
+}
+
 static lq_status enter(entry *e, const lq_member *given, int index) {
   LQ_REQUIRE(given);
-  *e = (entry){ .index = index, .links = index, .number = -1 };
+  *e = (entry){ .index = index, .links = index, .number = -1, .warmup = -1 };
   lq_member *member = &e->member;
   LQ_TRY(LQ_READ_STRUCT(member, given));
   LQ_REQUIRE(member->path);
@@ -290,10 +355,11 @@ static lq_status enter(entry *e, const lq_member *given, int index) {
 
   const char *path = member->path;
   const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-  const char *seed = member->label ? strstr(member->label, "seed ") : NULL;
+  const char *label = member->label ? member->label : "";
+  const char *seed = strstr(label, "seed ");
   seed = seed ? seed + strlen("seed ") : "";
   const size_t length = find_extension(name) - name;
-  LQ_TRY(LQ_NEW_LOCAL(e->texts, 3 * strlen(path) + strlen(seed) + 5));
+  LQ_TRY(LQ_NEW_LOCAL(e->texts, 3 * strlen(path) + 2 * strlen(label) + 6));
   char *room = e->texts;
   member->path = put_text(&room, path, strlen(path));
   member->label = NULL;
@@ -301,6 +367,7 @@ static lq_status enter(entry *e, const lq_member *given, int index) {
   e->folder = put_text(&room, path, name - path);
   e->stem = put_text(&room, name, length);
   e->seed = put_text(&room, seed, strspn(seed, DIGITS));
+  e->chain = put_text(&room, label, read_own_label(e, label));
   e->shape = room;
   for (const char *c = e->stem; *c; c += MAX(1, strspn(c, DIGITS))) *room++ = g_ascii_isdigit(*c) ? '/' : *c;
   return LQ_OK;
@@ -327,6 +394,8 @@ lq_status lq_roster_new(const lq_member *const *members, int count, lq_roster **
   find_equal_links(all);
   for_each_alike(all, by_folder, split_folder);
   count_streams(all);
+  for_each_alike(all, by_stream, share_chain);
+  for_each_alike(all, by_chain, join_chain);
   for_each_alike(all, by_links, drop_copies);
   list_originals(roster, all);
   *out = g_steal_pointer(&roster);

@@ -17,10 +17,17 @@ typedef struct lq_roster_entry {
   char *stem;            /* the name without that and without its number; empty if it has none */
   char *seed;            /* from the label */
 
+  /* From a label of `lattiq generate`. */
+  const char *chain; /* all of it but the warm-up; empty for any other label */
+  uint64_t key;      /* the seed of its random numbers */
+  int64_t warmup;    /* the updates that its sequence number leaves out, or -1 if it does not say */
+  int64_t update;    /* with those, if all of the chain's labels say */
+
   int64_t number;   /* its place in its chain, or -1 */
   bool from_header; /* and not from the name */
   int layer;        /* parts unlike files that have one name */
-  int stream, stream_length;
+  int stream;
+  int stream_length; /* before those of one chain are joined */
 } lq_roster_entry;
 
 struct lq_roster {

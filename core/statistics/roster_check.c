@@ -79,6 +79,29 @@ static lq_status check_couplings(const lq_roster *roster) {
   return LQ_OK;
 }
 
+static int by_key(const void *first, const void *second) {
+  const uint64_t a = (*(const entry *const *)first)->key;
+  const uint64_t b = (*(const entry *const *)second)->key;
+  return (a > b) - (a < b);
+}
+
+/* Streams count as independent, and those that drew the same random numbers are not. */
+static lq_status check_seeds(const lq_roster *roster) {
+  g_autofree const entry **seeded = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(seeded, roster->count));
+  int count = 0;
+  for (int i = 0; i < roster->count; i++)
+    if (*roster->entries[roster->order[i]].chain) seeded[count++] = &roster->entries[roster->order[i]];
+  qsort((void *)seeded, count, sizeof *seeded, by_key);
+  for (int i = 1; i < count; i++)
+    if (seeded[i - 1]->key == seeded[i]->key && seeded[i - 1]->stream != seeded[i]->stream)
+      return lq_fail(LQ_ERR_INPUT,
+                     "%.800s and %.800s are of two runs with one seed, %ju, which are not independent and cannot be "
+                     "ordered as one chain; give one run for each seed",
+                     seeded[i - 1]->member.path, seeded[i]->member.path, (uintmax_t)seeded[i]->key);
+  return LQ_OK;
+}
+
 static int by_plaquette(const void *first, const void *second) {
   const double a = (*(const lq_member *const *)first)->plaquette;
   const double b = (*(const lq_member *const *)second)->plaquette;
@@ -98,7 +121,7 @@ lq_status lq_roster_check(const lq_roster *roster) {
   }
   qsort((void *)sorted, count, sizeof *sorted, by_plaquette);
   const split worst = find_split(sorted, count);
-  if (worst.excess <= 1) return LQ_OK;
+  if (worst.excess <= 1) return check_seeds(roster);
   return lq_fail(LQ_ERR_INPUT,
                  "the files are of two ensembles, or not in equilibrium: the plaquette is %.5f on %d of them, such as "
                  "%.800s, and %.5f on %d, such as %.800s; give one ensemble, without its warm-up",

@@ -41,7 +41,8 @@ LQ_API const int *lq_roster_streams(const lq_roster *roster);
  */
 LQ_API int lq_roster_original(const lq_roster *roster, int member);
 
-/** Fail with LQ_ERR_INPUT if the couplings or the plaquettes show two ensembles, or a chain's warm-up. */
+/** Fail with LQ_ERR_INPUT if the couplings or the plaquettes show two ensembles, or a chain's warm-up; or if two
+ *  streams have one seed. */
 LQ_API lq_status lq_roster_check(const lq_roster *roster);
 
 LQ_END_DECLS

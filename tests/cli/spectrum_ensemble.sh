@@ -28,6 +28,20 @@ done
 ends 0 spectrum second/config-* "${files[@]}" "${job[@]}"
 holds 'r["streams"] == 2 and r["configurations"] == 9 and r["files"] == sorted(r["files"])'
 
+# One chain in two folders is one stream, in the order of its updates.
+twice=(generate --size 2x2x2x4 --beta 5.6 --overrelax 0 --seed 4 --updates 8 --save-every 4)
+ends 0 "${twice[@]}" --warmup 25 --out a
+ends 0 "${twice[@]}" --warmup 20 --out b
+ends 0 spectrum a/config-* b/config-* "${job[@]}"
+holds 'r["streams"] == 1 and [name[0] + name[-6] for name in r["files"]] == ["b4", "b8", "a4", "a8"]'
+# Other chains with its seed are correlated with it.
+for other in precision=32 start=hot overrelax=1; do
+  ends 0 "${twice[@]}" --warmup 21 "--$other" --out $other
+  refused 2 'one seed' spectrum b/config-* $other/config-* "${job[@]}"
+done
+ends 0 spectrum b/config-* start=hot/config-* "${job[@]}" --mixed
+holds 'r["streams"] == 2'
+
 # ---- Copies, and rejected trajectories ----
 
 ends 0 convert "${files[2]}" rounded.milc --to milc

@@ -63,6 +63,36 @@ TEST(roster, streams_keep_their_own_order) {
   ORDERED("01|23", NAMED("c.1", 1), NAMED("c.2", 2), NAMED("c.1", 3), NAMED("c.2", 4));
 }
 
+#define RUN(name, links, number, seed, warmup)                                                                         \
+  {                                                                                                                    \
+    .path = (name), .fingerprint = (links), .sequence = (number),                                                      \
+    .label = "quenched Wilson beta 6 seed " #seed " warmup " #warmup                                                   \
+  }
+
+TEST(roster, one_chain_is_one_stream) {
+  ORDERED("1032", RUN("b/c.10", 1, 10, 7, 21), RUN("a/c.10", 2, 10, 7, 20), RUN("b/c.20", 3, 20, 7, 21),
+          RUN("a/c.20", 4, 20, 7, 20));
+  ORDERED("120", RUN("a/c.1", 1, 1, 7, 50), RUN("b/c.1", 2, 1, 7, 5), RUN("b/c.2", 3, 2, 7, 5));
+  ORDERED("10", RUN("a/c.0", 1, 0, 7, 50), RUN("b/c.0", 2, 0, 7, 5));
+  ORDERED("01|23", RUN("a/c.1", 1, 1, 7, 5), RUN("a/c.2", 2, 2, 7, 5), RUN("b/c.1", 3, 1, 77, 5),
+          RUN("b/c.2", 4, 2, 77, 5));
+  /* The same update in two folders, and a file that has lost its label. */
+  ORDERED("013", RUN("a/c.1", 1, 1, 7, 5), RUN("a/c.2", 2, 2, 7, 5), RUN("b/c.1", 2, 1, 7, 6),
+          RUN("b/c.2", 3, 2, 7, 6));
+  ORDERED("021", RUN("a/c.1.lime", 1, 1, 7, 5), NAMED("a/c.3.milc", 2), RUN("b/c.1", 3, 1, 7, 6));
+  /* Labels with no warm-up: a run that was resumed, one in two folders, and equal links that are no rejection. */
+  ORDERED("102", SEEDED("c.2", 1, 2, 7), SEEDED("c.1", 2, 1, 7), RUN("c.3", 3, 3, 7, 5));
+  ORDERED("2301", SEEDED("a/c.3", 1, 3, 7), SEEDED("a/c.4", 2, 4, 7), SEEDED("b/c.1", 3, 1, 7),
+          SEEDED("b/c.2", 4, 2, 7));
+  ORDERED("01", SEEDED("a/c.1", 1, 1, 7), SEEDED("a/c.2", 2, 2, 7), SEEDED("b/c.3", 2, 3, 7));
+  g_autoptr(lq_roster) parts = roster_of((const lq_member[]){ SEEDED("a/c.1", 1, 1, 7), SEEDED("b/c.2", 2, 2, 7) }, 2);
+  MUST(lq_roster_check(parts));
+  g_autoptr(lq_roster) runs = roster_of((const lq_member[]){ SEEDED("a/c.1", 1, 1, 7), SEEDED("b/c.1", 2, 1, 7) }, 2);
+  REFUSED(lq_roster_check(runs), LQ_ERR_INPUT, "one seed");
+  ORDERED("02|13", RUN("a/c.1", 1, 1, 7, 5), RUN("b/c.1", 2, 1, 7, 6), RUN("a/c.2", 3, 2, 7, 5),
+          RUN("b/c.2", 4, 2, 7, 6));
+}
+
 TEST(roster, copies_count_once) {
   ORDERED("01", NAMED("c.1", 1), NAMED("c.2", 2), NAMED("c.1", 1), NAMED("c.1", 1));
   ORDERED("12", NAMED("backup/c.2", 2), NAMED("run/c.1", 1), NAMED("run/c.2", 2));

@@ -208,9 +208,11 @@ static lq_status run(cli_run *cli) {
     CLI_TRY(cli_folder_claim(cli, &folder, cli_given(cli, "resume"), &checkpoint));
   }
   if (checkpoint) CLI_TRY(resume_chain(cli, &work, &folder, checkpoint, gauge, &chain));
-  /* Readers take the coupling and the stream from this form. */
+  /* Readers take the coupling from this form. All that stands before the warm-up decides the chain. */
   g_autofree char *label =
-    g_strdup_printf("quenched Wilson beta %.15g seed %ju", work.chain.beta, (uintmax_t)work.chain.seed);
+    g_strdup_printf("quenched Wilson beta %.15g seed %ju start %s overrelax %d precision %d reconstruct %d warmup %d",
+                    work.chain.beta, (uintmax_t)work.chain.seed, folder.start, work.chain.overrelax,
+                    work.field.precision, work.field.link_reals, folder.warmup);
   folder.writing.label = label;
   if (folder.path) CLI_TRY(prepare_folder(cli, &work, &folder, checkpoint != NULL, gauge, chain));
   CLI_TRY(evolve(cli, &work, &folder, gauge, chain));
