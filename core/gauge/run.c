@@ -175,12 +175,13 @@ static lq_status execute(run *r) {
   int sums = 0;
   int maxima = 0;
   lq_launch_count_sums(&r->launch, &sums, &maxima);
-  for (int i = 0; i < LQ_MAX_KERNEL_FIELDS && r->field[i].argument; i++) LQ_TRY(bind_field(r, i));
-  for (int i = 0; i < r->launch.fields; i++)
+  int fields = 0;
+  for (; fields < LQ_MAX_KERNEL_FIELDS && r->field[fields].argument; fields++) LQ_TRY(bind_field(r, fields));
+  for (int i = 0; i < fields; i++)
     if (writes(r->field[i].argument, LQ_OF_LINKS)) lq_gauge_changed((lq_gauge *)r->field[i].argument->pointer);
   g_autofree double *local = NULL;
   LQ_TRY(lq_defer(r->backend->context, lq_launch_bound(&r->launch, &local)));
-  for (int i = 0; i < r->launch.fields; i++)
+  for (int i = 0; i < fields; i++)
     if (r->field[i].copy && writes(r->field[i].argument, LQ_OF_FERMIONS))
       LQ_TRY(lq_field_copy((lq_field *)r->field[i].argument->pointer, r->field[i].copy));
   LQ_TRY(combine(r, local, (size_t)sums, (size_t)maxima, true));

@@ -35,6 +35,7 @@ typedef enum lq_stop {
   LQ_STOP_NOT_FINITE = 3 /**< The residual is NaN or infinite. */
 } lq_stop;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a public struct grows only at its end */
 typedef struct lq_solve_result {
   size_t struct_size;
   double residual;     /**< The worst source's true relative residual. */

@@ -146,10 +146,11 @@ LQ_SITE lq_matrix lq_generator_exp(lq_generator x) {
       power.e[3 * column + row] = lq_mul_add(q[2], lq_conj(square), lq_mul(q[1], m.e[3 * column + row]));
     }
   }
-  for (; lq_any(lq_less(scale, lq_splat(1))); scale += scale) {
+  while (lq_any(lq_less(scale, lq_splat(1)))) {
     const lq_matrix square = lq_matrix_mul(power, power);
     LQ_UNROLL
     for (int i = 0; i < 9; i++) power.e[i] = lq_complex_select(lq_less(scale, lq_splat(1)), square.e[i], power.e[i]);
+    scale += scale;
   }
   return power;
 }

@@ -9,8 +9,8 @@
 #include "record.h"
 
 /* Kernels walk through the slots in order, and so do their neighbours. The hardware does not follow twenty such
- * streams of scattered links, so each load asks for what its lane will need this many slots later. That takes an overrelaxation sweep
- * of 16x16x16x16 from 144 ms to 83 ms on one AVX2 core; twice as far ahead is slower. */
+ * streams of scattered links, so each load asks for what its lane will need this many slots later. That takes an
+ * overrelaxation sweep of 16x16x16x16 from 144 ms to 83 ms on one AVX2 core; twice as far ahead is slower. */
 enum { LQ_PREFETCH_SLOTS = 2 * LQ_LANES, LQ_CACHE_LINE = 64 };
 
 typedef double lq_lane_pair __attribute__((vector_size(16), aligned(8), may_alias));
@@ -52,7 +52,8 @@ LQ_SELDOM void lq_lanes_load_blocks(lq_cplx *v, int n, const lq_format *format, 
     lq_reals_load((double *)reals + lane, LQ_LANES, n, format, base, slot[lane], slice);
 }
 
-LQ_SITE void lq_lanes_load_pieces(lq_cplx *v, int n, const lq_format *format, const char *base, lq_slot slot, int slice) {
+LQ_SITE void lq_lanes_load_pieces(lq_cplx *v, int n, const lq_format *format, const char *base, lq_slot slot,
+                                  int slice) {
   const long site_bytes = (long)format->slices * format->record;
   const lq_lane_pair *record[LQ_LANES];
   LQ_EACH_LANE {

@@ -17,6 +17,7 @@ static void run_positions(G_GNUC_UNUSED const lq_launch *launch, const void *dat
   run->loop(run->call, first * PART_MULTIPLE, MIN(end * PART_MULTIPLE, run->call->values.positions), sums);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the launch writes the sums */
 lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums) {
   cpu_device *cpu = (cpu_device *)device;
   const bool avx2 = cpu->isa->bytes >= 32 && call->kernel->loop_avx2;
