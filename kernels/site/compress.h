@@ -9,11 +9,15 @@
 
 #include "su3.h"
 
+/* The first stored number is +-(1/2 + LQ_HEAD_SCALE x) for an x in [-1, 1]. It stays clear of 0, so its sign survives
+ * rounding. */
+#define LQ_HEAD_SCALE 0.4375
+
 /* The unit vector v of n complex numbers becomes `head` and tail[0 .. n-2]. Returns the sign. */
 LQ_SITE lq_real lq_sphere_flatten(lq_real *head, lq_cplx *tail, const lq_cplx *v, int n) {
   const lq_real sign = lq_sign(v[0].re);
   const lq_real factor = sign / (lq_abs(v[0].re) + 1);
-  *head = sign * lq_fma(factor * v[0].im, lq_constant(0.4375, 0).re, lq_constant(0.5, 0).re);
+  *head = sign * lq_fma(factor * v[0].im, lq_constant(LQ_HEAD_SCALE, 0).re, lq_constant(0.5, 0).re);
   LQ_UNROLL
   for (int i = 1; i < n; i++) tail[i - 1] = lq_scale(factor, v[i]);
   return sign;
@@ -21,7 +25,7 @@ LQ_SITE lq_real lq_sphere_flatten(lq_real *head, lq_cplx *tail, const lq_cplx *v
 
 LQ_SITE lq_real lq_sphere_restore(lq_cplx *v, lq_real head, const lq_cplx *tail, int n) {
   const lq_real sign = lq_sign(head);
-  const lq_real first = (lq_abs(head) - (lq_number)0.5) * (lq_number)(1 / 0.4375);
+  const lq_real first = (lq_abs(head) - (lq_number)0.5) * (lq_number)(1 / LQ_HEAD_SCALE);
   const lq_real factor = (sign + sign) / (lq_fma(first, first, lq_vector_norm2(tail, n - 1)) + 1);
   v[0] = lq_complex(factor - sign, factor * first);
   LQ_UNROLL

@@ -10,15 +10,19 @@ typedef struct lq_bits {
 } lq_bits;
 
 LQ_SITE lq_bits lq_philox(lq_bits counter, unsigned key0, unsigned key1) {
+  const unsigned multiplier0 = 0xD2511F53U;
+  const unsigned multiplier1 = 0xCD9E8D57U;
+  const unsigned key_step0 = 0x9E3779B9U;
+  const unsigned key_step1 = 0xBB67AE85U;
   LQ_UNROLL
   for (unsigned turn = 0; turn < 10; turn++) {
     lq_word first_high;
     lq_word second_high;
-    const lq_word first = lq_multiply_wide(0xD2511F53U, counter.word[0], &first_high);
-    const lq_word second = lq_multiply_wide(0xCD9E8D57U, counter.word[2], &second_high);
-    counter.word[0] = second_high ^ counter.word[1] ^ (key0 + turn * 0x9E3779B9U);
+    const lq_word first = lq_multiply_wide(multiplier0, counter.word[0], &first_high);
+    const lq_word second = lq_multiply_wide(multiplier1, counter.word[2], &second_high);
+    counter.word[0] = second_high ^ counter.word[1] ^ (key0 + turn * key_step0);
     counter.word[1] = second;
-    counter.word[2] = first_high ^ counter.word[3] ^ (key1 + turn * 0xBB67AE85U);
+    counter.word[2] = first_high ^ counter.word[3] ^ (key1 + turn * key_step1);
     counter.word[3] = first;
   }
   return counter;
@@ -47,9 +51,7 @@ LQ_SITE lq_bits lq_random_draw(lq_random stream, int number) {
 }
 
 /* In (0, 1]. */
-LQ_SITE lq_real lq_uniform(lq_word word) {
-  return (lq_word_to_real(word) + (lq_number)0.5) * (lq_number)(1 / 4294967296.0);
-}
+LQ_SITE lq_real lq_uniform(lq_word word) { return (lq_word_to_real(word) + (lq_number)0.5) * (lq_number)0x1p-32; }
 
 /* A uniform point on the unit circle: the fourth power of one within 45 degrees of 1, where Taylor's series is short.
  * The library's sine would bring its argument reduction, and on a GPU a stack frame. */

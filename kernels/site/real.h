@@ -26,6 +26,10 @@ LQ_SITE lq_real lq_abs(lq_real a) { return fabs(a); }
 LQ_SITE lq_real lq_sign(lq_real a) { return copysign(1, a); }
 #endif
 
+/* A real from -1 to 1 is stored in 16 bits as LQ_SHORT_ZERO + LQ_SHORT_ONE times it. */
+#define LQ_SHORT_ZERO 32768
+#define LQ_SHORT_ONE 32767
+
 /* What points into a field, and to a kernel's constants. OpenCL has address spaces for them. */
 #ifndef LQ_GLOBAL
 #define LQ_GLOBAL

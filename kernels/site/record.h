@@ -26,9 +26,10 @@ LQ_SITE void lq_reals_load(lq_number *reals, long step, int n, LQ_CONSTANT lq_fo
   } else if (format->precision == 32) {
     for (long i = 0; i < 2L * n; i++) reals[i * step] = floats[i * lanes];
   } else {
-    const double unit = format->normed ? floats[n * lanes] : 1.0 / 32767;
+    const double unit = format->normed ? floats[n * lanes] : 1.0 / LQ_SHORT_ONE;
     for (long i = 0; i < 2L * n; i++)
-      reals[i * step] = (lq_number)(unit * (((LQ_GLOBAL const unsigned short *)record)[i * lanes + lane] - 32768));
+      reals[i * step] =
+        (lq_number)(unit * (((LQ_GLOBAL const unsigned short *)record)[i * lanes + lane] - LQ_SHORT_ZERO));
   }
 }
 
@@ -46,7 +47,7 @@ LQ_SITE void lq_reals_store(const lq_number *reals, long step, int n, LQ_CONSTAN
     for (long i = 0; i < 2L * n; i++) floats[i * lanes] = (float)reals[i * step];
     return;
   }
-  double factor = 32767;
+  double factor = LQ_SHORT_ONE;
   if (format->normed) {
     double largest = 0;
     double poison = 0; /* NaN must reach the norm, or it would turn into a number */
@@ -54,13 +55,14 @@ LQ_SITE void lq_reals_store(const lq_number *reals, long step, int n, LQ_CONSTAN
       largest = fmax(largest, fabs((double)reals[i * step]));
       poison += 0 * reals[i * step];
     }
-    const float unit = (float)(largest / 32767 + poison);
+    const float unit = (float)(largest / LQ_SHORT_ONE + poison);
     floats[n * lanes] = unit;
     factor = unit > 0 ? 1.0 / unit : 0;
   }
   for (long i = 0; i < 2L * n; i++)
     ((LQ_GLOBAL unsigned short *)record)[i * lanes + lane] =
-      (unsigned short)(rint(fmin(fmax(factor * reals[i * step], -32767.0), 32767.0)) + 32768);
+      (unsigned short)(rint(fmin(fmax(factor * reals[i * step], -(double)LQ_SHORT_ONE), (double)LQ_SHORT_ONE)) +
+                       LQ_SHORT_ZERO);
 }
 #endif
 

@@ -10,9 +10,13 @@ enum { LQ_MAX_COLOURS = 8 };
 /* g_mu[row][lq_gamma_column(mu, row)] = i^lq_gamma_power(mu, row) */
 LQ_SITE int lq_gamma_column(int mu, int row) { return mu < 2 ? 3 - row : row ^ 2; }
 
+#define LQ_ROW_POWERS(row0, row1, row2, row3) ((row0) | (row1) << 4 | (row2) << 8 | (row3) << 12)
+
 LQ_SITE int lq_gamma_power(int mu, int row) {
-  /* A hexadecimal digit for each row, row 0 last. */
-  const int powers = mu == 0 ? 0x3311 : mu == 1 ? 0x2002 : mu == 2 ? 0x1331 : 0;
+  const int powers = mu == 0   ? LQ_ROW_POWERS(1, 1, 3, 3)
+                     : mu == 1 ? LQ_ROW_POWERS(2, 0, 0, 2)
+                     : mu == 2 ? LQ_ROW_POWERS(1, 3, 3, 1)
+                               : LQ_ROW_POWERS(0, 0, 0, 0);
   return powers >> 4 * row & 3;
 }
 

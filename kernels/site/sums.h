@@ -24,7 +24,7 @@ LQ_SITE void lq_sum_add(lq_sums sums, int k, lq_real value) { sums.at[k] += valu
 enum { LQ_LIMBS = 3 };
 
 LQ_SITE void lq_exact_add(lq_exact_sums sums, int k, lq_real value) {
-  double shift = 6597069766656.0; /* adding 1.5 2^52 units rounds to whole units */
+  double shift = 0x1.8p52 * 0x1p-10; /* adding 1.5 2^52 units rounds to whole units */
   lq_sum rest = value;
   LQ_UNROLL
   for (int i = 0; i < LQ_LIMBS; i++) {

@@ -4,6 +4,11 @@
 
 #include "site/host/launch.h"
 
+/* Calls of a kernel that are worth handing to a thread: for one site, and for a vector of them. */
+enum { CPU_SITE_GRAIN = 128, CPU_LANE_GRAIN = 64 };
+
+enum { CPU_APART_BYTES = 128 }; /* two cache lines, which a core fetches together */
+
 /* Does part of a launch's work, first to end, and adds to sums[bin * fixed.sums + k]. */
 typedef void (*cpu_range)(const lq_launch *launch, const void *data, int first, int end, double *sums);
 
@@ -28,7 +33,7 @@ typedef struct cpu_isa {
 /* The next part of one thread's stretch of a launch, in a cache line of its own. */
 typedef struct cpu_queue {
   int next;
-  char apart[124];
+  char apart[CPU_APART_BYTES - sizeof(int)];
 } cpu_queue;
 
 typedef struct cpu_device {

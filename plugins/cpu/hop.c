@@ -5,6 +5,7 @@
 
 enum {
   COLUMN_SLICE_BYTES = 1400 << 10, /* of the input, in one time slice of a column */
+  HOP_GRAIN = 16,                  /* slices of vectors that are worth handing to a thread */
   STREAMING_BYTES = 12 << 20       /* an output this large would leave the cache before it is read */
 };
 
@@ -33,11 +34,11 @@ static void append_columns(cpu_order *order, const cpu_stencil *stencil, const i
           append_region(order, stencil, ((t * tile[2] + z) * tile[1] + y0) * row, MIN(height, tile[1] - y0) * row);
 }
 
-static lq_status find_order(const lq_device *device, const lq_launch *launch, cpu_stencil *stencil, lq_region region,
-                            const cpu_order **out) {
+static lq_status find_order(const lq_device *device, const lq_launch *launch, const lq_format *in, cpu_stencil *stencil,
+                            lq_region region, const cpu_order **out) {
   const int *tile = ((const cpu_grid *)launch->grid->backend)->tile;
   const bool tiled = launch->grid->slot_of_site != NULL;
-  const size_t row_bytes = lq_format_bytes(&launch->fixed.field[HOP_IN]) / (size_t)(tile[1] * tile[2] * tile[3]);
+  const size_t row_bytes = lq_format_bytes(in) / (size_t)(tile[1] * tile[2] * tile[3]);
   const int rows = tiled ? (int)MAX(1, COLUMN_SLICE_BYTES / row_bytes) : 0;
   for (*out = stencil->orders; *out; *out = (*out)->next)
     if ((*out)->rows == rows && (*out)->region == region) return LQ_OK;
@@ -53,29 +54,28 @@ static lq_status find_order(const lq_device *device, const lq_launch *launch, cp
   return LQ_OK;
 }
 
-/* The vectors of one region, for the parity and format of one of the launch's fields. The grid keeps the tables. */
-static lq_status walk_for(const lq_device *device, const lq_launch *launch, int field, lq_region region,
-                          cpu_walk *out) {
-  const lq_format *format = &launch->fixed.field[field];
-  const int parity = launch->args.parity[field];
-  const bool deep = lq_hop_depth((lq_call){ &launch->fixed, &launch->args }) == 3;
+/* The vectors of one region and parity, for an input of this format. The grid keeps the tables. */
+static lq_status walk_for(const lq_device *device, const lq_launch *launch, const lq_format *format, int parity,
+                          lq_region region, cpu_walk *out) {
+  const bool deep = launch->fixed.depth == 3;
   cpu_stencil **stencil = &((cpu_grid *)launch->grid->backend)->stencil[format->precision == 64][deep][parity];
   if (!*stencil) LQ_TRY(cpu_stencil_new(device, launch, format->lanes, parity, stencil));
   const cpu_order *order = NULL;
-  LQ_TRY(find_order(device, launch, *stencil, region, &order));
+  LQ_TRY(find_order(device, launch, format, *stencil, region, &order));
   *out = (cpu_walk){ *stencil, order->vectors, order->count };
   return LQ_OK;
 }
 
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
-  const lq_format *out = &launch->fixed.field[HOP_OUT];
+  const lq_format *out = &launch->fixed.hop.out;
   cpu_walk walk = { NULL, NULL, 0 };
-  LQ_TRY(walk_for(device, launch, HOP_OUT, (lq_region)launch->fixed.option[HOP_REGION], &walk));
+  LQ_TRY(walk_for(device, launch, &launch->fixed.hop.in, launch->args.hop.out.parity,
+                  (lq_region)launch->fixed.hop.region, &walk));
   lq_launch own = *launch;
-  own.fixed.field[HOP_OUT].streaming =
-    lq_format_bytes(out) > STREAMING_BYTES && launch->args.field[HOP_X] != launch->args.field[HOP_OUT];
-  return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->hop, &walk, walk.count, MAX(1, 16 / out->slices));
+  own.fixed.hop.out.streaming =
+    lq_format_bytes(out) > STREAMING_BYTES && launch->args.hop.x.data != launch->args.hop.out.data;
+  return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->hop, &walk, walk.count, MAX(1, HOP_GRAIN / out->slices));
 }
 
 lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
@@ -84,6 +84,7 @@ lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
   lq_launch own = *launch;
   own.kernel = &in_lanes;
   cpu_walk walk = { NULL, NULL, 0 };
-  LQ_TRY(walk_for(device, launch, HOP_IN, LQ_REGION_BOUNDARY, &walk));
-  return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->pack, &walk, walk.count, MAX(1, 64 / launch->args.bins));
+  LQ_TRY(walk_for(device, launch, &launch->fixed.pack.in, launch->args.pack.in.parity, LQ_REGION_BOUNDARY, &walk));
+  return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->pack, &walk, walk.count,
+                       MAX(1, CPU_LANE_GRAIN / launch->args.bins));
 }

@@ -7,13 +7,14 @@
 #include <xmmintrin.h>
 #endif
 
-enum { MOST_PARTS = 512 };
+enum { MOST_PARTS = 512, LEAST_ITEMS = 16 };
+enum { FLUSH_TO_ZERO = 1 << 15, DENORMALS_ARE_ZERO = 1 << 6 }; /* bits of MXCSR */
 
 static void run_part(const lq_launch *launch, cpu_range range, const void *data, int first, int end, double *sums) {
 #ifdef __x86_64__
   /* The far tails of a point source underflow, and denormal arithmetic is a hundred times slower. */
   const unsigned control = _mm_getcsr();
-  if (launch->kernel && !launch->kernel->loop) _mm_setcsr(control | 0x8040);
+  if (launch->kernel && !launch->kernel->loop) _mm_setcsr(control | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
   range(launch, data, first, end, sums);
   _mm_sfence(); /* for streaming stores */
   _mm_setcsr(control);
@@ -71,7 +72,7 @@ static void run_sites(const lq_launch *launch, G_GNUC_UNUSED const void *data, i
   const size_t count = (size_t)launch->fixed.sums;
   for (int bin = 0; bin < launch->args.bins; bin++) {
     double mine[LQ_CALL_SUMS] = { 0 }; /* not in a cache line that another thread writes */
-    launch->kernel->loop((lq_call){ &launch->fixed, &launch->args }, bin, first, end, mine);
+    launch->kernel->loop(lq_call_of(launch), bin, first, end, mine);
     memcpy(sums + (size_t)bin * count, mine, count * sizeof *mine);
   }
 }
@@ -86,8 +87,9 @@ lq_status cpu_run_lanes(cpu_device *cpu, const lq_launch *launch, const void *da
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
   const int bins = launch->args.bins;
-  if (launch->kernel->loop) return cpu_run_parts(cpu, launch, run_sites, NULL, launch->args.items, MAX(16, 128 / bins));
+  if (launch->kernel->loop)
+    return cpu_run_parts(cpu, launch, run_sites, NULL, launch->args.items, MAX(LEAST_ITEMS, CPU_SITE_GRAIN / bins));
 
   const int lanes = launch->bits == 64 ? device->lanes64 : device->lanes;
-  return cpu_run_lanes(cpu, launch, NULL, (launch->args.items + lanes - 1) / lanes, MAX(1, 64 / bins));
+  return cpu_run_lanes(cpu, launch, NULL, (launch->args.items + lanes - 1) / lanes, MAX(1, CPU_LANE_GRAIN / bins));
 }

@@ -5,9 +5,9 @@
 #include "site/kernel/aggregate.h"
 
 static cpu_cells cut_cells(const lq_launch *launch) {
-  const lq_format *fine = &launch->fixed.field[AGGREGATE_FINE];
-  const int *block = launch->fixed.option + AGGREGATE_BLOCK;
-  cpu_cells cells = { .tile = { 2, 1, 1, 1 }, .halved = !launch->fixed.option[COARSE_WHOLE] };
+  const lq_format *fine = &launch->fixed.aggregate.fine;
+  const int *block = launch->fixed.aggregate.block;
+  cpu_cells cells = { .tile = { 2, 1, 1, 1 }, .halved = !launch->fixed.whole };
   if (fine->spins == 2) {
     memcpy(cells.tile, launch->fixed.local, sizeof cells.tile);
     cells.slots = fine->site_slots;
@@ -34,5 +34,5 @@ lq_status lq_backend_restrict(lq_device *device, const lq_launch *launch) {
 lq_status lq_backend_prolong(lq_device *device, const lq_launch *launch) { return lq_backend_restrict(device, launch); }
 
 lq_status lq_backend_coarse_hop(lq_device *device, const lq_launch *launch) {
-  return cpu_run_lanes((cpu_device *)device, launch, NULL, launch->args.items / launch->fixed.field[0].site_slots, 1);
+  return cpu_run_lanes((cpu_device *)device, launch, NULL, launch->args.items / launch->fixed.coarse.out.site_slots, 1);
 }

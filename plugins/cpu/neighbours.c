@@ -1,7 +1,6 @@
 /* The tables of neighbours. */
 #include "cpu/grid.h"
 #include "site/kernel/hop.h"
-#include "site/kernel/site.h"
 
 /* The neighbour of one site as an entry of `listed`. */
 static int find_neighbour(lq_call c, lq_site site, int face, bool *crossing) {
@@ -62,7 +61,7 @@ static bool has_listed(const cpu_stencil *stencil, int vector) {
 
 static lq_status fill_tables(const lq_device *device, cpu_stencil *stencil, lq_call c, int lanes, int parity) {
   stencil->vectors = (lq_half_volume(c) + lanes - 1) / lanes;
-  stencil->faces = lq_hop_depth(c) == 3 ? 16 : 8;
+  stencil->faces = c.fixed->depth == 3 ? 16 : 8;
   LQ_TRY(LQ_HOST_NEW(device, stencil->neighbours, (size_t)stencil->vectors * (size_t)stencil->faces));
   LQ_TRY(LQ_HOST_NEW(device, stencil->boundary, (size_t)stencil->vectors));
   for (int lane = 0; lane < CPU_MAX_LANES; lane++) stencil->permutations[CPU_IN_ORDER][lane] = lane;
@@ -78,7 +77,7 @@ static lq_status fill_tables(const lq_device *device, cpu_stencil *stencil, lq_c
 
 lq_status cpu_stencil_new(const lq_device *device, const lq_launch *launch, int lanes, int parity, cpu_stencil **out) {
   LQ_TRY(LQ_HOST_NEW(device, *out, 1));
-  const lq_status status = fill_tables(device, *out, (lq_call){ &launch->fixed, &launch->args }, lanes, parity);
+  const lq_status status = fill_tables(device, *out, lq_call_of(launch), lanes, parity);
   if (status != LQ_OK) g_clear_pointer(out, cpu_stencil_free);
   return status;
 }

@@ -2,7 +2,6 @@
 #include "cpu/cpu.h"
 
 enum {
-  LEAST_PART = 128,       /* calls of the kernel that are worth handing to a thread */
   PART_MULTIPLE = 8,      /* positions: a whole number of any loop's vectors */
   MOST_PARTIAL = 4 << 20, /* doubles, in the sums of all parts together */
 };
@@ -26,6 +25,6 @@ lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *
                              .args = { .bins = call->values.bins, .result = sums } };
   const int count = (call->values.positions + PART_MULTIPLE - 1) / PART_MULTIPLE;
   const long width = (long)call->values.bins * call->constants.sums;
-  const long grain = MAX(LEAST_PART / PART_MULTIPLE / call->values.count, count * width / MOST_PARTIAL);
+  const long grain = MAX(CPU_SITE_GRAIN / PART_MULTIPLE / call->values.count, count * width / MOST_PARTIAL);
   return cpu_run_parts(cpu, &launch, run_positions, &run, count, (int)CLAMP(grain, 1, count));
 }

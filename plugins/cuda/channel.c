@@ -44,9 +44,10 @@ static lq_status create(cuda_device *gpu, cuda_channel *channel) {
   if (channel->wanted == UNUSED)
     return gpu->base.host->fail(LQ_ERR_ARGUMENT, "LATTIQ_CUDA_HALO is '%s'; give ipc, staged or direct", name);
   for (int face = 0; face < 8; face++) {
+    const size_t bytes = channel->desc.bytes[face];
     const bool own = channel->desc.neighbour[face] == gpu->base.options.rank && channel->wanted != STAGED;
-    channel->offset[face + 1] = channel->offset[face] + (channel->desc.bytes[face] + 255) / 256 * 256;
-    if (channel->desc.bytes[face]) channel->path[face] = own || gpu->rehearsal ? SELF : channel->wanted;
+    channel->offset[face + 1] = channel->offset[face] + (bytes ? lq_memory_rounded(bytes) : 0);
+    if (bytes) channel->path[face] = own || gpu->rehearsal ? SELF : channel->wanted;
   }
   const size_t granule = uses(channel, IPC) ? IPC_GRANULE : 1;
   LQ_TRY(lq_memory_new(&gpu->base, (3 * channel->offset[8] + granule - 1) / granule * granule, &channel->memory));

@@ -3,6 +3,7 @@
 #define LQ_CUDA_GPU_H
 
 #include "cuda/driver.h"
+#include "cuda/kernel/blocks.h"
 #include "site/host/launch.h"
 
 enum { CUDA_BOUNCE_BYTES = 1 << 16 };
@@ -30,6 +31,8 @@ typedef struct cuda_device {
   int outgrown_count;
   char pageable[CUDA_BOUNCE_BYTES]; /* for small uploads */
 } cuda_device;
+
+static inline int cuda_whole_warps(int threads) { return (threads + CUDA_WARP - 1) / CUDA_WARP * CUDA_WARP; }
 
 static inline CUdeviceptr cuda_address(const void *data) { return (CUdeviceptr)data; }
 static inline void *cuda_pointer(CUdeviceptr address) { return (void *)address; } // NOLINT(performance-no-int-to-ptr)

@@ -1,6 +1,5 @@
-/* Shaping and launching the hop; kernel/hop_shape.h has the terms. What is compiled follows from the case. What is
+/* Shaping and launching the hop; lq_fixed_hop has the terms. What is compiled follows from the case. What is
  * tuned changes no bit of the result: the threads of a block for one slice, and the width of the columns for more. */
-#include "cuda/kernel/hop_shape.h"
 #include "cuda/order.h"
 
 enum {
@@ -8,6 +7,23 @@ enum {
   WORTH_TUNING_BYTES = 50 << 20,
   MOST_BLOCK_SLICES = 16,
   CANDIDATES = 4
+};
+
+/* As measured on an H100. A thread wants 128 registers, 256 if it is wide (64 bits or more colours), and 80 for a bare
+ * hop in 16 bits, which sets how many warps fit a multiprocessor. Staging pays once each warp has a few turns. */
+enum {
+  RESIDENT_WARPS = 16,
+  WIDE_RESIDENT_WARPS = 8,
+  BARE_RESIDENT_WARPS = 24,
+  LARGE_SITE_SLICES = 400000, /* a larger batch is tiled and staged */
+  TILE = 4,
+  TILE_IN_16_BITS = 2,
+  SLICE_WARPS = 4,
+  WIDE_SLICE_WARPS = 2,
+  ONE_SLICE_THREADS = 128,
+  FEW_WARP_SUMS = 4096, /* of a vector; the next two are the threads that add up few and many */
+  FEW_SUMS_THREADS = 256,
+  MANY_SUMS_THREADS = 512
 };
 
 typedef struct hop_plan {
@@ -18,73 +34,72 @@ typedef struct hop_plan {
 } hop_plan;
 
 static size_t staged_bytes(const lq_launch *launch, int tile) {
-  return (size_t)tile * 8 * 32 * (size_t)launch->fixed.option[HOP_STAGED] * (size_t)launch->bits / 4;
+  return (size_t)tile * 8 * CUDA_WARP * (size_t)launch->fixed.hop.staged_pairs * (size_t)launch->bits / 4;
 }
 
-/* As measured on an H100. A thread wants 128 registers, 256 in 64 bits, and 80 for a bare hop in 16 bits. Staging pays
- * once each warp has a few turns. */
 static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   lq_launch *launch = &plan->launch;
-  int *option = launch->fixed.option;
-  const lq_format *in = &launch->fixed.field[HOP_IN];
+  lq_fixed_hop *hop = &launch->fixed.hop;
+  const lq_format *in = &hop->in;
   const bool wide = launch->bits == 64 || in->colours > 3;
-  const bool large = (double)in->slots * in->slices > 4e5;
-  const int most_warps = wide && large ? 2 : 4;
+  const bool large = (double)in->slots * in->slices > LARGE_SITE_SLICES;
+  const int most_warps = wide && large ? WIDE_SLICE_WARPS : SLICE_WARPS;
   const int divisor = lq_divisor_up_to(in->slices, most_warps);
   const int slice_warps = divisor > 1 ? divisor : MIN(in->slices, most_warps);
-  option[HOP_SLICE_WARPS] = slice_warps;
+  hop->slice_warps = slice_warps;
   if (large && in->spins == 4 && in->colours == 3 && in->slices >= 2 * slice_warps) {
     const int turns = (in->slices + slice_warps - 1) / slice_warps;
     const int groups = (turns * slice_warps + MOST_BLOCK_SLICES - 1) / MOST_BLOCK_SLICES;
-    option[HOP_TURNS] = (turns + groups - 1) / groups;
-    option[HOP_STAGED] = launch->fixed.field[HOP_LINKS].pairs == 9 ? 9 : 6;
+    hop->turns = (turns + groups - 1) / groups;
+    hop->staged_pairs = hop->links.pairs == 9 ? 9 : 6;
   }
-  int tile = !large ? 1 : in->precision == 16 ? 2 : 4;
+  int tile = !large ? 1 : in->precision == 16 ? TILE_IN_16_BITS : TILE;
   while (tile > 1 && staged_bytes(launch, tile) > gpu->shared_bytes * 2 / 3) tile /= 2;
   const bool planes = cuda_plane_blocks(launch->fixed.local) > 0;
   plan->tile[0] = planes ? 1 : tile;
   plan->tile[1] = planes && tile >= 2 ? 2 : 1;
   plan->tile[2] = planes && tile >= 4 ? 2 : 1;
-  const int warps = wide ? 8 : in->precision == 16 && option[HOP_PLAIN] && in->flavours == 1 ? 24 : 16;
+  const bool bare = in->precision == 16 && hop->plain && in->flavours == 1;
+  const int warps = wide ? WIDE_RESIDENT_WARPS : bare ? BARE_RESIDENT_WARPS : RESIDENT_WARPS;
   launch->blocks = MAX(1, warps / (tile * slice_warps));
 }
 
 /* What is read or written once should not push the input out of the caches. */
-static void hint_caches(lq_launch *launch) {
-  lq_format *field = launch->fixed.field;
-  const bool large = lq_format_bytes(&field[HOP_LINKS]) + 2 * lq_format_bytes(&field[HOP_IN]) > CACHED_BYTES;
-  for (int i = 0; i < LQ_CALL_FIELDS; i++) {
-    const bool spinor = i == HOP_OUT || i == HOP_X || i == HOP_Y;
-    const bool once = spinor || field[HOP_IN].slices == 1 || (i == HOP_LINKS && launch->fixed.option[HOP_STAGED]);
-    if (field[i].pairs && i != HOP_GHOST)
-      field[i].streaming = large && once && i != HOP_IN ? LQ_STREAMING : spinor ? 0 : LQ_READ_ONLY;
-  }
+static void hint_caches(lq_fixed_hop *hop) {
+  const bool large = lq_format_bytes(&hop->links) + 2 * lq_format_bytes(&hop->in) > CACHED_BYTES;
+  const int read_once = large ? LQ_STREAMING : LQ_READ_ONLY;
+  const int read_by_each_slice = hop->in.slices == 1 ? read_once : LQ_READ_ONLY;
+  hop->in.streaming = LQ_READ_ONLY;
+  hop->out.streaming = hop->x.streaming = hop->y.streaming = large ? LQ_STREAMING : 0;
+  hop->links.streaming = hop->staged_pairs ? read_once : read_by_each_slice;
+  hop->long_links.streaming = hop->term.clover.streaming = hop->term.then.streaming = read_by_each_slice;
+  hop->x_term.clover.streaming = hop->x_term.then.streaming = read_by_each_slice;
 }
 
 static void shape(hop_plan *plan, const cuda_device *gpu) {
-  static const lq_tuned_kernel kernel = { .name = "hop", .file = "cuda/kernel/hop.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "hop", .family = "hop", .file = "cuda/kernel/hop.cuh" };
   lq_launch *launch = &plan->launch;
-  int *option = launch->fixed.option;
-  lq_format *field = launch->fixed.field;
-  const bool batch = field[HOP_IN].slices > 1;
+  lq_fixed_hop *hop = &launch->fixed.hop;
+  const bool batch = hop->in.slices > 1;
   launch->kernel = &kernel;
-  plan->tile[0] = plan->tile[1] = plan->tile[2] = option[HOP_SLICE_WARPS] = option[HOP_TURNS] = 1;
-  launch->threads = 128;
-  launch->blocks = field[HOP_IN].colours > 3 ? 1 : launch->bits == 64 ? 2 : 4;
+  plan->tile[0] = plan->tile[1] = plan->tile[2] = hop->slice_warps = hop->turns = 1;
+  launch->threads = ONE_SLICE_THREADS;
+  const int warps = launch->bits == 64 ? WIDE_RESIDENT_WARPS : RESIDENT_WARPS;
+  launch->blocks = hop->in.colours > 3 ? 1 : warps * CUDA_WARP / ONE_SLICE_THREADS;
   if (batch) shape_batch(plan, gpu);
-  option[HOP_TILE] = plan->tile[0] * plan->tile[1] * plan->tile[2];
-  option[HOP_ORDERED] = batch || option[HOP_REGION] != LQ_REGION_ALL;
-  if (batch) launch->threads = 32 * option[HOP_TILE] * option[HOP_SLICE_WARPS];
-  plan->shared_bytes = staged_bytes(launch, option[HOP_TILE]);
-  hint_caches(launch);
+  hop->tile = plan->tile[0] * plan->tile[1] * plan->tile[2];
+  hop->ordered = batch || hop->region != LQ_REGION_ALL;
+  if (batch) launch->threads = CUDA_WARP * hop->tile * hop->slice_warps;
+  plan->shared_bytes = staged_bytes(launch, hop->tile);
+  hint_caches(hop);
 }
 
 /* Columns whose time slices hold about this much of the input, and are as square in y and z as can be. */
 static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
   const lq_fixed *fixed = &plan->launch.fixed;
-  const lq_format *in = &fixed->field[HOP_IN];
+  const lq_format *in = &fixed->hop.in;
   const int plane = cuda_plane_blocks(fixed->local);
-  const int extent[2] = { plane ? plane : in->slots / 32, plane ? fixed->local[2] : 1 };
+  const int extent[2] = { plane ? plane : in->slots / CUDA_WARP, plane ? fixed->local[2] : 1 };
   int cuts[2] = { 1, 1 };
   for (;;) {
     for (int i = 0; i < 2; i++)
@@ -98,42 +113,42 @@ static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
 }
 
 static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
-  static const int threads_of[CANDIDATES] = { 128, 64, 96, 32 };
-  static const size_t column_bytes_of[CANDIDATES] = { 5 << 19, 5 << 20, 10 << 20, 5 << 18 };
+  static const int threads_of[CANDIDATES] = { ONE_SLICE_THREADS, 64, 96, 32 };
+  static const size_t column_bytes_of[CANDIDATES] = { 2560 << 10, 5120 << 10, 10240 << 10, 1280 << 10 };
   hop_plan *plan = data;
   lq_launch *launch = &plan->launch;
-  const int *option = launch->fixed.option;
-  const lq_format *in = &launch->fixed.field[HOP_IN];
-  launch->args.block_items = in->slots / 32;
-  if (option[HOP_ORDERED]) {
-    cuda_order_key key = { .region = option[HOP_REGION] };
+  const lq_fixed_hop *hop = &launch->fixed.hop;
+  const lq_format *in = &hop->in;
+  launch->args.hop.blocks = in->slots / CUDA_WARP;
+  if (hop->ordered) {
+    cuda_order_key key = { .region = hop->region };
     const cuda_order *order = NULL;
     if (key.region != LQ_REGION_ALL) {
-      key.depth = lq_hop_depth((lq_call){ &launch->fixed, &launch->args });
-      key.parity = launch->args.parity[HOP_OUT];
+      key.depth = launch->fixed.depth;
+      key.parity = launch->args.hop.out.parity;
     }
     memcpy(key.tile, plan->tile, sizeof key.tile);
     choose_column(plan, column_bytes_of[candidate], key.column);
     LQ_TRY(cuda_order_for(gpu, launch, &key, &order));
-    launch->args.backend[HOP_ORDER] = order->blocks.data;
-    launch->args.block_items = order->count;
+    launch->args.hop.order = (const int *)order->blocks.data;
+    launch->args.hop.blocks = order->count;
   }
   const int threads = in->slices == 1 ? threads_of[candidate] : launch->threads;
-  const int warps = in->slices == 1 ? threads / 32 : option[HOP_TILE];
-  const int group = option[HOP_SLICE_WARPS] * option[HOP_TURNS];
+  const int warps = in->slices == 1 ? threads / CUDA_WARP : hop->tile;
+  const int group = hop->slice_warps * hop->turns;
   const size_t blocks =
-    (size_t)((launch->args.block_items + warps - 1) / warps) * (size_t)((in->slices + group - 1) / group);
+    (size_t)((launch->args.hop.blocks + warps - 1) / warps) * (size_t)((in->slices + group - 1) / group);
   return cuda_enqueue(gpu, plan->kernel, &launch->args, blocks, threads, plan->shared_bytes);
 }
 
 static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count) {
-  static const lq_tuned_kernel kernel = { .name = "hop_sums", .file = "cuda/kernel/small.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "hop_sums", .family = "hop_sums", .file = "cuda/kernel/small.cuh" };
   lq_launch launch;
   lq_launch_init(&launch, &kernel, NULL, hop->args.bins, count);
-  launch.threads = count > 4096 ? 512 : 256;
+  launch.threads = count > FEW_WARP_SUMS ? MANY_SUMS_THREADS : FEW_SUMS_THREADS;
   launch.fixed.sums = hop->fixed.sums;
-  launch.fixed.option[0] = hop->fixed.option[HOP_NORM];
-  launch.args.pointer[0] = gpu->warp_sums.data;
+  launch.fixed.hop_sums.norm = hop->fixed.hop.norm;
+  launch.args.hop_sums.warp_sums = (const double *)gpu->warp_sums.data;
   launch.args.result = hop->args.result;
   memcpy(launch.args.target, hop->args.target, sizeof launch.args.target);
   return lq_backend_launch(&gpu->base, &launch);
@@ -141,19 +156,19 @@ static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count
 
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
   cuda_device *gpu = cuda_enter(device);
-  const lq_format *out = &launch->fixed.field[HOP_OUT];
-  const int warps_of_vector = out->slots / 32 * out->flavours * out->ls;
+  const lq_format *out = &launch->fixed.hop.out;
+  const int warps_of_vector = out->slots / CUDA_WARP * out->flavours * out->ls;
   hop_plan plan = { .launch = *launch };
   shape(&plan, gpu);
   LQ_TRY(cuda_kernel_for(gpu, &plan.launch, true, &plan.kernel));
   LQ_TRY(cuda_reserve(gpu, &gpu->warp_sums,
                       sizeof(double) * (size_t)warps_of_vector * (size_t)out->batch * (size_t)launch->fixed.sums));
-  plan.launch.args.backend[HOP_PARTIAL] = gpu->warp_sums.data;
+  plan.launch.args.hop.warp_sums = (double *)gpu->warp_sums.data;
 
   int candidate = 0;
   if (launch->bytes > WORTH_TUNING_BYTES)
-    LQ_TRY(cuda_tune(gpu, plan.kernel, CANDIDATES, launch->args.field[HOP_X] != launch->args.field[HOP_OUT], enqueue,
-                     &plan, &candidate));
+    LQ_TRY(cuda_tune(gpu, plan.kernel, CANDIDATES, launch->args.hop.x.data != launch->args.hop.out.data, enqueue, &plan,
+                     &candidate));
   LQ_TRY(enqueue(gpu, &plan, candidate));
   return launch->fixed.sums ? add_warp_sums(gpu, launch, warps_of_vector) : LQ_OK;
 }

@@ -4,9 +4,9 @@
 /* All that selects a kernel. It is zeroed before it is filled, so that it can be hashed and compared as bytes. */
 typedef struct variant {
   const char *name;
-  const char *file;             /* of a tuned kernel */
+  const char *file, *family;    /* of a tuned kernel */
   const char *prelude, *source; /* of a portable one */
-  int bits, threads, blocks, own_entry;
+  int bits, stored_bits, threads, blocks, own_entry;
   union {
     lq_fixed tuned;
     lq_call_constants portable;
@@ -32,6 +32,8 @@ static void kernel_free(cuda_device *gpu, cuda_kernel *kernel) {
   g_free(kernel);
 }
 
+enum { FIRST_WITH_MINIMAL = 1204 }; /* NVRTC 12.4 */
+
 /* The options that every kernel gets. The caller frees the array. */
 static GPtrArray *compiler_options(const cuda_device *gpu) {
   int major = 0;
@@ -43,7 +45,7 @@ static GPtrArray *compiler_options(const cuda_device *gpu) {
   const char *const always[] = { "--std=c++17", "--fmad=false", "--prec-div=false", "--ftz=true",
                                  "--ptxas-options=-v" };
   for (size_t i = 0; i < G_N_ELEMENTS(always); i++) g_ptr_array_add(options, g_strdup(always[i]));
-  if (100 * major + minor >= 1204) g_ptr_array_add(options, g_strdup("--minimal"));
+  if (100 * major + minor >= FIRST_WITH_MINIMAL) g_ptr_array_add(options, g_strdup("--minimal"));
   return options;
 }
 
@@ -70,10 +72,25 @@ void cuda_jit_clear(cuda_device *gpu) {
   g_free(gpu->cache_folder);
 }
 
-static void write_constants(GString *source, const char *type, const void *constants, size_t bytes) {
-  g_string_append_printf(source, "static __device__ constexpr %s lq_constants = {", type);
-  for (size_t i = 0; i < bytes / sizeof(int); i++) g_string_append_printf(source, "%d,", ((const int *)constants)[i]);
+/* An initialiser. Zeros at the end are left out, so @p bytes may be those of a union with larger members. */
+static void write_ints(GString *source, const void *constants, size_t bytes) {
+  const int *ints = constants;
+  size_t count = bytes / sizeof(int);
+  while (count > 0 && ints[count - 1] == 0) count--;
+  g_string_append(source, " = {");
+  for (size_t i = 0; i < count; i++) g_string_append_printf(source, "%d,", ints[i]);
   g_string_append(source, "};\n");
+}
+
+static void write_fixed(GString *source, const lq_fixed *fixed, const char *family) {
+  const size_t common = offsetof(lq_fixed, hop);
+  g_string_append(source, "static __device__ constexpr lq_fixed lq_this_case() {\nlq_fixed fixed");
+  write_ints(source, fixed, common);
+  if (family) {
+    g_string_append_printf(source, "fixed.%s", family);
+    write_ints(source, (const char *)fixed + common, sizeof *fixed - common);
+  }
+  g_string_append(source, "return fixed;\n}\nstatic __device__ constexpr lq_fixed lq_constants = lq_this_case();\n");
 }
 
 static char *write_source(const cuda_device *gpu, const variant *v) {
@@ -91,12 +108,13 @@ static char *write_source(const cuda_device *gpu, const variant *v) {
     g_string_append(source, "#define LQ_BOUNDS __launch_bounds__(LQ_THREADS)\n");
   g_string_append(source, "#include \"cuda/kernel/real.cuh\"\n#include \"cuda/kernel/record.cuh\"\n");
   if (v->source) {
-    write_constants(source, "lq_call_constants", &v->fixed.portable, sizeof v->fixed.portable);
+    g_string_append(source, "static __device__ constexpr lq_call_constants lq_constants");
+    write_ints(source, &v->fixed.portable, sizeof v->fixed.portable);
     g_string_append_printf(source, "%s\n#line 1\n%s\n#include \"cuda/kernel/portable.cuh\"\n", v->prelude, v->source);
   } else {
     const char *file = g_strrstr(v->file, "plugins/");
     g_string_append(source, "#include \"site/kernel/call.h\"\n");
-    write_constants(source, "lq_fixed", &v->fixed.tuned, sizeof v->fixed.tuned);
+    write_fixed(source, &v->fixed.tuned, v->family);
     g_string_append_printf(source, "#include \"%s\"\n", file ? file + strlen("plugins/") : v->file);
     if (!v->own_entry) g_string_append(source, "#include \"cuda/kernel/entry.cuh\"\n");
   }
@@ -128,9 +146,8 @@ static lq_status compile_program(const cuda_device *gpu, nvrtcProgram program, c
   char *cubin = g_malloc0(bytes);
   gpu->api.nvrtcGetCUBIN(program, cubin);
   *out = g_bytes_new_take(cubin, bytes);
-  const int stored = (v->source ? v->fixed.portable.format : v->fixed.tuned.field)->precision;
   host->log(host, LQ_LOG_VERBOSE, "compiled %s/%d in %.2f s: %d registers, %d bytes of stack, %d spilled", v->name,
-            stored ? stored : v->bits, lq_seconds() - start, reported(log, " registers"),
+            v->stored_bits ? v->stored_bits : v->bits, lq_seconds() - start, reported(log, " registers"),
             reported(log, " bytes stack frame"), reported(log, " bytes spill stores"));
   return LQ_OK;
 }
@@ -198,6 +215,8 @@ lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_en
   variant wanted;
   start_variant(&wanted, launch->kernel->name, launch->bits, launch->threads, launch->blocks);
   wanted.file = launch->kernel->file;
+  wanted.family = launch->kernel->family;
+  wanted.stored_bits = launch->stored_bits;
   wanted.own_entry = own_entry;
   wanted.fixed.tuned = launch->fixed;
   return find_or_build(gpu, &wanted, out);
@@ -206,6 +225,7 @@ lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_en
 lq_status cuda_portable_kernel_for(cuda_device *gpu, const lq_kernel_call *call, int threads, cuda_kernel **out) {
   variant wanted;
   start_variant(&wanted, call->kernel->name, call->constants.bits, threads, call->blocks);
+  wanted.stored_bits = call->constants.format[0].precision;
   wanted.prelude = call->prelude;
   wanted.source = call->kernel->source;
   wanted.fixed.portable = call->constants;

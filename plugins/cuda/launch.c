@@ -1,7 +1,7 @@
 /* Launching a kernel that has no entry point of its own. Its shape is never tuned, because that fixes the order of the
  * sums. */
 #include "cuda/gpu.h"
-#include "cuda/kernel/blocks.h"
+#include "cuda/kernel/tuned.h"
 
 enum { DEFAULT_THREADS = 128, MOST_SUMMING_BLOCKS = 4096, UNREQUESTED_SHARED_BYTES = 32 << 10 };
 
@@ -25,7 +25,7 @@ lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t
 }
 
 /* Whole warps, and a thread for each sum. */
-static int threads_for(int wanted, int sums) { return (MAX(wanted ? wanted : DEFAULT_THREADS, sums) + 31) / 32 * 32; }
+static int threads_for(int wanted, int sums) { return cuda_whole_warps(MAX(wanted ? wanted : DEFAULT_THREADS, sums)); }
 
 /* @p count gets the number of blocks. */
 static lq_status plan_blocks(cuda_device *gpu, size_t bins, size_t items, int sums, int threads, cuda_blocks *blocks,
@@ -45,17 +45,14 @@ static lq_status plan_blocks(cuda_device *gpu, size_t bins, size_t items, int su
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
   cuda_device *gpu = cuda_enter(device);
   lq_launch own = *launch;
-  lq_varying *args = &own.args;
+  cuda_tuned_arguments args = { .values = launch->args };
   cuda_kernel *kernel = NULL;
-  cuda_blocks blocks = { NULL, NULL, 0 };
   size_t count = 0;
   own.threads = threads_for(own.threads, own.fixed.sums);
   LQ_TRY(cuda_kernel_for(gpu, &own, false, &kernel));
-  LQ_TRY(plan_blocks(gpu, (size_t)args->bins, (size_t)args->items, own.fixed.sums, own.threads, &blocks, &count));
-  args->block_items = blocks.items;
-  args->backend[0] = blocks.partial;
-  args->backend[1] = blocks.finished;
-  return cuda_enqueue(gpu, kernel, args, count, own.threads, own.shared_bytes);
+  LQ_TRY(
+    plan_blocks(gpu, (size_t)own.args.bins, (size_t)own.args.items, own.fixed.sums, own.threads, &args.blocks, &count));
+  return cuda_enqueue(gpu, kernel, &args, count, own.threads, own.shared_bytes);
 }
 
 lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums) {

@@ -14,22 +14,22 @@ static lq_status measure(cuda_device *gpu, const lq_memory *memory, double *band
   double seconds = 0;
   LQ_TRY(lq_backend_zero(&gpu->base, memory->data, memory->bytes));
   lq_launch_init(&launch, &read_eight, NULL, 1, ITEMS);
-  launch.args.pointer[0] = memory->data;
+  launch.args.ceiling.data = memory->data;
   LQ_TRY(cuda_time(gpu, run_launch, &launch, 0, &seconds));
   *bandwidth = (double)memory->bytes / seconds;
 
   launch.kernel = &spin;
   launch.args.items = SPIN_ITEMS;
-  launch.args.word[0] = TURNS;
-  launch.args.value[0] = 0.5;
+  launch.args.ceiling.turns = TURNS;
+  launch.args.ceiling.factor = 0.5;
   LQ_TRY(cuda_time(gpu, run_launch, &launch, 0, &seconds));
-  *flops = 2.0 * 16 * TURNS * SPIN_ITEMS / seconds;
+  *flops = 2.0 * CEILING_CHAINS * TURNS * SPIN_ITEMS / seconds;
   return LQ_OK;
 }
 
 lq_status cuda_measure_limits(lq_device *device, double *bandwidth, double *flops) {
   lq_memory memory;
-  LQ_TRY(lq_memory_new(device, (size_t)9 * 16 * ITEMS, &memory));
+  LQ_TRY(lq_memory_new(device, (CEILING_READS + 1) * sizeof(double[2]) * ITEMS, &memory));
   const lq_status status = measure(cuda_enter(device), &memory, bandwidth, flops);
   lq_memory_free(device, &memory);
   return status;

@@ -2,11 +2,14 @@
 
 #include "site/kernel/site.h"
 
-int cuda_plane_blocks(const int local[4]) { return local[0] * local[1] % 64 == 0 ? local[0] * local[1] / 64 : 0; }
+int cuda_plane_blocks(const int local[4]) {
+  const int sites = local[0] * local[1]; /* of both parities */
+  return sites % (2 * CUDA_WARP) == 0 ? sites / (2 * CUDA_WARP) : 0;
+}
 
 static bool has_region(lq_call c, const cuda_order_key *key, int block) {
   if (key->region == LQ_REGION_ALL) return true;
-  for (int slot = 32 * block; slot < MIN(32 * block + 32, lq_half_volume(c)); slot++) {
+  for (int slot = CUDA_WARP * block; slot < MIN(CUDA_WARP * (block + 1), lq_half_volume(c)); slot++) {
     const lq_site site = lq_half_site_at(c, key->parity, slot);
     if (lq_site_near_face(c, site, key->depth) == (key->region == LQ_REGION_BOUNDARY)) return true;
   }
@@ -31,8 +34,8 @@ static int list_tile(int *blocks, lq_call c, const cuda_order_key *key, const in
 /* The same for all tiles. @p blocks has room for one more tile than is listed. */
 static int list_blocks(int *blocks, lq_call c, const cuda_order_key *key) {
   const int plane = cuda_plane_blocks(c.fixed->local);
-  const int extent[3] = { plane ? plane : (lq_half_volume(c) + 31) / 32, plane ? c.fixed->local[2] : 1,
-                          plane ? c.fixed->local[3] : 1 };
+  const int extent[3] = { plane ? plane : (lq_half_volume(c) + CUDA_WARP - 1) / CUDA_WARP,
+                          plane ? c.fixed->local[2] : 1, plane ? c.fixed->local[3] : 1 };
   int count = 0;
   for (int z0 = 0; z0 < extent[1]; z0 += key->column[1])
     for (int y0 = 0; y0 < extent[0]; y0 += key->column[0])
@@ -62,7 +65,7 @@ lq_status cuda_order_for(cuda_device *gpu, const lq_launch *launch, const cuda_o
   g_autofree cuda_order *order = NULL;
   LQ_TRY(LQ_HOST_NEW(&gpu->base, order, 1));
   *order = (cuda_order){ .next = launch->grid->backend, .key = *key };
-  LQ_TRY(upload_order(&gpu->base, (lq_call){ &launch->fixed, &launch->args }, order));
+  LQ_TRY(upload_order(&gpu->base, lq_call_of(launch), order));
   *out = launch->grid->backend = g_steal_pointer(&order);
   return LQ_OK;
 }

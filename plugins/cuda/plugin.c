@@ -82,7 +82,7 @@ static lq_status open_device(const lq_host *host, const lq_device_options *optio
   cuda_device *gpu = host->allocate(1, sizeof *gpu);
   if (!gpu) return LQ_ERR_MEMORY;
   lq_device_init(&gpu->base, host, options);
-  gpu->base.lanes = gpu->base.lanes64 = gpu->base.site_lanes = 32;
+  gpu->base.lanes = gpu->base.lanes64 = gpu->base.site_lanes = CUDA_WARP;
   gpu->base.chunk_bytes = 16;
   const lq_status status = start(gpu);
   if (status != LQ_OK) {

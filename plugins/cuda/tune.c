@@ -1,12 +1,13 @@
 /* Choosing among a kernel's launch shapes by timing them, within a small budget. */
 #include "cuda/gpu.h"
 
+enum { TIMED_RUNS = 3 };
 static const double budget_seconds = 2;
 
 lq_status cuda_time(cuda_device *gpu, cuda_trial run, void *data, int candidate, double *seconds) {
   LQ_TRY(run(gpu, data, candidate));
   *seconds = G_MAXDOUBLE;
-  for (int i = 0; i < 3; i++) {
+  for (int i = 0; i < TIMED_RUNS; i++) {
     float milliseconds = 0;
     CUDA_TRY(gpu, cuEventRecord, gpu->timer[0], gpu->stream);
     LQ_TRY(run(gpu, data, candidate));

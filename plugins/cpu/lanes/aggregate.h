@@ -23,11 +23,10 @@ typedef struct block_sweep {
 
 /* The restrictor adds one lane of an entry to the coarse field, and the prolongator fetches it. */
 static inline void meet_entry(block_sweep *s, int lane, int vector, int colour) {
-  const lq_format *format = &s->c.fixed->field[AGGREGATE_COARSE];
+  const lq_format *format = &s->c.fixed->aggregate.coarse[0];
   const int slot = s->held[lane].first_slot + colour;
-  const int swapped = s->c.fixed->field[AGGREGATE_FINE].pairs == 3 && s->c.args->word[AGGREGATE_SPIN] ? 2 : 0;
-  void *record =
-    s->c.args->field[AGGREGATE_COARSE + s->held[lane].part] + record_offset(format, slot, s->first + vector);
+  const int swapped = s->c.fixed->aggregate.fine.pairs == 3 && s->c.args->aggregate.spin ? 2 : 0;
+  void *record = s->c.args->aggregate.coarse[s->held[lane].part].data + record_offset(format, slot, s->first + vector);
   lq_number *entry = (lq_number *)s->coarse[vector * s->colours + colour] + lane;
   for (long i = 0; i < 4; i++) {
     lq_number *ours = entry + (i ^ swapped) * LANES;
@@ -52,13 +51,14 @@ static void meet_coarse(block_sweep *s) {
 
 /* Hold the blocks of the lanes from @p slot on. False if no lane counts. */
 static bool hold_blocks(block_sweep *s, int slot) {
-  const bool one_site = s->c.fixed->field[AGGREGATE_FINE].spins == 2;
+  const bool one_site = s->c.fixed->aggregate.fine.spins == 2;
   lq_aggregate now[LANES];
   bool any = false;
   for (int lane = 0; lane < LANES; lane++) {
     now[lane] = one_site && lane > 0 ? now[0] : (lq_aggregate){ 0, -1 };
     if ((one_site && lane > 0) || slot + lane >= s->c.args->items) continue;
-    const lq_site site = lq_any_site_of_slot(s->c, slot + lane);
+    const lq_site site =
+      lq_any_site_of_slot(s->c, &s->c.fixed->aggregate.fine, s->c.args->aggregate.fine.parity, slot + lane);
     if (s->restricts && !lq_aggregate_takes(s->c, site)) continue;
     now[lane] = lq_aggregate_of(s->c, site);
     any = true;
@@ -73,10 +73,10 @@ static bool hold_blocks(block_sweep *s, int slot) {
 
 LQ_SITE void restrict_slots(block_sweep *s, int n, int slot) {
   for (int vector = 0; vector < s->vectors; vector++)
-    lq_load(s->fine + vector * n, n, s->c, AGGREGATE_FINE, slot, s->first + vector);
+    LQ_LOAD(s->fine + vector * n, n, s->c, aggregate.fine, slot, s->first + vector);
   for (int colour = 0; colour < s->colours; colour++) {
     lq_cplx basis[AGGREGATE_MAX_PAIRS];
-    lq_load(basis, n, s->c, AGGREGATE_BASIS, slot, colour);
+    LQ_LOAD(basis, n, s->c, aggregate.basis, slot, colour);
     for (int vector = 0; vector < s->vectors; vector++) {
       lq_cplx *entry = s->coarse[vector * s->colours + colour];
       lq_cplx sum[2] = { entry[0], entry[1] };
@@ -91,7 +91,7 @@ LQ_SITE void prolong_slots(block_sweep *s, int n, int slot) {
   for (int first = 0; first < s->colours; first += SWEEP_NULL_VECTORS) {
     const int count = MIN(SWEEP_NULL_VECTORS, s->colours - first);
     lq_cplx basis[SWEEP_NULL_VECTORS * AGGREGATE_MAX_PAIRS];
-    for (int j = 0; j < count; j++) lq_load(basis + j * n, n, s->c, AGGREGATE_BASIS, slot, first + j);
+    for (int j = 0; j < count; j++) LQ_LOAD(basis + j * n, n, s->c, aggregate.basis, slot, first + j);
     for (int vector = 0; vector < s->vectors; vector++) {
       lq_cplx sum[AGGREGATE_MAX_PAIRS];
       lq_vector_copy(sum, s->fine + vector * n, n);
@@ -100,11 +100,11 @@ LQ_SITE void prolong_slots(block_sweep *s, int n, int slot) {
     }
   }
   for (int vector = 0; vector < s->vectors; vector++)
-    lq_store(s->fine + vector * n, n, s->c, AGGREGATE_FINE, slot, s->first + vector);
+    LQ_STORE(s->fine + vector * n, n, s->c, aggregate.fine, slot, s->first + vector);
 }
 
 static __attribute__((noinline)) void sweep_slots(block_sweep *s, int slot) {
-  const int n = s->c.fixed->field[AGGREGATE_FINE].pairs;
+  const int n = s->c.fixed->aggregate.fine.pairs;
   if (!hold_blocks(s, slot)) return;
   if (s->restricts && n == 12)
     restrict_slots(s, 12, slot);
@@ -136,9 +136,9 @@ static void sweep_cell(block_sweep *s, const cpu_cells *cells, int number) {
 
 static void sweep_cells(const lq_launch *launch, const cpu_cells *cells, int first, int end, bool restricts) {
   block_sweep s;
-  s.c = (lq_call){ &launch->fixed, &launch->args };
+  s.c = lq_call_of(launch);
   s.restricts = restricts;
-  s.colours = launch->fixed.field[AGGREGATE_BASIS].batch;
+  s.colours = launch->fixed.aggregate.basis.batch;
   for (int number = first; number < end; number++)
     for (s.first = 0; s.first < launch->args.bins; s.first += s.vectors) {
       s.vectors = MIN(launch->args.bins - s.first, MIN(SWEEP_VECTORS, SWEEP_ENTRIES / s.colours));

@@ -13,20 +13,19 @@ enum { COARSE_TILE = CPU_VECTOR_BYTES == 64 ? 6 : 2, COARSE_GROUPS = LQ_MAX_NULL
 typedef lq_cplx coarse_tile[COARSE_GROUPS][COARSE_TILE][2];
 
 LQ_SITE void add_columns(lq_cplx sum[COARSE_TILE][2], coarse_tile in, lq_call c, int slot, int first_column) {
-  const int colours = c.fixed->field[COARSE_OUT].colours;
+  const int colours = c.fixed->coarse.out.colours;
   lq_cplx held[COARSE_TILE][2];
   LQ_UNROLL
   for (int v = 0; v < COARSE_TILE; v++) lq_vector_copy(held[v], sum[v], 2);
-  const lq_format *format = &c.fixed->field[COARSE_MATRICES];
-  const lq_cplx(*stored)[2] =
-    (const void *)(c.args->field[COARSE_MATRICES] + record_offset(format, slot, first_column));
+  const lq_format *format = &c.fixed->coarse.matrices;
+  const lq_cplx(*stored)[2] = (const void *)(c.args->coarse.matrices.data + record_offset(format, slot, first_column));
   lq_cplx widened[LANES][2];
   for (int spin = 0; spin < 2; spin++)
     for (int group = 0; group * LANES < colours; group++) {
       const int count = MIN(LANES, colours - group * LANES);
       const int first = spin * colours + group * LANES;
       for (int j = 0; j < count && format->precision != CPU_BITS; j++)
-        lq_load(widened[j], 2, c, COARSE_MATRICES, slot, first_column + first + j);
+        LQ_LOAD(widened[j], 2, c, coarse.matrices, slot, first_column + first + j);
       const lq_cplx *column = format->precision == CPU_BITS ? stored[first] : widened[0];
       for (int j = 0; j < count; j++, column += 2) {
         LQ_UNROLL
@@ -43,14 +42,14 @@ LQ_SITE void add_columns(lq_cplx sum[COARSE_TILE][2], coarse_tile in, lq_call c,
 }
 
 static void coarse_hop_site(lq_call c, int site, int first, int count) {
-  const lq_format *format = &c.fixed->field[COARSE_IN];
+  const lq_format *format = &c.fixed->coarse.in;
   const int groups = (format->colours + LANES - 1) / LANES;
   coarse_tile in;
   coarse_tile sum;
   memset(in, 0, sizeof in[0] * (size_t)groups);
   memset(sum, 0, sizeof sum[0] * (size_t)groups);
-  for (int term = 0; term < MAX(1, c.fixed->option[COARSE_FACES]); term++) {
-    const int face = c.args->word[COARSE_FIRST_FACE] + term;
+  for (int term = 0; term < MAX(1, c.fixed->coarse.faces); term++) {
+    const int face = c.args->coarse.first_face + term;
     const lq_coarse_source source = lq_coarse_input(c, site, face);
     for (int group = 0; group < groups; group++)
       for (int v = 0; v < count; v++)
@@ -69,7 +68,7 @@ static void run_coarse_hop(const lq_launch *launch, G_GNUC_UNUSED const void *da
   const int batch = launch->args.bins;
   for (int site = first; site < end; site++)
     for (int vector = 0; vector < batch; vector += COARSE_TILE)
-      coarse_hop_site((lq_call){ &launch->fixed, &launch->args }, site, vector, MIN(COARSE_TILE, batch - vector));
+      coarse_hop_site(lq_call_of(launch), site, vector, MIN(COARSE_TILE, batch - vector));
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "cpu/lanes/legs.h"
 
-enum { LINE = 64 };
+enum { LINE = 64, PREFETCH_VECTORS = 3 }; /* bytes of a cache line; how far ahead in the walk memory is asked for */
 
 /* One upper spin of the two legs of a direction. One leg takes v_upper + i^k v_lower, and the other v_upper - i^k
  * v_lower. A loop over such steps is faster than their unrolled code, which would not fit the cache of decoded
@@ -155,7 +155,7 @@ static __attribute__((noinline)) void staggered_slice(lq_cplx *out, const hop_le
 }
 
 static __attribute__((noinline)) void apply_epilogue(lq_cplx *sum, lq_call c, int slot, int slice, double *sums) {
-  const lq_format *out = &c.fixed->field[HOP_OUT];
+  const lq_format *out = &c.fixed->hop.out;
   lq_real norm = lq_splat(0);
   lq_cplx dot = lq_zero();
   if (out->pairs == 12)
@@ -164,8 +164,8 @@ static __attribute__((noinline)) void apply_epilogue(lq_cplx *sum, lq_call c, in
     lq_hop_epilogue(sum, out->pairs, c, slot, slice, &norm, &dot);
   if (!c.fixed->sums) return;
   sums += (long)(slice / (out->flavours * out->ls)) * c.fixed->sums;
-  if (c.fixed->option[HOP_NORM]) sums[0] += lane_total(norm);
-  if (c.fixed->field[HOP_Y].pairs) {
+  if (c.fixed->hop.norm) sums[0] += lane_total(norm);
+  if (c.fixed->hop.y.pairs) {
     sums[c.fixed->sums - 2] += lane_total(dot.re);
     sums[c.fixed->sums - 1] += lane_total(dot.im);
   }
@@ -181,14 +181,14 @@ typedef struct hop_run {
 } hop_run;
 
 static void wilson_vector(hop_run *run, lq_call c, const cpu_walk *walk, int i, double *sums) {
-  const lq_format *out = &c.fixed->field[HOP_OUT];
+  const lq_format *out = &c.fixed->hop.out;
   const int slot = walk->order[i] * LANES;
   const long next = walk->order[MIN(i + 1, walk->count - 1)];
   const long record = out->record;
   hop_traffic *traffic = &run->traffic;
-  traffic->link_bytes = c.fixed->field[HOP_LINKS].record;
-  traffic->links = c.args->field[HOP_LINKS] + 8 * next * traffic->link_bytes;
-  __builtin_prefetch(walk->stencil->neighbours + 8L * walk->order[MIN(i + 3, walk->count - 1)] + 7);
+  traffic->link_bytes = c.fixed->hop.links.record;
+  traffic->links = c.args->hop.links.data + 8 * next * traffic->link_bytes;
+  __builtin_prefetch(walk->stencil->neighbours + 8L * walk->order[MIN(i + PREFETCH_VECTORS, walk->count - 1)] + 7);
   for (int slice = 0; slice < out->slices; slice++) {
     lq_cplx *sum = run->sum[run->turn ^= 1];
     if (slice + 1 < out->slices) {
@@ -201,18 +201,18 @@ static void wilson_vector(hop_run *run, lq_call c, const cpu_walk *walk, int i, 
     }
     legs_at_slice(&run->legs, c, 8, slice);
     wilson_slice(sum, &run->legs, run->step, traffic);
-    if (!c.fixed->option[HOP_PLAIN]) apply_epilogue(sum, c, slot, slice, sums);
+    if (!c.fixed->hop.plain) apply_epilogue(sum, c, slot, slice, sums);
     traffic->links = NULL;
     traffic->result = sum;
     if (out->streaming && out->precision == CPU_BITS)
-      traffic->destination = (lq_cplx *)(c.args->field[HOP_OUT] + record_offset(out, slot, slice));
+      traffic->destination = (lq_cplx *)(c.args->hop.out.data + record_offset(out, slot, slice));
     else
-      lq_store(sum, 12, c, HOP_OUT, slot, slice);
+      LQ_STORE(sum, 12, c, hop.out, slot, slice);
   }
 }
 
 static void other_vector(hop_run *run, lq_call c, int slot, double *sums) {
-  const lq_format *out = &c.fixed->field[HOP_OUT];
+  const lq_format *out = &c.fixed->hop.out;
   lq_cplx *sum = run->sum[0];
   for (int slice = 0; slice < out->slices; slice++) {
     legs_at_slice(&run->legs, c, run->legs.stencil->faces, slice);
@@ -220,22 +220,22 @@ static void other_vector(hop_run *run, lq_call c, int slot, double *sums) {
       staggered_slice(sum, &run->legs);
     else
       coloured_slice(sum, &run->legs, run->step, out->colours);
-    if (!c.fixed->option[HOP_PLAIN]) apply_epilogue(sum, c, slot, slice, sums);
-    lq_store(sum, out->pairs, c, HOP_OUT, slot, slice);
+    if (!c.fixed->hop.plain) apply_epilogue(sum, c, slot, slice, sums);
+    LQ_STORE(sum, out->pairs, c, hop.out, slot, slice);
   }
 }
 
 static void run_hop(const lq_launch *launch, const void *data, int first, int end, double *sums) {
   const cpu_walk *walk = data;
-  const lq_call c = { &launch->fixed, &launch->args };
+  const lq_call c = lq_call_of(launch);
   hop_run run;
   run.legs.stencil = walk->stencil;
   run.traffic.destination = NULL;
   run.turn = 0;
-  list_steps(run.step, c.fixed->field[HOP_IN].colours, c.fixed->option[HOP_DAGGER]);
+  list_steps(run.step, c.fixed->hop.in.colours, c.fixed->hop.dagger);
   for (int i = first; i < end; i++) {
     legs_at_vector(&run.legs, c, walk->order[i]);
-    if (c.fixed->field[HOP_IN].pairs == 12)
+    if (c.fixed->hop.in.pairs == 12)
       wilson_vector(&run, c, walk, i, sums);
     else
       other_vector(&run, c, walk->order[i] * LANES, sums);

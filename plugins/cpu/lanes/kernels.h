@@ -17,7 +17,7 @@
       for (int bin = 0; bin < launch->args.bins; bin++) {                                                              \
         lq_sum lanes[LQ_CALL_SUMS];                                                                                    \
         for (int k = 0; k < count; k++) lanes[k] = lq_splat(0);                                                        \
-        kernel((lq_call){ &launch->fixed, &launch->args }, bin, vector *LANES, lanes);                                 \
+        kernel(lq_call_of(launch), bin, vector *LANES, lanes);                                                         \
         for (int k = 0; k < count; k++) sums[bin * count + k] += lane_total(lanes[k]);                                 \
       }                                                                                                                \
   }

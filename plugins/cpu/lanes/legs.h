@@ -48,7 +48,7 @@ static inline void gather_lane(lq_cplx *v, int lane, const lq_format *format, co
   } else {
     const lq_number unit = ((const float *)record)[reals / 2 * lanes + from];
     for (long i = 0; i < reals; i++)
-      to[i][lane] = unit * (lq_number)(((const uint16_t *)record)[i * lanes + from] - 32768);
+      to[i][lane] = unit * (lq_number)(((const uint16_t *)record)[i * lanes + from] - LQ_SHORT_ZERO);
   }
 }
 
@@ -63,7 +63,7 @@ LQ_SITE void permute_neighbours(lq_cplx *v, int pairs, const lq_cplx *from, cons
 static __attribute__((noinline)) void gather_neighbours(lq_cplx *v, const hop_legs *legs, lq_call c, int face,
                                                         int slice, const int *order, unsigned swapped) {
   const cpu_neighbour entry = legs->neighbours[face];
-  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_format *in = &c.fixed->hop.in;
   const int other_flavour = !swapped ? slice : slice + (slice / in->ls % 2 ? -in->ls : in->ls);
   for (int i = 0; i < in->pairs; i++) v[i] = lq_zero();
   for (int lane = 0; lane < LANES; lane++) {
@@ -71,15 +71,15 @@ static __attribute__((noinline)) void gather_neighbours(lq_cplx *v, const hop_le
       entry.permutation == CPU_LISTED ? legs->stencil->listed[entry.vector + lane] : entry.vector * LANES + order[lane];
     const int from_slice = swapped >> lane & 1 ? other_flavour : slice;
     if (slot >= 0)
-      gather_lane(v, lane, in, c.args->field[HOP_IN], slot, from_slice);
+      gather_lane(v, lane, in, c.args->hop.in.data, slot, from_slice);
     else if (slot != CPU_NO_SITE)
-      gather_lane(v, lane, &c.fixed->field[HOP_GHOST], c.args->pointer[face % 8], -1 - slot, from_slice);
+      gather_lane(v, lane, &c.fixed->hop.ghost, c.args->hop.ghosts[face % 8], -1 - slot, from_slice);
   }
 }
 
 /* 1 in the lanes that do not cross the lattice's boundary. */
 LQ_SITE lq_cplx phase_of(lq_call c, int face, int slice, unsigned crossing) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_format *in = &c.fixed->hop.in;
   const lane_mask lanes = lane_mask_of(crossing);
   const lq_cplx across = lq_leg_phase(c, face, in->flavours == 2 ? slice / in->ls % 2 : 0);
   return lq_complex(lane_select(lanes, across.re, lq_splat(1)), lane_select(lanes, across.im, lq_splat(0)));
@@ -87,9 +87,9 @@ LQ_SITE lq_cplx phase_of(lq_call c, int face, int slice, unsigned crossing) {
 
 /* The phase multiplies the projected spinor, because that is all that there is of a ghost. A sign may come before. */
 static __attribute__((noinline)) void apply_phase(lq_cplx *v, lq_call c, int face, int slice, unsigned crossing) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_format *in = &c.fixed->hop.in;
   const lq_cplx phase = phase_of(c, face, slice, crossing);
-  const int minus = lq_leg_minus(face, c.fixed->option[HOP_DAGGER]);
+  const int minus = lq_leg_minus(face, c.fixed->hop.dagger);
   for (int i = 0; i < in->pairs; i++) {
     if (in->spins == 1)
       v[i] = lq_mul(phase, v[i]);
@@ -102,32 +102,31 @@ static __attribute__((noinline)) void apply_phase(lq_cplx *v, lq_call c, int fac
 
 static __attribute__((noinline)) void collect(hop_legs *legs, lq_call c, int face, int slice) {
   const cpu_neighbour entry = legs->neighbours[face];
-  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_format *in = &c.fixed->hop.in;
   const int mu = face % 8 / 2;
-  const unsigned swapped = c.fixed->option[HOP_GPARITY] >> mu & 1 ? entry.crossing : 0;
-  const int phase = entry.crossing ? c.fixed->option[HOP_PHASE + mu] : 0;
+  const unsigned swapped = c.fixed->hop.gparity >> mu & 1 ? entry.crossing : 0;
+  const int phase = entry.crossing ? c.fixed->hop.phase[mu] : HOP_NO_PHASE;
   const bool listed = entry.permutation == CPU_LISTED;
   const int *order = legs->stencil->permutations[listed ? CPU_IN_ORDER : entry.permutation];
-  const lq_real sign = phase == 1 ? phase_of(c, face % 8, slice, entry.crossing).re : lq_splat(1);
+  const lq_real sign = phase == HOP_REAL_PHASE ? phase_of(c, face % 8, slice, entry.crossing).re : lq_splat(1);
   const lq_cplx *from = legs->spinor[face];
   lq_cplx *v = legs->spinor_copies + (long)face * in->pairs;
   legs->spinor[face] = v;
   if (listed || swapped) {
     gather_neighbours(v, legs, c, face, slice, order, swapped);
-    for (int i = 0; i < in->pairs && phase == 1; i++) v[i] = lq_scale(sign, v[i]);
+    for (int i = 0; i < in->pairs && phase == HOP_REAL_PHASE; i++) v[i] = lq_scale(sign, v[i]);
   } else {
     if (in->precision != CPU_BITS) load_narrow(v, in->pairs, in, from, 0);
     if (entry.permutation != CPU_IN_ORDER || phase)
       permute_neighbours(v, in->pairs, in->precision == CPU_BITS ? from : v, order, sign);
   }
-  if (phase == 2) apply_phase(v, c, face % 8, slice, entry.crossing);
+  if (phase == HOP_COMPLEX_PHASE) apply_phase(v, c, face % 8, slice, entry.crossing);
 }
 
 /* Flavour 1 sees conjugate links, and a backward leg across a G-parity boundary the other flavour's. */
 static __attribute__((noinline)) void flavour_links(hop_legs *legs, lq_call c, int flavour) {
   for (long face = 0; face < 8; face++) {
-    const unsigned other =
-      face & 1 && c.fixed->option[HOP_GPARITY] >> face / 2 & 1 ? legs->neighbours[face].crossing : 0;
+    const unsigned other = face & 1 && c.fixed->hop.gparity >> face / 2 & 1 ? legs->neighbours[face].crossing : 0;
     const lq_real sign = lane_select(lane_mask_of(flavour ? ~other : other), lq_splat(-1), lq_splat(1));
     lq_cplx *u = legs->link_copies[1] + 9 * face;
     for (int i = 0; i < 9; i++) {
@@ -139,7 +138,7 @@ static __attribute__((noinline)) void flavour_links(hop_legs *legs, lq_call c, i
 }
 
 LQ_SITE void legs_at_slice(hop_legs *legs, lq_call c, int faces, int slice) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_format *in = &c.fixed->hop.in;
   const size_t offset = (size_t)slice * (size_t)in->record;
   LQ_UNROLL
   for (int face = 0; face < faces; face++) legs->spinor[face] = (const lq_cplx *)(legs->first_slice[face] + offset);
@@ -148,15 +147,16 @@ LQ_SITE void legs_at_slice(hop_legs *legs, lq_call c, int faces, int slice) {
 }
 
 LQ_SITE const char *first_slice_of(lq_call c, cpu_neighbour entry) {
-  const lq_format *in = &c.fixed->field[HOP_IN];
-  return c.args->field[HOP_IN] +
+  const lq_format *in = &c.fixed->hop.in;
+  return c.args->hop.in.data +
          (entry.permutation == CPU_LISTED ? 0 : (size_t)entry.vector * (size_t)in->slices * (size_t)in->record);
 }
 
-LQ_SITE void find_links(hop_link *link, lq_cplx *copies, lq_call c, int field, int vector) {
-  const lq_format *format = &c.fixed->field[field];
-  const lq_cplx *stored = (const lq_cplx *)(c.args->field[field] + record_offset(format, vector * LANES, 0));
-  const long colours = c.fixed->field[HOP_IN].colours;
+LQ_SITE void find_links(hop_link *link, lq_cplx *copies, lq_call c, bool far, int vector) {
+  const lq_format *format = far ? &c.fixed->hop.long_links : &c.fixed->hop.links;
+  const char *links = far ? c.args->hop.long_links.data : c.args->hop.links.data;
+  const lq_cplx *stored = (const lq_cplx *)(links + record_offset(format, vector * LANES, 0));
+  const long colours = c.fixed->hop.in.colours;
   if (format->precision == CPU_BITS && format->pairs == 6) {
 #pragma GCC unroll 1
     for (long face = 0; face < 8; face++) {
@@ -174,7 +174,7 @@ LQ_SITE void find_links(hop_link *link, lq_cplx *copies, lq_call c, int field, i
     const lq_cplx *u = stored + face * format->pairs;
     if (format->precision != CPU_BITS || format->pairs < 9) {
       u = copies + face * colours * colours;
-      lq_hop_link(copies + face * colours * colours, (int)colours, c, field, vector * LANES, (int)face);
+      lq_hop_link(copies + face * colours * colours, (int)colours, format, links, vector * LANES, (int)face);
     }
     link[face] = (hop_link){ u, u + 6 };
   }
@@ -183,18 +183,18 @@ LQ_SITE void find_links(hop_link *link, lq_cplx *copies, lq_call c, int field, i
 static __attribute__((noinline)) void legs_at_vector(hop_legs *legs, lq_call c, int vector) {
   const int faces = legs->stencil->faces;
   const cpu_neighbour *neighbours = legs->stencil->neighbours + (long)vector * faces;
-  unsigned collected = c.fixed->field[HOP_IN].precision == CPU_BITS ? 0 : (1U << faces) - 1;
+  unsigned collected = c.fixed->hop.in.precision == CPU_BITS ? 0 : (1U << faces) - 1;
   for (int first = 0; first < faces; first += 8) {
     LQ_UNROLL
     for (int face = 0; face < 8; face++) {
       const cpu_neighbour entry = neighbours[first + face];
-      const bool phased = (entry.crossing != 0) & (c.fixed->option[HOP_PHASE + face / 2] != 0);
+      const bool phased = (entry.crossing != 0) & (c.fixed->hop.phase[face / 2] != HOP_NO_PHASE);
       collected |= (unsigned)((entry.permutation != CPU_IN_ORDER) | phased) << (first + face);
       legs->first_slice[first + face] = first_slice_of(c, entry);
     }
-    find_links(legs->link + first, legs->link_copies[0] + 9L * first, c, first ? HOP_LONG_LINKS : HOP_LINKS, vector);
+    find_links(legs->link + first, legs->link_copies[0] + 9L * first, c, first > 0, vector);
   }
-  if (c.fixed->field[HOP_IN].flavours == 2) memcpy(legs->stored_link, legs->link, sizeof legs->stored_link);
+  if (c.fixed->hop.in.flavours == 2) memcpy(legs->stored_link, legs->link, sizeof legs->stored_link);
   legs->neighbours = neighbours;
   legs->collected = collected;
 }

@@ -18,13 +18,13 @@ LQ_SITE void scatter_lanes(char *face, const lq_format *ghost, const int *listed
 }
 
 LQ_SITE void pack_slice(lq_call c, const int *listed, int slot, int slice, int face, int spins, int colours) {
-  const lq_format *ghost = &c.fixed->field[HOP_GHOST];
+  const lq_format *ghost = &c.fixed->pack.ghost;
   const int pairs = (spins + 1) / 2 * colours;
-  char *to = (char *)c.args->pointer[face] + (long)slice * ghost->record;
+  char *to = c.args->pack.faces[face] + (long)slice * ghost->record;
   lq_cplx v[4 * LQ_MAX_COLOURS];
   lq_cplx half[2 * LQ_MAX_COLOURS];
-  lq_load(v, spins * colours, c, HOP_IN, slot, slice);
-  lq_spin_halve(half, v, spins, colours, face / 2, lq_leg_minus(face ^ 1, c.fixed->option[HOP_DAGGER]));
+  LQ_LOAD(v, spins * colours, c, pack.in, slot, slice);
+  lq_spin_halve(half, v, spins, colours, face / 2, lq_leg_minus(face ^ 1, c.fixed->pack.dagger));
   if (ghost->precision == CPU_BITS) {
     scatter_lanes(to, ghost, listed, (const char *)half, LANES, sizeof(lq_number), 2L * pairs);
   } else {
@@ -36,11 +36,12 @@ LQ_SITE void pack_slice(lq_call c, const int *listed, int slot, int slice, int f
 static void run_pack(const lq_launch *launch, const void *data, int first, int end, G_GNUC_UNUSED double *sums) {
   const cpu_walk *walk = data;
   const cpu_stencil *stencil = walk->stencil;
-  const lq_call c = { &launch->fixed, &launch->args };
-  const lq_format *in = &c.fixed->field[HOP_IN];
+  const lq_call c = lq_call_of(launch);
+  const lq_format *in = &c.fixed->pack.in;
   for (int i = first; i < end; i++) {
     const int vector = walk->order[i];
-    prefetch(c.args->field[HOP_IN] + record_offset(in, walk->order[MIN(i + 3, walk->count - 1)] * LANES, 0),
+    prefetch(c.args->pack.in.data +
+               record_offset(in, walk->order[MIN(i + PREFETCH_VECTORS, walk->count - 1)] * LANES, 0),
              12 * sizeof(lq_cplx));
     for (int face = 0; face < 8; face++) {
       const cpu_neighbour entry = stencil->neighbours[(vector + 1L) * stencil->faces - 8 + face];

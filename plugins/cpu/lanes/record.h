@@ -20,7 +20,8 @@ LQ_SITE size_t record_offset(const lq_format *format, int slot, int slice) {
 }
 
 LQ_SITE lq_real widen_shorts(const uint16_t *p, lq_real unit) {
-  return unit * __builtin_convertvector(__builtin_convertvector(*(const lane_shorts *)p, lane_ints) - 32768, lq_real);
+  return unit *
+         __builtin_convertvector(__builtin_convertvector(*(const lane_shorts *)p, lane_ints) - LQ_SHORT_ZERO, lq_real);
 }
 
 static __attribute__((noinline, unused)) void load_narrow(lq_cplx *v, int n, const lq_format *format,
@@ -33,7 +34,8 @@ static __attribute__((noinline, unused)) void load_narrow(lq_cplx *v, int n, con
     return;
   }
   const lane_floats *norms = (const lane_floats *)((const float *)record + (long)n * NARROW_LANES + lane);
-  const lq_real unit = format->normed ? __builtin_convertvector(*norms, lq_real) : lq_splat((lq_number)(1.0 / 32767));
+  const lq_real unit =
+    format->normed ? __builtin_convertvector(*norms, lq_real) : lq_splat((lq_number)(1.0 / LQ_SHORT_ONE));
   for (long i = 0; i < 2L * n; i++) reals[i] = widen_shorts((const uint16_t *)record + i * NARROW_LANES + lane, unit);
 }
 
@@ -50,13 +52,13 @@ static __attribute__((noinline, unused)) void store_narrow(const lq_cplx *v, int
     const lane_mask size = (lane_mask)lq_abs(reals[i]);
     largest = (lane_mask)lane_select(size > largest, (lq_real)size, (lq_real)largest);
   }
-  const lane_floats norms = __builtin_convertvector((lq_real)largest / 32767, lane_floats);
+  const lane_floats norms = __builtin_convertvector((lq_real)largest / LQ_SHORT_ONE, lane_floats);
   const lq_real unit = __builtin_convertvector(norms, lq_real);
-  const lq_real factor = format->normed ? lane_select(unit > 0, 1 / unit, lq_splat(0)) : lq_splat(32767);
+  const lq_real factor = format->normed ? lane_select(unit > 0, 1 / unit, lq_splat(0)) : lq_splat(LQ_SHORT_ONE);
   if (format->normed) *(lane_floats *)((float *)record + (long)n * NARROW_LANES + lane) = norms;
   for (long i = 0; i < 2L * n; i++) {
     const lane_ints rounded =
-      __builtin_convertvector(lq_fma(reals[i], factor, lq_splat((lq_number)32768.5)), lane_ints);
+      __builtin_convertvector(lq_fma(reals[i], factor, lq_splat((lq_number)(LQ_SHORT_ZERO + 0.5))), lane_ints);
     *(lane_shorts *)((uint16_t *)record + i * NARROW_LANES + lane) = __builtin_convertvector(rounded, lane_shorts);
   }
 }

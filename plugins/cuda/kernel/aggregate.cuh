@@ -3,19 +3,20 @@
 #ifndef LQ_CUDA_AGGREGATE_CUH
 #define LQ_CUDA_AGGREGATE_CUH
 
-#include "cuda/kernel/multigrid_shape.h"
+#include "cuda/kernel/blocks.h"
+#include "site/kernel/aggregate.h"
 
-constexpr int PAIRS = lq_constants.field[AGGREGATE_FINE].pairs;
-constexpr int NULL_VECTORS = lq_constants.field[AGGREGATE_BASIS].batch;
-constexpr int VECTORS = lq_constants.option[AGGREGATE_VECTORS];
-constexpr int COLOURS = lq_constants.option[AGGREGATE_COLOURS];
-constexpr int PARTS = lq_constants.option[AGGREGATE_PARTS];
+constexpr int PAIRS = lq_constants.aggregate.fine.pairs;
+constexpr int NULL_VECTORS = lq_constants.aggregate.basis.batch;
+constexpr int VECTORS = lq_constants.aggregate.vectors;
+constexpr int COLOURS = lq_constants.aggregate.colours;
+constexpr int PARTS = lq_constants.aggregate.parts;
 
 /* The first site of the block with this number. False if there is no such block. */
 LQ_SITE bool block_corner(lq_site *corner, lq_call c, unsigned number) {
   LQ_UNROLL
   for (int mu = 0; mu < 4; mu++) {
-    const int block = c.fixed->option[AGGREGATE_BLOCK + mu];
+    const int block = c.fixed->aggregate.block[mu];
     const unsigned across = c.fixed->local[mu] / block;
     corner->x[mu] = number % across * block;
     number /= across;
@@ -25,9 +26,9 @@ LQ_SITE bool block_corner(lq_site *corner, lq_call c, unsigned number) {
 
 /* The slot with the number k in its block, or -1 for one that does not count. */
 LQ_SITE int block_slot(lq_call c, lq_site corner, unsigned k) {
-  const int *block = c.fixed->option + AGGREGATE_BLOCK;
-  const unsigned site_slots = c.fixed->field[AGGREGATE_FINE].site_slots;
-  const int halved = !c.fixed->option[COARSE_WHOLE];
+  const int *block = c.fixed->aggregate.block;
+  const unsigned site_slots = c.fixed->aggregate.fine.site_slots;
+  const int halved = !c.fixed->whole;
   const int colour = k % site_slots;
   lq_site site = corner;
   k /= site_slots;
@@ -37,7 +38,7 @@ LQ_SITE int block_slot(lq_call c, lq_site corner, unsigned k) {
     site.x[mu] += k % count << (mu == 0 ? halved : 0);
     k /= count;
   }
-  if (halved) site.x[0] += lq_site_parity(site) ^ c.args->parity[AGGREGATE_FINE];
+  if (halved) site.x[0] += lq_site_parity(site) ^ c.args->aggregate.fine.parity;
   if (site.x[0] >= corner.x[0] + block[0] || !lq_aggregate_takes(c, site)) return -1;
   return lq_coarse_number(c, site) * site_slots + colour;
 }
@@ -50,12 +51,13 @@ LQ_SITE lq_real sum_over_parts(lq_real sum) {
 
 /* PARTS neighbouring lanes share a block of the lattice and take its slots in turn, so a warp reads whole rows in x.
  * Neighbouring warps take other null vectors on the same blocks. Only the last few additions cross threads. */
-LQ_TUNED_KERNEL(restrict_blocks) {
-  const int warp = item / 32;
+LQ_TUNED_KERNEL(restrict_blocks, aggregate) {
+  const int warp = item / CUDA_WARP;
   const int first_colour = warp % (NULL_VECTORS / COLOURS) * COLOURS;
   const int part = item % PARTS;
   lq_site corner;
-  const bool exists = block_corner(&corner, c, (warp / (NULL_VECTORS / COLOURS) * 32 + item % 32) / PARTS);
+  const bool exists =
+    block_corner(&corner, c, (warp / (NULL_VECTORS / COLOURS) * CUDA_WARP + item % CUDA_WARP) / PARTS);
   lq_cplx sum[COLOURS * VECTORS][2];
   LQ_UNROLL
   for (int i = 0; i < COLOURS * VECTORS; i++) lq_vector_zero(sum[i], 2);
@@ -65,18 +67,18 @@ LQ_TUNED_KERNEL(restrict_blocks) {
     if (slot < 0) continue;
     lq_cplx fine[VECTORS][PAIRS];
     LQ_UNROLL
-    for (int v = 0; v < VECTORS; v++) lq_load(fine[v], PAIRS, c, AGGREGATE_FINE, slot, bin * VECTORS + v);
+    for (int v = 0; v < VECTORS; v++) LQ_LOAD(fine[v], PAIRS, c, aggregate.fine, slot, bin * VECTORS + v);
     LQ_UNROLL
     for (int j = 0; j < COLOURS; j++) {
       lq_cplx basis[PAIRS];
-      lq_load(basis, PAIRS, c, AGGREGATE_BASIS, slot, first_colour + j);
+      LQ_LOAD(basis, PAIRS, c, aggregate.basis, slot, first_colour + j);
       LQ_UNROLL
       for (int v = 0; v < VECTORS; v++) lq_restrict_add(sum[v * COLOURS + j], basis, fine[v], PAIRS);
     }
   }
   const lq_aggregate to = lq_aggregate_of(c, corner);
-  const lq_format *format = &c.fixed->field[AGGREGATE_COARSE];
-  char *base = to.part ? c.args->field[AGGREGATE_COARSE + 1] : c.args->field[AGGREGATE_COARSE];
+  const lq_format *format = &c.fixed->aggregate.coarse[0];
+  char *base = to.part ? c.args->aggregate.coarse[1].data : c.args->aggregate.coarse[0].data;
   LQ_UNROLL
   for (int i = 0; i < COLOURS * VECTORS; i++) {
     LQ_UNROLL
@@ -93,9 +95,10 @@ LQ_TUNED_KERNEL(restrict_blocks) {
 }
 
 /* An item is a fine slot. */
-LQ_TUNED_KERNEL(prolong_blocks) {
-  const lq_aggregate from = lq_aggregate_of(c, lq_any_site_of_slot(c, item));
-  const char *base = from.part ? c.args->field[AGGREGATE_COARSE + 1] : c.args->field[AGGREGATE_COARSE];
+LQ_TUNED_KERNEL(prolong_blocks, aggregate) {
+  const lq_site site = lq_any_site_of_slot(c, &c.fixed->aggregate.fine, c.args->aggregate.fine.parity, item);
+  const lq_aggregate from = lq_aggregate_of(c, site);
+  const char *base = from.part ? c.args->aggregate.coarse[1].data : c.args->aggregate.coarse[0].data;
   lq_cplx fine[VECTORS][PAIRS];
   LQ_UNROLL
   for (int v = 0; v < VECTORS; v++) lq_vector_zero(fine[v], PAIRS);
@@ -104,19 +107,18 @@ LQ_TUNED_KERNEL(prolong_blocks) {
     LQ_UNROLL
     for (int j = 0; j < COLOURS; j++) {
       lq_cplx basis[PAIRS];
-      lq_load(basis, PAIRS, c, AGGREGATE_BASIS, item, first + j);
+      LQ_LOAD(basis, PAIRS, c, aggregate.basis, item, first + j);
       LQ_UNROLL
       for (int v = 0; v < VECTORS; v++) {
         lq_cplx coarse[2];
-        lq_record_load(coarse, 2, &c.fixed->field[AGGREGATE_COARSE], base, from.first_slot + first + j,
-                       bin * VECTORS + v);
+        lq_record_load(coarse, 2, &c.fixed->aggregate.coarse[0], base, from.first_slot + first + j, bin * VECTORS + v);
         lq_aggregate_orient(coarse, PAIRS, c);
         lq_prolong_add(fine[v], basis, coarse, PAIRS);
       }
     }
   }
   LQ_UNROLL
-  for (int v = 0; v < VECTORS; v++) lq_store(fine[v], PAIRS, c, AGGREGATE_FINE, item, bin * VECTORS + v);
+  for (int v = 0; v < VECTORS; v++) LQ_STORE(fine[v], PAIRS, c, aggregate.fine, item, bin * VECTORS + v);
 }
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <lattiq/plugin/call.h>
 
+enum { CUDA_WARP = 32 }; /* threads, and so the sites in a block of a field */
+
 /* How the thread blocks of a kernel with sums share a bin. */
 typedef struct cuda_blocks {
   double *partial;    /* [bin][sum][block] */

@@ -3,12 +3,12 @@
 #ifndef LQ_CUDA_COARSE_HOP_CUH
 #define LQ_CUDA_COARSE_HOP_CUH
 
-#include "cuda/kernel/multigrid_shape.h"
+#include "site/kernel/coarse.h"
 
-constexpr int COLOURS = lq_constants.field[COARSE_OUT].colours;
-constexpr int TERMS = lq_constants.option[COARSE_FACES] ? lq_constants.option[COARSE_FACES] : 1;
-constexpr int VECTORS = lq_constants.option[COARSE_VECTORS];
-constexpr int GROUPS = lq_constants.option[COARSE_GROUPS];
+constexpr int COLOURS = lq_constants.coarse.out.colours;
+constexpr int TERMS = lq_constants.coarse.faces ? lq_constants.coarse.faces : 1;
+constexpr int VECTORS = lq_constants.coarse.vectors;
+constexpr int GROUPS = lq_constants.coarse.groups;
 constexpr int AHEAD = COLOURS % 2 ? 1 : 2; /* colours whose columns are fetched before they are needed */
 
 struct __align__(16) spin_pair {
@@ -23,7 +23,7 @@ LQ_SITE spin_pair &staged(int vector, int group, int colour) {
 LQ_SITE void load_columns(lq_cplx column[AHEAD][2][2], lq_call c, int slot, int face, int first) {
   LQ_UNROLL
   for (int i = 0; i < 2 * AHEAD; i++)
-    lq_load(column[i / 2][i % 2], 2, c, COARSE_MATRICES, slot, (2 * face + i % 2) * COLOURS + first + i / 2);
+    LQ_LOAD(column[i / 2][i % 2], 2, c, coarse.matrices, slot, (2 * face + i % 2) * COLOURS + first + i / 2);
 }
 
 LQ_SITE void add_face(spin_pair sum[VECTORS], lq_call c, int slot, int face, int group) {
@@ -45,7 +45,7 @@ LQ_SITE void add_face(spin_pair sum[VECTORS], lq_call c, int slot, int face, int
   }
 }
 
-LQ_TUNED_KERNEL(coarse_hop) {
+LQ_TUNED_KERNEL(coarse_hop, coarse) {
   const int site = item / LQ_THREADS;
   const int group = threadIdx.x / COLOURS;
   const int colour = threadIdx.x % COLOURS;
@@ -55,14 +55,13 @@ LQ_TUNED_KERNEL(coarse_hop) {
   for (int v = 0; v < VECTORS; v++) lq_vector_zero(sum[v].spin, 2);
 #pragma unroll 1
   for (int term = 0; term < TERMS; term += GROUPS) {
-    const int face = c.args->word[COARSE_FIRST_FACE] + term + group;
+    const int face = c.args->coarse.first_face + term + group;
     if (works) {
       const lq_coarse_source source = lq_coarse_input(c, site, face);
       spin_pair in[VECTORS];
       LQ_UNROLL
       for (int v = 0; v < VECTORS; v++)
-        lq_record_load(in[v].spin, 2, &c.fixed->field[COARSE_IN], source.base, source.first_slot + colour,
-                       bin * VECTORS + v);
+        lq_record_load(in[v].spin, 2, &c.fixed->coarse.in, source.base, source.first_slot + colour, bin * VECTORS + v);
       LQ_UNROLL
       for (int v = 0; v < VECTORS; v++) staged(v, group, colour) = in[v];
     }

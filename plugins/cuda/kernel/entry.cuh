@@ -3,14 +3,15 @@
 #define LQ_CUDA_ENTRY_CUH
 
 #include "cuda/kernel/sums.cuh"
+#include "cuda/kernel/tuned.h"
 #include "site/kernel/kernel.h"
 
-extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying args) {
-  const lq_call c = { &lq_constants, &args };
-  const cuda_blocks blocks = { (double *)args.backend[0], (unsigned *)args.backend[1], args.block_items };
+extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ cuda_tuned_arguments args) {
+  const lq_call c = { &lq_constants, &args.values };
   run_items(
-    blocks, args.bins, args.items, [&](int bin, int item, double *sums) { LQ_FUNCTION(c, bin, item, sums); },
-    [&](int bin, int k, double total) { lq_deliver(&args, LQ_SUMS, bin, k, total); });
+    args.blocks, args.values.bins, args.values.items,
+    [&](int bin, int item, double *sums) { LQ_FUNCTION(c, bin, item, sums); },
+    [&](int bin, int k, double total) { lq_deliver(&args.values, LQ_SUMS, bin, k, total); });
 }
 
 #endif

@@ -10,8 +10,14 @@
 
 #include <lattiq/plugin/call.h>
 
-#define LQ_MANTISSA_ZERO (8388608.0f + 32768.0f)
+#define LQ_MANTISSA_ZERO (0x1p23f + LQ_SHORT_ZERO)
 #define LQ_LINK_UNIT ((1 + 1.0f / 16384) / 32768)
+#define LQ_MANTISSA_BITS 0x4b000000 /* 2^23 as a float */
+#define LQ_UNIT_SPARE_BITS 0x1ffU   /* the 9 of a float's 24 that a unit leaves zero */
+#define LQ_LEAST_UNIT 1e-37f        /* whose inverse is still a float */
+
+/* Selectors of __byte_perm(a, b): one half of a below the upper half of b, and the lower halves of both. */
+enum { LQ_LOWER_HALF_OF_A = 0x7410, LQ_UPPER_HALF_OF_A = 0x7432, LQ_BOTH_LOWER_HALVES = 0x5410 };
 
 template <typename T> LQ_SITE T chunk_load(const char *p, int streaming) {
   return streaming == LQ_STREAMING   ? __ldcs((const T *)p)
@@ -27,25 +33,25 @@ template <typename T> LQ_SITE void chunk_store(char *p, T value, int streaming) 
 }
 
 /* The `count` words of one chunk. */
-LQ_SITE void words_load(unsigned *word, int count, const char *p, int streaming) {
+LQ_SITE void words_load(unsigned *bits, int count, const char *p, int streaming) {
   if (count == 4) {
     const uint4 v = chunk_load<uint4>(p, streaming);
-    word[0] = v.x, word[1] = v.y, word[2] = v.z, word[3] = v.w;
+    bits[0] = v.x, bits[1] = v.y, bits[2] = v.z, bits[3] = v.w;
   } else if (count == 2) {
     const uint2 v = chunk_load<uint2>(p, streaming);
-    word[0] = v.x, word[1] = v.y;
+    bits[0] = v.x, bits[1] = v.y;
   } else {
-    word[0] = chunk_load<unsigned>(p, streaming);
+    bits[0] = chunk_load<unsigned>(p, streaming);
   }
 }
 
-LQ_SITE void words_store(const unsigned *word, int count, char *p, int streaming) {
+LQ_SITE void words_store(const unsigned *bits, int count, char *p, int streaming) {
   if (count == 4)
-    chunk_store(p, make_uint4(word[0], word[1], word[2], word[3]), streaming);
+    chunk_store(p, make_uint4(bits[0], bits[1], bits[2], bits[3]), streaming);
   else if (count == 2)
-    chunk_store(p, make_uint2(word[0], word[1]), streaming);
+    chunk_store(p, make_uint2(bits[0], bits[1]), streaming);
   else
-    chunk_store(p, word[0], streaming);
+    chunk_store(p, bits[0], streaming);
 }
 
 LQ_SITE unsigned long long record_offset(const lq_format *format, unsigned slot, unsigned slice) {
@@ -60,7 +66,7 @@ LQ_SITE void lq_record_load(lq_cplx *v, int n, const lq_format *format, const ch
   const float unit =
     format->normed ? chunk_load<float>(record + 4 * (n * format->lanes + lane), format->streaming) : LQ_LINK_UNIT;
   const float zero = -LQ_MANTISSA_ZERO * unit;
-  unsigned word[4];
+  unsigned bits[4];
   LQ_UNROLL
   for (int i = 0; i < n; i++) {
     const char *p = record + 4 * words * lane + 4 * words * format->lanes * (i / pairs);
@@ -69,12 +75,13 @@ LQ_SITE void lq_record_load(lq_cplx *v, int n, const lq_format *format, const ch
       v[i] = lq_complex(z.x, z.y);
       continue;
     }
-    if (i % pairs == 0) words_load(word, words, p, format->streaming);
+    if (i % pairs == 0) words_load(bits, words, p, format->streaming);
     if (format->precision == 32)
-      v[i] = lq_complex(__uint_as_float(word[i % pairs * 2]), __uint_as_float(word[i % pairs * 2 + 1]));
+      v[i] = lq_complex(__uint_as_float(bits[i % pairs * 2]), __uint_as_float(bits[i % pairs * 2 + 1]));
     else
-      v[i] = lq_complex(fmaf(__uint_as_float(__byte_perm(word[i % pairs], 0x4b000000, 0x7410)), unit, zero),
-                        fmaf(__uint_as_float(__byte_perm(word[i % pairs], 0x4b000000, 0x7432)), unit, zero));
+      v[i] = lq_complex(
+        fmaf(__uint_as_float(__byte_perm(bits[i % pairs], LQ_MANTISSA_BITS, LQ_LOWER_HALF_OF_A)), unit, zero),
+        fmaf(__uint_as_float(__byte_perm(bits[i % pairs], LQ_MANTISSA_BITS, LQ_UPPER_HALF_OF_A)), unit, zero));
   }
 }
 
@@ -92,7 +99,7 @@ LQ_SITE float record_unit(const lq_cplx *v, int n) {
   float largest = 0;
   LQ_UNROLL
   for (int i = 0; i < n; i++) largest = larger_size(larger_size(largest, v[i].re), v[i].im);
-  return __uint_as_float(__float_as_uint(largest * ((1 + 1.0f / 8192) / 32767)) & ~0x1ffU);
+  return __uint_as_float(__float_as_uint(largest * ((1 + 1.0f / 8192) / LQ_SHORT_ONE)) & ~LQ_UNIT_SPARE_BITS);
 }
 
 LQ_SITE unsigned quantise(float a, float factor, int clamp) {
@@ -105,9 +112,9 @@ LQ_SITE void lq_record_store(const lq_cplx *v, int n, const lq_format *format, c
   const int pairs = format->chunk / 2;
   char *record = base + record_offset(format, slot, slice);
   const float unit = format->normed ? record_unit(v, n) : LQ_LINK_UNIT;
-  const float factor = unit > 1e-37f ? 1 / unit : 0;
+  const float factor = unit > LQ_LEAST_UNIT ? 1 / unit : 0;
   if (format->normed) chunk_store(record + 4 * (n * format->lanes + lane), unit, format->streaming);
-  unsigned word[4];
+  unsigned bits[4];
   LQ_UNROLL
   for (int i = 0; i < n; i++) {
     char *p = record + 4 * words * lane + 4 * words * format->lanes * (i / pairs);
@@ -116,13 +123,13 @@ LQ_SITE void lq_record_store(const lq_cplx *v, int n, const lq_format *format, c
       continue;
     }
     if (format->precision == 32) {
-      word[i % pairs * 2] = __float_as_uint(v[i].re);
-      word[i % pairs * 2 + 1] = __float_as_uint(v[i].im);
+      bits[i % pairs * 2] = __float_as_uint(v[i].re);
+      bits[i % pairs * 2 + 1] = __float_as_uint(v[i].im);
     } else {
-      word[i % pairs] =
-        __byte_perm(quantise(v[i].re, factor, !format->normed), quantise(v[i].im, factor, !format->normed), 0x5410);
+      bits[i % pairs] = __byte_perm(quantise(v[i].re, factor, !format->normed),
+                                    quantise(v[i].im, factor, !format->normed), LQ_BOTH_LOWER_HALVES);
     }
-    if (i % pairs == pairs - 1) words_store(word, words, p, format->streaming);
+    if (i % pairs == pairs - 1) words_store(bits, words, p, format->streaming);
   }
 }
 

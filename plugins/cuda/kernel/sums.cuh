@@ -9,17 +9,18 @@ LQ_SITE double combine(int k, double a, double b) { return k < LQ_MAXIMA ? fmax(
 
 /* The thread k < LQ_SUMS gets the block's total of sums[k]. */
 LQ_SITE double block_total(const double *sums) {
-  __shared__ double of_warp[LQ_SUMS ? LQ_SUMS : 1][LQ_THREADS / 32];
+  __shared__ double of_warp[LQ_SUMS ? LQ_SUMS : 1][LQ_THREADS / CUDA_WARP];
   LQ_UNROLL
   for (int k = 0; k < LQ_SUMS; k++) {
     double sum = sums[k];
     LQ_UNROLL
-    for (int distance = 16; distance > 0; distance /= 2) sum = combine(k, sum, __shfl_xor_sync(~0U, sum, distance));
-    if (threadIdx.x % 32 == 0) of_warp[k][threadIdx.x / 32] = sum;
+    for (int distance = CUDA_WARP / 2; distance > 0; distance /= 2)
+      sum = combine(k, sum, __shfl_xor_sync(~0U, sum, distance));
+    if (threadIdx.x % CUDA_WARP == 0) of_warp[k][threadIdx.x / CUDA_WARP] = sum;
   }
   __syncthreads();
   double total = 0;
-  for (int warp = 0; warp < LQ_THREADS / 32 && (int)threadIdx.x < LQ_SUMS; warp++)
+  for (int warp = 0; warp < LQ_THREADS / CUDA_WARP && (int)threadIdx.x < LQ_SUMS; warp++)
     total = combine(threadIdx.x, total, of_warp[threadIdx.x][warp]);
   return total;
 }

@@ -94,7 +94,7 @@ void lq_backend_grid_clear(lq_device *device, lq_grid *grid);
 /* The kernel table's `run`. */
 lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums);
 lq_status lq_backend_launch(lq_device *device, const lq_launch *launch);
-/* The hop, described as in kernel/hop.h. Each backend has its own way to walk the lattice. */
+/* The hop, a launch of the family `hop`. Each backend has its own way to walk the lattice. */
 lq_status lq_backend_hop(lq_device *device, const lq_launch *launch);
 /* The kernel spinor_pack, or what it does in an order that suits the backend. */
 lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch);

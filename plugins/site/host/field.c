@@ -6,29 +6,32 @@
 
 enum { STAGING_BYTES = 64 << 20 };
 
+G_STATIC_ASSERT((int)ALGEBRA_OPERANDS == LQ_MAX_OPERANDS && (int)ALGEBRA_UPDATES == LQ_MAX_UPDATES &&
+                (int)ALGEBRA_TERMS == LQ_MAX_TERMS && (int)ALGEBRA_DOTS == LQ_MAX_DOTS &&
+                (int)PROGRAM_STEPS == LQ_MAX_INSTRUCTIONS);
+
 static lq_status transfer_part(lq_device *device, const lq_buffer *buffer, size_t first, size_t count, double *values,
                                bool write) {
   const lq_buffer_desc *desc = &buffer->desc;
   const size_t bytes = count * lq_buffer_site_length(desc) * sizeof(double);
   lq_launch launch;
   lq_launch_init(&launch, &transfer_kernel, buffer, 1, (int)count * buffer->format.slices);
-  lq_launch_bind(&launch, 0, buffer);
+  LQ_BIND(&launch, transfer.field, buffer);
   launch.bits = 64;
   launch.bytes = (double)bytes * (1 + desc->precision / 64.0);
-  launch.fixed.option[TRANSFER_WRITE] = write;
-  launch.fixed.option[TRANSFER_SU3] = desc->kind == LQ_BUFFER_HOP_LINKS && desc->colours == 3;
+  launch.fixed.transfer.write = write;
+  launch.fixed.transfer.su3 = desc->kind == LQ_BUFFER_HOP_LINKS && desc->colours == 3;
   if (desc->kind == LQ_BUFFER_COARSE) {
     launch.kernel = &coarse_transfer_kernel;
     launch.args.bins = desc->batch;
     launch.args.items = (int)count * desc->colours;
-    launch.args.word[1] = write;
   }
-  launch.args.word[0] = (int)first;
-  launch.args.pointer[0] = values;
+  launch.args.transfer.first_site = (int)first;
+  launch.args.transfer.canonical = values;
   if (device->on_host) return lq_launch_run(device, &launch);
 
   LQ_TRY(lq_memory_reserve(device, &device->staging, bytes));
-  launch.args.pointer[0] = device->staging.data;
+  launch.args.transfer.canonical = (double *)device->staging.data;
   if (write) LQ_TRY(lq_backend_upload(device, device->staging.data, values, bytes));
   LQ_TRY(lq_launch_run(device, &launch));
   return write ? LQ_OK : lq_backend_download(device, values, device->staging.data, bytes);
@@ -56,70 +59,70 @@ static lq_status copy_vectors(lq_device *device, lq_buffer *to, int first_to, co
   const int slices = to->desc.flavours * to->desc.ls;
   lq_launch launch;
   lq_launch_init(&launch, &copy_slices_kernel, to, count * slices, lq_buffer_slots(to));
-  lq_launch_bind(&launch, 0, to);
-  lq_launch_bind(&launch, 1, from);
+  LQ_BIND(&launch, copy.to, to);
+  LQ_BIND(&launch, copy.from, from);
   launch.bytes = count * ((double)to->memory.bytes / to->desc.batch + (double)from->memory.bytes / from->desc.batch);
-  launch.args.word[0] = first_to * slices;
-  launch.args.word[1] = first_from * slices;
+  launch.args.copy.first_to = first_to * slices;
+  launch.args.copy.first_from = first_from * slices;
   return lq_launch_run(device, &launch);
 }
 
-/* The field index of a buffer, which is bound when it first appears. */
+/* Which operand a buffer is. It is bound when it first appears. */
 static int operand(lq_launch *launch, const lq_buffer *buffer) {
-  int *count = &launch->fixed.option[ALGEBRA_OPERANDS];
+  int *count = &launch->fixed.algebra.operands;
   for (int i = 0; i < *count; i++)
-    if (launch->args.field[i] == buffer->memory.data) return i;
-  lq_launch_bind(launch, *count, buffer);
+    if (launch->args.algebra.operand[i].data == buffer->memory.data) return i;
+  LQ_BIND(launch, algebra.operand[*count], buffer);
   return (*count)++;
 }
 
-static void describe_update(lq_launch *launch, long index, const lq_update *update) {
-  int *option = launch->fixed.option + ALGEBRA_UPDATE + 8 * index;
-  option[0] = operand(launch, update->out);
-  option[1] = update->terms;
-  for (long t = 0; t < update->terms; t++) {
+static void describe_update(lq_launch *launch, int index, const lq_update *update) {
+  lq_fixed_update *fixed = &launch->fixed.algebra.update[index];
+  fixed->out = operand(launch, update->out);
+  fixed->terms = update->terms;
+  for (int t = 0; t < update->terms; t++) {
     const lq_term *term = &update->term[t];
-    option[2 + t] = operand(launch, term->x);
-    launch->args.word[6 * index + t] = term->reg;
-    launch->args.value[2 * (6 * index + t)] = term->re;
-    launch->args.value[2 * (6 * index + t) + 1] = term->im;
+    fixed->x[t] = operand(launch, term->x);
+    launch->args.algebra.factor[index][t][0] = term->re;
+    launch->args.algebra.factor[index][t][1] = term->im;
+    launch->args.algebra.reg[index][t] = term->reg;
     if (term->x == update->out) launch->bytes += (double)update->out->memory.bytes;
   }
 }
 
 /* Coarse fields of any size and batch share one compiled kernel for each pass, which multigrid has many of. */
 static void forget_shape(lq_launch *launch) {
-  launch->fixed.option[ALGEBRA_ANY_BATCH] = true;
+  launch->fixed.algebra.any_batch = true;
   memset(launch->fixed.local, 0, sizeof launch->fixed.local);
-  for (int i = 0; i < launch->fixed.option[ALGEBRA_OPERANDS]; i++) {
-    lq_format *format = &launch->fixed.field[i];
+  for (int i = 0; i < launch->fixed.algebra.operands; i++) {
+    lq_format *format = &launch->fixed.algebra.operand[i];
     format->slices = 1;
     format->slots = format->batch = format->colours = format->site_slots = 0;
   }
 }
 
 static lq_status run_algebra(lq_device *device, const lq_algebra *pass) {
-  static const lq_tuned_kernel kernel = { .name = "algebra", .file = "site/kernel/algebra.h" };
+  static const lq_tuned_kernel kernel = { .name = "algebra", .family = "algebra", .file = "site/kernel/algebra.h" };
   const lq_buffer *model = pass->updates ? pass->update[0].out : pass->dot[0].left;
   const size_t sites = lq_buffer_site_count(&model->desc);
   int products = pass->dots;
   lq_launch launch;
   lq_launch_init(&launch, &kernel, model, model->desc.batch, lq_buffer_slots(model));
-  launch.fixed.option[ALGEBRA_UPDATES] = pass->updates;
-  launch.fixed.option[ALGEBRA_DOTS] = pass->dots;
+  launch.fixed.algebra.updates = pass->updates;
+  launch.fixed.algebra.dots = pass->dots;
   for (int u = 0; u < pass->updates; u++) {
     describe_update(&launch, u, &pass->update[u]);
     products += pass->update[u].terms;
   }
   for (int d = 0; d < pass->dots; d++) {
-    launch.fixed.option[ALGEBRA_DOT + 2 * d] = operand(&launch, pass->dot[d].left);
-    launch.fixed.option[ALGEBRA_DOT + 2 * d + 1] = operand(&launch, pass->dot[d].right);
+    launch.fixed.algebra.dot[d].left = operand(&launch, pass->dot[d].left);
+    launch.fixed.algebra.dot[d].right = operand(&launch, pass->dot[d].right);
     launch.args.target[d] = pass->dot[d].reg;
   }
   if (model->desc.kind == LQ_BUFFER_COARSE && !device->on_host) forget_shape(&launch);
   launch.fixed.sums = 2 * pass->dots;
   launch.args.accumulate = pass->accumulate;
-  if (pass->scalars) launch.args.pointer[0] = launch.args.result = (double *)pass->scalars->memory.data;
+  if (pass->scalars) launch.args.algebra.scalars = launch.args.result = (double *)pass->scalars->memory.data;
   launch.flops = 4.0 * products * (double)(sites * lq_buffer_site_length(&model->desc));
   return lq_launch_run(device, &launch);
 }
@@ -158,13 +161,10 @@ static lq_status scalars_run(lq_device *device, lq_scalars *scalars, int batch, 
   lq_launch launch;
   lq_launch_init(&launch, &run_program_kernel, NULL, 1, batch);
   launch.bits = 64;
-  launch.threads = 32;
-  launch.args.pointer[0] = scalars->memory.data;
-  launch.args.value[0] = count;
-  for (long i = 0; i < count; i++) {
-    launch.args.word[2 * i] = program[i].op << 16 | program[i].out;
-    launch.args.word[2 * i + 1] = program[i].a << 16 | program[i].b;
-  }
+  launch.threads = LQ_FEW_THREADS;
+  launch.args.program.scalars = (double *)scalars->memory.data;
+  launch.args.program.steps = count;
+  for (int i = 0; i < count; i++) launch.args.program.step[i] = program[i];
   return lq_launch_run(device, &launch);
 }
 

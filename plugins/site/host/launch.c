@@ -1,6 +1,7 @@
 #include "site/host/launch.h"
 
 #include "site/host/profile.h"
+#include "site/kernel/site.h"
 
 int lq_divisor_up_to(int number, long limit) {
   int divisor = (int)CLAMP(limit, 1, number);
@@ -17,6 +18,8 @@ void lq_launch_init(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_b
   if (!model) return;
   const lq_geometry *geometry = &model->desc.geometry;
   launch->grid = model->grid;
+  launch->stored_bits = model->desc.precision;
+  launch->fixed.depth = 1;
   launch->args.slot_of_site = model->grid->slot_of_site;
   launch->args.site_of_slot = model->grid->site_of_slot;
   for (int mu = 0; mu < 4; mu++) {
@@ -27,18 +30,17 @@ void lq_launch_init(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_b
   }
 }
 
-void lq_launch_bind(lq_launch *launch, int index, const lq_buffer *buffer) {
+void lq_launch_bind(lq_launch *launch, lq_format *format, lq_bound_field *field, const lq_buffer *buffer) {
   if (!buffer) return;
-  launch->fixed.field[index] = buffer->format;
-  launch->args.field[index] = buffer->memory.data;
-  launch->args.parity[index] = lq_local_parity(&buffer->desc.geometry, buffer->desc.sites);
+  *format = buffer->format;
+  field->data = buffer->memory.data;
+  field->parity = lq_local_parity(&buffer->desc.geometry, buffer->desc.sites);
   launch->bits = MAX(launch->bits, buffer->desc.precision);
   launch->bytes += (double)buffer->memory.bytes;
 }
 
-lq_status lq_launch_through(lq_device *device, const lq_launch *launch,
-                            lq_status (*run)(lq_device *, const lq_launch *)) {
-  const int stored = launch->fixed.field[0].precision;
+lq_status lq_launch_through(lq_device *device, const lq_launch *launch, lq_launcher run) {
+  const int stored = launch->stored_bits;
   lq_timing timing = { launch->kernel->name, stored ? stored : launch->bits, launch->flops, launch->bytes, 0 };
   LQ_TRY(lq_timing_start(device, &timing));
   LQ_TRY(run(device, launch));
@@ -56,4 +58,27 @@ lq_status lq_launch_sum(lq_device *device, lq_launch *launch, int count, double 
   launch->args.result = (double *)device->results.data;
   LQ_TRY(lq_launch_run(device, launch));
   return lq_backend_download(device, out, device->results.data, bytes);
+}
+
+void lq_pack_bytes(const lq_launch *launch, size_t bytes[8]) {
+  lq_format format = launch->fixed.pack.ghost;
+  for (int face = 0; face < 8; face++) {
+    format.slots = lq_face_slots(lq_call_of(launch), face / 2) + format.lanes - 1;
+    bytes[face] = lq_format_bytes(&format);
+  }
+}
+
+lq_status lq_pack_through(lq_device *device, lq_launch *launch, lq_channel *channel, lq_launcher run) {
+  const lq_fixed_pack *pack = &launch->fixed.pack;
+  const double slot_bytes = (double)pack->in.record / pack->in.lanes + (double)pack->ghost.record / pack->ghost.lanes;
+  lq_backend_pack_begin(device, channel);
+  launch->args.bins = pack->in.slices;
+  launch->args.items = 0;
+  for (int face = 0; face < 8; face++) {
+    launch->args.items += lq_face_slots(lq_call_of(launch), face / 2);
+    launch->args.pack.faces[face] = channel->send[face];
+  }
+  launch->bytes = slot_bytes * launch->args.items * launch->args.bins;
+  LQ_TRY(lq_launch_through(device, launch, run));
+  return lq_backend_pack_end(device, channel);
 }

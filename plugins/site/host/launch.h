@@ -6,7 +6,8 @@
 
 typedef struct lq_tuned_kernel {
   const char *name;
-  const char *file; /* the header that defines it */
+  const char *family; /* the member of lq_fixed that has its constants, or NULL if it has none */
+  const char *file;   /* the header that defines it */
   /* One site at a time on the host. NULL for a kernel that the cpu plugin compiles for SIMD lanes. */
   void (*loop)(lq_call c, int bin, int first, int end, double *sums);
 } lq_tuned_kernel;
@@ -15,6 +16,7 @@ struct lq_launch {
   const lq_tuned_kernel *kernel;
   lq_grid *grid;
   int bits;            /* the arithmetic that is enough, 64 or 32: that of the widest field unless set afterwards */
+  int stored_bits;     /* the precision by which logs name the launch: its model's, or 0 for `bits` */
   int threads;         /* on a GPU, threads in a block; 0 for the default */
   int blocks;          /* and how many blocks should fit a multiprocessor; 0 leaves the registers to the compiler */
   size_t shared_bytes; /* and the bytes of its `lq_shared` */
@@ -23,23 +25,35 @@ struct lq_launch {
   lq_varying args;
 };
 
+/* For a kernel in which each thread has much to do on its own: small blocks reach more multiprocessors. */
+enum { LQ_FEW_THREADS = 32 };
+
+typedef lq_status (*lq_launcher)(lq_device *device, const lq_launch *launch);
+
+static inline lq_call lq_call_of(const lq_launch *launch) { return (lq_call){ &launch->fixed, &launch->args }; }
+
 /* The largest divisor of @p number that is at most @p limit, or 1. */
 int lq_divisor_up_to(int number, long limit);
 
 /* Start a launch of @p bins times @p items on the geometry of @p model, which may be NULL. */
 void lq_launch_init(lq_launch *launch, const lq_tuned_kernel *kernel, const lq_buffer *model, int bins, int items);
 
-/* Make @p buffer the kernel's field[index], and count all its bytes as moved. NULL leaves a format of zeros. */
-void lq_launch_bind(lq_launch *launch, int index, const lq_buffer *buffer);
+/* Make @p buffer one of the kernel's fields, such as hop.in, and count all its bytes as moved. NULL leaves a format of
+ * zeros. */
+#define LQ_BIND(launch, field, buffer) lq_launch_bind(launch, &(launch)->fixed.field, &(launch)->args.field, buffer)
+void lq_launch_bind(lq_launch *launch, lq_format *format, lq_bound_field *field, const lq_buffer *buffer);
 
 lq_status lq_launch_run(lq_device *device, const lq_launch *launch);
 
 /* The same through another function than lq_backend_launch(). */
-lq_status lq_launch_through(lq_device *device, const lq_launch *launch,
-                            lq_status (*run)(lq_device *, const lq_launch *));
+lq_status lq_launch_through(lq_device *device, const lq_launch *launch, lq_launcher run);
 
 /* Run and wait: @p out gets @p count sums for each bin, added in an order that depends on the backend and the number
  * of items alone. With launch->fixed.maximum they are maxima instead. */
 lq_status lq_launch_sum(lq_device *device, lq_launch *launch, int count, double *out);
+
+/* For a launch of the family `pack` whose formats are set: the size of each face, and filling a channel's faces. */
+void lq_pack_bytes(const lq_launch *launch, size_t bytes[8]);
+lq_status lq_pack_through(lq_device *device, lq_launch *launch, lq_channel *channel, lq_launcher run);
 
 #endif

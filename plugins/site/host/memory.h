@@ -4,8 +4,12 @@
 
 #include "site/host/backend.h"
 
+enum { LQ_MEMORY_ALIGNMENT = 256 };
+
 /* The `bytes` of the lq_memory that a request for this many gets. */
-static inline size_t lq_memory_rounded(size_t bytes) { return (MAX(bytes, 1) + 255) / 256 * 256; }
+static inline size_t lq_memory_rounded(size_t bytes) {
+  return (MAX(bytes, 1) + LQ_MEMORY_ALIGNMENT - 1) / LQ_MEMORY_ALIGNMENT * LQ_MEMORY_ALIGNMENT;
+}
 
 /* The contents are undefined. Freeing is in stream order, and accepts an empty lq_memory. */
 lq_status lq_memory_new(lq_device *device, size_t bytes, lq_memory *out);

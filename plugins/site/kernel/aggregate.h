@@ -4,10 +4,6 @@
 
 #include "site/kernel/coarse.h"
 
-enum { AGGREGATE_FINE, AGGREGATE_BASIS, AGGREGATE_COARSE };                        /* fields; the last has two parts */
-enum { AGGREGATE_BLOCK = COARSE_OPTION, AGGREGATE_BACKEND = AGGREGATE_BLOCK + 4 }; /* options */
-/* Words: the coarse spin of a staggered field, and the layers of a block, along one direction, that count. */
-enum { AGGREGATE_SPIN, AGGREGATE_DIRECTION, AGGREGATE_FIRST_LAYER, AGGREGATE_END_LAYER };
 enum { AGGREGATE_MAX_PAIRS = 32 };
 
 typedef struct lq_aggregate {
@@ -16,34 +12,40 @@ typedef struct lq_aggregate {
 } lq_aggregate;
 
 LQ_SITE lq_aggregate lq_aggregate_of(lq_call c, lq_site site) {
-  const int *block = c.fixed->option + AGGREGATE_BLOCK;
+  const int *block = c.fixed->aggregate.block;
   int number = 0;
-  int parity = c.args->parity[AGGREGATE_COARSE];
+  int parity = c.args->aggregate.coarse[0].parity;
   LQ_UNROLL
   for (int mu = 3; mu >= 0; mu--) {
     const int x = (int)((unsigned)site.x[mu] / (unsigned)block[mu]);
     number = number * (c.fixed->local[mu] / block[mu]) + x;
     parity += x;
   }
-  const int halved = c.fixed->field[AGGREGATE_COARSE + 1].pairs != 0;
-  const lq_aggregate aggregate = { parity & halved, (number >> halved) * c.fixed->field[AGGREGATE_COARSE].site_slots };
+  const int halved = c.fixed->aggregate.coarse[1].pairs != 0;
+  const lq_aggregate aggregate = { parity & halved, (number >> halved) * c.fixed->aggregate.coarse[0].site_slots };
   return aggregate;
 }
 
+/* How many slots of a block of the lattice a restrictor looks at. With an odd extent in x, some lie beyond it. */
+LQ_SITE int lq_block_slots(const lq_fixed *fixed) {
+  const int *block = fixed->aggregate.block;
+  const int row = fixed->whole ? block[0] : (block[0] + 1) / 2;
+  return fixed->aggregate.fine.site_slots * row * block[1] * block[2] * block[3];
+}
+
 LQ_SITE int lq_aggregate_takes(lq_call c, lq_site site) {
-  const int *word = c.args->word;
+  const lq_varying_aggregate *args = &c.args->aggregate;
   int layer = 0;
   LQ_UNROLL
   for (int mu = 0; mu < 4; mu++)
-    if (mu == word[AGGREGATE_DIRECTION])
-      layer = (int)((unsigned)site.x[mu] % (unsigned)c.fixed->option[AGGREGATE_BLOCK + mu]);
-  return layer >= word[AGGREGATE_FIRST_LAYER] && layer < word[AGGREGATE_END_LAYER];
+    if (mu == args->direction) layer = (int)((unsigned)site.x[mu] % (unsigned)c.fixed->aggregate.block[mu]);
+  return layer >= args->first_layer && layer < args->end_layer;
 }
 
 /* The first half of a slot's n numbers belongs to the coarse spin 0. A staggered site's three belong to one spin, which
  * the two products below take to be 0: this exchanges the spins where it is not. */
 LQ_SITE void lq_aggregate_orient(lq_cplx spin[2], int n, lq_call c) {
-  if (n != 3 || !c.args->word[AGGREGATE_SPIN]) return;
+  if (n != 3 || !c.args->aggregate.spin) return;
   const lq_cplx first = spin[0];
   spin[0] = spin[1];
   spin[1] = first;

@@ -5,29 +5,24 @@
 
 #include "site/kernel/kernel.h"
 
-/* The options: three counts, then (out, terms, 6 operands) for each update, then (left, right) for each inner product.
- * Term t of update u has its register in word[6 u + t] and its factor in value[2 (6 u + t)]. pointer[0] is the scalars.
- */
-enum { ALGEBRA_UPDATES, ALGEBRA_DOTS, ALGEBRA_OPERANDS, ALGEBRA_UPDATE, ALGEBRA_DOT = ALGEBRA_UPDATE + 3 * 8 };
-/* With this option the formats say 1 for their slices, of which there is one for each bin. */
-enum { ALGEBRA_ANY_BATCH = ALGEBRA_DOT + 2 * 8 };
 enum { ALGEBRA_MAX_PAIRS = 32 };
 
 typedef struct algebra_site {
-  lq_cplx v[LQ_CALL_FIELDS][ALGEBRA_MAX_PAIRS];
-  unsigned held, changed;
+  lq_cplx v[ALGEBRA_OPERANDS][ALGEBRA_MAX_PAIRS];
+  unsigned held, changed; /* a bit for each operand */
 } algebra_site;
 
 LQ_SITE void algebra_fetch(algebra_site *site, int n, lq_call c, int operand, int slot, int slice) {
-  if (!(site->held >> operand & 1)) lq_load(site->v[operand], n, c, operand, slot, slice);
+  if (!(site->held >> operand & 1)) LQ_LOAD(site->v[operand], n, c, algebra.operand[operand], slot, slice);
   site->held |= 1U << operand;
 }
 
-LQ_SITE lq_cplx algebra_factor(lq_call c, long term, int bin) {
-  double re = c.args->value[2 * term];
-  double im = c.args->value[2 * term + 1];
-  if (c.args->word[term]) {
-    const double *s = (const double *)c.args->pointer[0] + 2 * ((long)c.args->word[term] * c.args->bins + bin);
+LQ_SITE lq_cplx algebra_factor(lq_call c, long update, int term, int bin) {
+  const lq_varying_algebra *args = &c.args->algebra;
+  double re = args->factor[update][term][0];
+  double im = args->factor[update][term][1];
+  if (args->reg[update][term]) {
+    const double *s = args->scalars + 2 * ((long)args->reg[update][term] * c.args->bins + bin);
     const double product = re * s[0] - im * s[1];
     im = re * s[1] + im * s[0];
     re = product;
@@ -36,29 +31,29 @@ LQ_SITE lq_cplx algebra_factor(lq_call c, long term, int bin) {
 }
 
 LQ_SITE void algebra_slice(int n, lq_call c, int bin, int slot, int slice, lq_sum *sums) {
-  const int *option = c.fixed->option;
+  const lq_fixed_algebra *pass = &c.fixed->algebra;
   algebra_site site;
   site.held = site.changed = 0;
   LQ_UNROLL_FIXED
-  for (long u = 0; u < option[ALGEBRA_UPDATES]; u++) {
-    const int *update = option + ALGEBRA_UPDATE + 8 * u;
+  for (long u = 0; u < pass->updates; u++) {
+    const lq_fixed_update *update = &pass->update[u];
     lq_cplx sum[ALGEBRA_MAX_PAIRS];
     lq_vector_zero(sum, n);
     LQ_UNROLL_FIXED
-    for (int t = 0; t < update[1]; t++) {
-      algebra_fetch(&site, n, c, update[2 + t], slot, slice);
-      const lq_cplx factor = algebra_factor(c, 6 * u + t, bin);
+    for (int t = 0; t < update->terms; t++) {
+      algebra_fetch(&site, n, c, update->x[t], slot, slice);
+      const lq_cplx factor = algebra_factor(c, u, t, bin);
       LQ_UNROLL
-      for (int i = 0; i < n; i++) sum[i] = lq_mul_add(factor, site.v[update[2 + t]][i], sum[i]);
+      for (int i = 0; i < n; i++) sum[i] = lq_mul_add(factor, site.v[update->x[t]][i], sum[i]);
     }
-    lq_vector_copy(site.v[update[0]], sum, n);
-    site.held |= 1U << update[0];
-    site.changed |= 1U << update[0];
+    lq_vector_copy(site.v[update->out], sum, n);
+    site.held |= 1U << update->out;
+    site.changed |= 1U << update->out;
   }
   LQ_UNROLL_FIXED
-  for (long d = 0; d < option[ALGEBRA_DOTS]; d++) {
-    const int left = option[ALGEBRA_DOT + 2 * d];
-    const int right = option[ALGEBRA_DOT + 2 * d + 1];
+  for (long d = 0; d < pass->dots; d++) {
+    const int left = pass->dot[d].left;
+    const int right = pass->dot[d].right;
     algebra_fetch(&site, n, c, left, slot, slice);
     algebra_fetch(&site, n, c, right, slot, slice);
     if (left == right) {
@@ -70,19 +65,19 @@ LQ_SITE void algebra_slice(int n, lq_call c, int bin, int slot, int slice, lq_su
     }
   }
   LQ_UNROLL_FIXED
-  for (int operand = 0; operand < option[ALGEBRA_OPERANDS]; operand++)
-    if (site.changed >> operand & 1) lq_store(site.v[operand], n, c, operand, slot, slice);
+  for (int operand = 0; operand < pass->operands; operand++)
+    if (site.changed >> operand & 1) LQ_STORE(site.v[operand], n, c, algebra.operand[operand], slot, slice);
 }
 
-LQ_TUNED_KERNEL(algebra) {
-  const lq_format *format = &c.fixed->field[0];
+LQ_TUNED_KERNEL(algebra, algebra) {
+  const lq_format *format = &c.fixed->algebra.operand[0];
   const int count = format->flavours * format->ls;
   for (int slice = bin * count; slice < (bin + 1) * count; slice++) {
     if (format->pairs == 12)
       algebra_slice(12, c, bin, item, slice, sums);
     else if (format->pairs == 2)
       algebra_slice(2, c, bin, item,
-                    slice + (c.fixed->option[ALGEBRA_ANY_BATCH] ? item / format->lanes * (c.args->bins - 1) : 0), sums);
+                    slice + (c.fixed->algebra.any_batch ? item / format->lanes * (c.args->bins - 1) : 0), sums);
     else
       algebra_slice(format->pairs, c, bin, item, slice, sums);
   }

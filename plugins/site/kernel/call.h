@@ -1,38 +1,44 @@
-/* What every kernel is given. The arguments come in two parts, so that one source serves both backends: the CUDA plugin
- * compiles a kernel for the exact lq_fixed, whose members are then constants, and the CPU reads them at run time. */
+/* What every tuned kernel is given. The arguments come in two parts, so that one source serves both backends: the CUDA
+ * plugin compiles a kernel for the exact lq_fixed, whose members are then constants, and the CPU reads them at run
+ * time. Each part ends with the arguments of the kernel's own family. */
 #ifndef LQ_SITE_CALL_H
 #define LQ_SITE_CALL_H
 
-#include <lattiq/plugin/call.h>
+#include "site/kernel/families.h"
 
-enum {
-  LQ_CALL_FIELDS = 11,
-  LQ_CALL_OPTIONS = 48,
-  LQ_CALL_POINTERS = 12,
-  LQ_CALL_VALUES = 36,
-  LQ_CALL_WORDS = 32,
-  LQ_CALL_SUMS = 64,
-  LQ_CALL_TARGETS = 8
-};
+enum { LQ_CALL_TARGETS = ALGEBRA_DOTS, LQ_CALL_SUMS = 2 * LQ_CALL_TARGETS };
 
 /* Nothing but ints. */
 typedef struct lq_fixed {
   int local[4];
   int split[4];
+  int depth;   /* how far a hop reaches: 1 or 3 */
+  int whole;   /* the multigrid field that the items run over covers all sites, and not one parity */
   int sums;    /* how many of `sums` the kernel uses */
   int maximum; /* so many of the first are combined by taking the largest, starting from 0 */
-  lq_format field[LQ_CALL_FIELDS];
-  int option[LQ_CALL_OPTIONS];
+/* In device code the families lie side by side, because a constant of C++17 can only be a union's first member. */
+#ifndef __cplusplus
+  union {
+#endif
+    lq_fixed_hop hop;
+    lq_fixed_hop_sums hop_sums;
+    lq_fixed_on_site on_site;
+    lq_fixed_fifth fifth;
+    lq_fixed_pack pack;
+    lq_fixed_transfer transfer;
+    lq_fixed_copy copy;
+    lq_fixed_algebra algebra;
+    lq_fixed_program program;
+    lq_fixed_aggregate aggregate;
+    lq_fixed_coarse coarse;
+    lq_fixed_setup setup;
+#ifndef __cplusplus
+  };
+#endif
 } lq_fixed;
 
 typedef struct lq_varying {
-  char *field[LQ_CALL_FIELDS];
-  void *pointer[LQ_CALL_POINTERS];
-  double value[LQ_CALL_VALUES];
-  int word[LQ_CALL_WORDS];
-  int parity[LQ_CALL_FIELDS]; /* of a one-parity field, in local coordinates */
   int global[4], origin[4];
-  int bins, items;
   /* One-parity fields may hold their sites in another order than that of their numbers. NULL if not. */
   const int *slot_of_site, *site_of_slot;
   /* Where the sums go: to result[bin * sums + k], or if target[0] is not 0, sums 2 j and 2 j + 1 go to the register
@@ -40,8 +46,24 @@ typedef struct lq_varying {
   double *result;
   int target[LQ_CALL_TARGETS];
   int accumulate;
-  int block_items; /* this and the next belong to the backend's launcher */
-  void *backend[2];
+  /* After an odd number of ints: if NVRTC can load these two at once, it loads `bins` twice, and a pass of algebra goes
+   * from 76 registers to 124. */
+  int bins, items;
+  union {
+    lq_varying_hop hop;
+    lq_varying_hop_sums hop_sums;
+    lq_varying_on_site on_site;
+    lq_varying_fifth fifth;
+    lq_varying_pack pack;
+    lq_varying_transfer transfer;
+    lq_varying_copy copy;
+    lq_varying_algebra algebra;
+    lq_varying_program program;
+    lq_varying_aggregate aggregate;
+    lq_varying_coarse coarse;
+    lq_varying_setup setup;
+    lq_varying_ceiling ceiling;
+  };
 } lq_varying;
 
 typedef struct lq_call {

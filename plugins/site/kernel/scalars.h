@@ -4,15 +4,9 @@
 
 #include "site/kernel/kernel.h"
 
-#include <lattiq/plugin/instruction.h>
-
-/* Instruction i is in word[2 i] and word[2 i + 1], as four numbers of 16 bits. value[0] is their count. */
-LQ_TUNED_KERNEL(run_program) {
-  for (long i = 0; i < (long)c.args->value[0]; i++) {
-    const int *word = c.args->word + 2 * i;
-    const lq_instruction step = { word[0] >> 16, word[0] & 0xffff, word[1] >> 16, word[1] & 0xffff };
-    lq_instruction_run(step, (double *)c.args->pointer[0], c.args->items, item);
-  }
+LQ_TUNED_KERNEL(run_program, program) {
+  const lq_varying_program *program = &c.args->program;
+  for (int i = 0; i < program->steps; i++) lq_instruction_run(program->step[i], program->scalars, c.args->items, item);
 }
 
 #endif

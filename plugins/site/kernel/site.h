@@ -73,6 +73,18 @@ LQ_SITE int lq_site_near_face(lq_call c, lq_site site, int depth) {
   return near;
 }
 
+/* A face holds each of its layers in the order of the other three coordinates, with one parity unless it is whole. */
+LQ_SITE int lq_layer_sites(lq_call c, int mu) {
+  const int *extent = c.fixed->local;
+  const int sites = extent[0] * extent[1] * extent[2] * extent[3] / extent[mu];
+  return c.fixed->whole ? sites : (sites + 1) / 2;
+}
+
+/* The slots of each of the two faces that a kernel of the family `pack` fills along mu. */
+LQ_SITE int lq_face_slots(lq_call c, int mu) {
+  return c.fixed->split[mu] * c.fixed->depth * lq_layer_sites(c, mu) * c.fixed->pack.in.site_slots;
+}
+
 /* The slot of a site number in a one-parity field, and back. Items that are slots run through memory in order. */
 LQ_SITE int lq_slot_of(lq_call c, int number) {
 #ifdef LQ_SITES_IN_ORDER
