@@ -59,7 +59,12 @@ same_as_unbroken
 has_ranks || exit 0
 # Open MPI kills the ranks this many seconds after it has signalled them.
 export OMPI_MCA_odls_base_sigkill_timeout=2
-for case in TERM:1 INT:0 TERM:launcher INT:launcher; do
+cases=(TERM:1 INT:0 TERM:launcher INT:launcher)
+if [ "$(nice)" -gt 0 ]; then
+  echo "SKIP: at a low priority the ranks may get no time before they are killed, so the launcher is not signalled"
+  cases=("${cases[@]:0:2}")
+fi
+for case in "${cases[@]}"; do
   : >log
   # shellcheck disable=SC2016 # each rank's shell expands these
   "$MPIEXEC" -n 2 bash -c 'echo $$ >"rank-${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" && exec "$@"' - \

@@ -6,9 +6,11 @@
 has_ranks || exit 77
 small_ensemble 2
 job=(spectrum run/config-* --action wilson --mass 0.5 --source z2 --seed 5 --source-at "0,1,3,6" --smear-sink "0.5,2"
-  --momentum "0,0,1" --plot masses.svg --json)
+  --plot masses.svg --json)
+point=(spectrum run/config-* --action wilson --mass 0.5 --source-at "0,1,3,6" --momentum "0,0,1" --json)
 ends 0 "${job[@]}"
 pion=$(member pion)
+ends 0 "${point[@]}"
 moving=$(member 0,0,1)
 
 on_two_ranks() { launch 120 -n 2 "$lattiq" "$@"; }
@@ -18,6 +20,7 @@ ends 0 "${job[@]}" --ranks 1x1x2x1
 is_json
 says out '"ranks":[1,1,2,1]'
 near "$(member pion)" "$pion" 1e-7
+ends 0 "${point[@]}" --ranks 1x1x2x1
 near "$(member 0,0,1)" "$moving" 1e-5
 refused 2 --mass "${job[@]}" --mass heavy
 refused 2 absent.lime "${job[@]}" absent.lime
