@@ -12,9 +12,6 @@ typedef struct contraction {
   double *sums; /* a kernel's, for each slice of the lattice */
 } contraction;
 
-/* The solver follows a quark down to 1e-125 of its source. The pion is its square, and a baryon its cube. */
-static const double faintest_pion = 1e-240, faintest_for_baryons = 1e-190;
-
 enum { MOST_SUMS = 16 }; /* of a kernel, for one slice */
 
 static void contraction_clear(contraction *c) { g_free(c->sums); }
@@ -115,45 +112,24 @@ static lq_status add_momenta(const contraction *c, const int *momenta, int count
   return LQ_OK;
 }
 
-/* Make NaN of the slices on which a row would leave the range of doubles, or has no accuracy left for that reason.
- * Returns whether there are any. A lone zero between sound slices is a true one. */
-static bool drop_faint_slices(const double *pion, int length, double faintest, double *row) {
-  double peak = 1;
-  bool dropped = false;
-  for (int t = 0; t < length; t++) peak = fmax(peak, pion[t]);
-  for (int t = 0; t < length; t++) {
-    const double beside = fmax(pion[(t + 1) % length], pion[(t + length - 1) % length]);
-    if (pion[t] >= faintest * peak || (pion[t] == 0 && beside > sqrt(faintest) * peak)) continue;
-    row[t] = NAN;
-    dropped = true;
-  }
-  return dropped;
-}
-
 /* Local to the rank. */
-static lq_status finish(lq_context *context, const lq_correlator_traits *traits, const lq_correlators *parts,
-                        double *work, lq_correlators *out) {
+static lq_status finish(const lq_operator *op, const lq_source_plan *plan, const lq_correlators *parts, double *work,
+                        lq_correlators *out) {
   const int length = lq_correlators_length(out);
   const double *pion = memcpy(work, lq_correlators_get(out, "pion"), (size_t)length * sizeof *work);
   const char *name = NULL;
-  bool dropped = false;
   for (int t = 0; t < length; t++)
     if (!isfinite(pion[t]))
       return lq_fail(LQ_ERR_ARGUMENT, "the propagator holds NaN, infinity or huge numbers; check where it came from");
   for (int i = 0; (name = lq_correlators_name(parts, i)); i++)
     LQ_TRY(lq_correlators_set(out, name, lq_correlators_get(parts, name)));
-  for (int i = 0; (name = lq_correlators_name(out, i)); i++) {
-    double *row = NULL;
-    LQ_TRY(lq_correlators_row(out, name, &row));
-    dropped |=
-      drop_faint_slices(pion, length, strcmp(name, "nucleon") == 0 ? faintest_for_baryons : faintest_pion, row);
-  }
-  if (dropped)
-    lq_log_once(context, LQ_LOG_WARNING,
-                "the farthest time slices are null, because the correlators there are too small for doubles: the pion "
-                "is below %g, or for the nucleon below %g",
-                faintest_pion, faintest_for_baryons);
-  return lq_correlators_set_traits(out, traits);
+  LQ_TRY(lq_drop_faint_slices(op, plan, pion, out));
+  const lq_correlator_traits traits = { .struct_size = sizeof traits,
+                                        .staggered = op->shape.spins == 1,
+                                        .twisted = op->options.mu != 0,
+                                        .open_time = plan->open,
+                                        .source_time = plan->options.source_at[3] };
+  return lq_correlators_set_traits(out, &traits);
 }
 
 static lq_status add_rows(const contraction *c, const lq_operator *op, const lq_source_plan *plan,
@@ -176,17 +152,12 @@ static lq_status add_rows(const contraction *c, const lq_operator *op, const lq_
 lq_status lq_contract(const lq_operator *op, const lq_source_plan *plan, const lq_field *propagator,
                       const lq_field *partner, const lq_correlators *parts, lq_correlators **out) {
   lq_context *context = op->lattice->context;
-  const lq_correlator_traits traits = { .struct_size = sizeof traits,
-                                        .staggered = op->shape.spins == 1,
-                                        .twisted = op->options.mu != 0,
-                                        .open_time = plan->open,
-                                        .source_time = plan->options.source_at[3] };
   g_auto(contraction) c = { 0 };
   g_autoptr(lq_correlators) correlators = NULL;
   LQ_TRY(contraction_init(&c, propagator, plan->options.source_at));
   LQ_TRY(lq_agree_failure(context, lq_correlators_new(c.length, &correlators)));
   LQ_TRY(add_rows(&c, op, plan, partner, correlators));
-  if (!op->backend->info.rehearsal) LQ_TRY(lq_agree(context, finish(context, &traits, parts, c.sums, correlators)));
+  if (!op->backend->info.rehearsal) LQ_TRY(lq_agree(context, finish(op, plan, parts, c.sums, correlators)));
   *out = g_steal_pointer(&correlators);
   return LQ_OK;
 }

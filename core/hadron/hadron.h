@@ -43,6 +43,10 @@ lq_status lq_source_make(lq_operator *op, const lq_source_plan *plan, int first,
 lq_status lq_contract(const lq_operator *op, const lq_source_plan *plan, const lq_field *propagator,
                       const lq_field *partner, const lq_correlators *parts, lq_correlators **out);
 
+/* Make NaN of each row's slices that are beyond doubles, by a copy of the @p pion. Local to the rank. */
+lq_status lq_drop_faint_slices(const lq_operator *op, const lq_source_plan *plan, const double *pion,
+                               lq_correlators *correlators);
+
 /* Add the sum of |field|^2 over each time slice, counted from the source's, to @p row. */
 lq_status lq_add_slice_norms(const lq_field *field, const int source_at[4], double *row);
 

@@ -35,6 +35,7 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   if (b->shape.sites != LQ_SITES_ALL)
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields have one parity; give all sites", __func__);
   LQ_TRY(lq_operator_follow_links(op));
+  task->periodic = !op->open;
   task->x = x;
   task->b = b;
   if (task->options.method == LQ_METHOD_AUTO && !task->has_set_up && lq_multigrid_may_pay(op))
@@ -89,6 +90,7 @@ lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *sh
   dirac.task.b = b;
   LQ_TRY(check_shifts(op, &dirac.task, x, shifts, count));
   LQ_TRY(lq_operator_follow_links(op));
+  dirac.task.periodic = !op->open;
   if (form != LQ_FORM_FULL) LQ_TRY(lq_operator_need_inverse(op));
   const double start = lq_now();
   g_autoptr(lq_field) confined = NULL;

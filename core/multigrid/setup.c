@@ -34,7 +34,8 @@ lq_status lq_null_normalise(lq_field *vectors) {
   LQ_TRY(lq_registers_new(vectors->backend, 3, vectors->shape.batch, &registers));
   const lq_status status = lq_normalise(registers, 1, vectors, vectors, norms);
   if (status != LQ_ERR_ARGUMENT) return status;
-  return lq_fail(LQ_ERR_CONVERGENCE, "multigrid's null vectors hold NaN or infinity; check the links and the mass");
+  return lq_fail(LQ_ERR_CONVERGENCE, "multigrid's null vectors hold NaN or infinity, as where the clover term is "
+                                     "nearly singular; use the auto solver, or check the mass");
 }
 
 static lq_status vectors_of(const lq_level *level, lq_field **out) {

@@ -7,10 +7,9 @@
 
 lq_status lq_operator_find_boundary(lq_operator *op) {
   const lq_operator_options *o = &op->options;
-  bool open = false;
-  LQ_TRY(lq_gauge_is_open(op->gauge, &open));
-  op->confined = open && lq_action_is_wilson_type(o->action);
-  if (open && o->action == LQ_HISQ)
+  LQ_TRY(lq_gauge_is_open(op->gauge, &op->open));
+  op->confined = op->open && lq_action_is_wilson_type(o->action);
+  if (op->open && o->action == LQ_HISQ)
     return lq_fail(LQ_ERR_UNSUPPORTED, "HISQ cannot project the zero links of open boundaries on U(3); use asqtad, or "
                                        "another field");
   if (op->confined && op->lattice->geometry.global[3] < 4)

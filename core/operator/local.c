@@ -102,8 +102,8 @@ lq_status lq_operator_need_inverse(lq_operator *op) {
   bool invertible = false;
   LQ_TRY(lq_operator_invertible(op, &invertible));
   if (invertible) return LQ_OK;
-  return lq_fail(
-    LQ_ERR_ARGUMENT,
-    "the operator's site-local term is singular at mass %g, so it has no even-odd form; use fields on all sites",
-    op->options.mass);
+  return lq_fail(LQ_ERR_ARGUMENT,
+                 "the operator's site-local term is singular at mass %g, so it has no even-odd form; use the auto "
+                 "solver, or in C fields on all sites",
+                 op->options.mass);
 }

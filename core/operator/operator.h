@@ -22,7 +22,8 @@ struct lq_operator {
   lq_field_shape shape;
   double phase[4][2];
   double diagonal;   /* of A; of the Wilson kernel for domain-wall quarks */
-  bool confined;     /* quarks vanish on the two outer slices of an open field */
+  bool open;         /* the links have open boundaries in time */
+  bool confined;     /* and quarks vanish on the two outer slices */
   bool clover_given; /* clover_source is the application's, and does not follow the links */
 
   /* Derived data, each made when first needed. */
@@ -75,7 +76,7 @@ void lq_operator_drop_scratch(lq_operator *op);
 
 /* ---- boundary.c ---- */
 
-/* Set `confined` from the links, and refuse an action that does not suit their boundaries. */
+/* Set `open` and `confined` from the links, and refuse an action that does not suit their boundaries. */
 lq_status lq_operator_find_boundary(lq_operator *op);
 
 /* Clear a field where quarks vanish. Or where that is anywhere, point *field to a cleared copy, which the caller frees.

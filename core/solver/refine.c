@@ -62,7 +62,8 @@ static lq_status begin_tails(state *s) {
   s->tails = (lq_tails){ .slice_tolerance = task->options.slice_tolerance,
                          .heavy_quark_tolerance = task->options.heavy_quark_tolerance,
                          .diagonal = task->diagonal,
-                         .rounding = task->rounding };
+                         .rounding = task->rounding,
+                         .periodic = task->periodic };
   return lq_tails_init(&s->tails, task->b, s->scale, s->source);
 }
 

@@ -41,12 +41,12 @@ typedef struct lq_task {
   const lq_field *b;
   lq_solve_options options; /* from lq_solve_read_options() */
   int iterations_before;
-  lq_method krylov;      /* the method that suits the matrix best, without a set-up */
-  bool has_set_up;       /* so that the automatic choice starts with multigrid */
-  int patience;          /* unless 0, it changes to multigrid if more iterations than this seem to be left */
-  lq_map preconditioner; /* for LQ_METHOD_GCR; `apply` is NULL for none */
-  double diagonal;       /* about |M x| / |x| far from a source; see lq_tails */
-  double rounding;
+  lq_method krylov;          /* the method that suits the matrix best, without a set-up */
+  bool has_set_up;           /* so that the automatic choice starts with multigrid */
+  int patience;              /* unless 0, it changes to multigrid if more iterations than this seem to be left */
+  lq_map preconditioner;     /* for LQ_METHOD_GCR; `apply` is NULL for none */
+  double diagonal, rounding; /* these three are those of lq_tails */
+  bool periodic;
   lq_aids aids;
   void *owner;
 } lq_task;

@@ -139,6 +139,7 @@ lq_status lq_refine_shifted(const lq_task *task, lq_field *const *x, const doubl
                   .options = task->options,
                   .krylov = LQ_METHOD_CG,
                   .rounding = LQ_ROUNDING_OF_TWO_HOPS,
+                  .periodic = task->periodic,
                   .aids.confine = task->aids.confine,
                   .owner = task->owner };
   lq_status status = solve_together(task, x, shifts, count, &one.iterations_before);

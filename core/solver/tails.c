@@ -30,6 +30,7 @@ lq_status lq_tails_init(lq_tails *tails, const lq_field *model, const double *sc
 void lq_tails_clear(lq_tails *tails) { g_clear_pointer(&tails->sums, g_free); }
 
 static double sum_at(const lq_tails *tails, int t, int vector, int which) {
+  if (!tails->periodic && (t < 0 || t == tails->length)) return 0;
   return tails->sums[((long)((t + tails->length) % tails->length) * tails->batch + vector) * SLICE_SUMS + which];
 }
 

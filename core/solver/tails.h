@@ -12,6 +12,7 @@ typedef struct lq_tails {
   double slice_tolerance, heavy_quark_tolerance;
   double diagonal; /* about the least by which the matrix multiplies, if that is above 1; else 1 */
   double rounding; /* of the residual, relative to the solution on the slices next to it */
+  bool periodic;   /* the first and the last slice are next to each other */
   /* Found by lq_tails_measure(). */
   double slice_residual, heavy_quark_residual; /* the worst vector's */
   bool met;

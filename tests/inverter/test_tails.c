@@ -64,6 +64,22 @@ TEST(tails, every_slice_matches_the_oracle) {
   }
 }
 
+/* The slice at the far boundary is next to the source's, but no link joins them. */
+TEST(tails, an_open_boundary_hides_no_slice) {
+  problem task = { .name = "open", .options = { sizeof task.options, LQ_STAGGERED, .mass = 9 } };
+  g_autofree naive_gauge *links = task.links = naive_gauge_new(size, NAIVE_SMOOTH, 4);
+  naive_gauge_open(links);
+  g_autoptr(naive_dirac) dirac = task.dirac = naive_dirac_new(links, &task.options);
+  g_autofree naive_field *source = naive_field_zero(size, (naive_shape){ 1, 1, 1, 1, 3 });
+  source->values[0] = 1;
+  g_autofree naive_field *want = relax(&task, source, 9, 160);
+  g_autofree naive_field *got = NULL;
+  g_auto(rig) r = { 0 };
+  MUST(rig_init(&r, &task, (rig_options){ 0 }));
+  MUST(rig_solve(&r, source, (lq_solve_options){ .slice_tolerance = 3e-8 }, NULL, &got));
+  AT_MOST(worst_slice(got, want), 1e-7, "the worst slice");
+}
+
 TEST(tails, the_heavy_quark_residual_is_a_stopping_rule) {
   g_auto(rig) r = { 0 };
   MUST(rig_init(&r, problem_with("mass 1", (lq_operator_options){ .mass = 1 }, size, NAIVE_SMOOTH, 1),
@@ -118,6 +134,15 @@ TEST(tails, slices_beyond_the_range_of_doubles_are_null) {
   const double *pion = lq_correlators_get(got, "pion");
   AT_MOST(fabs(pion[11] / pion[10] * pow(1 + 1e6, 2) - 1), 1e-6, "a slice within the range");
   CU_ASSERT(isnan(pion[LENGTH / 2]) && isnan(lq_correlators_get(got, "nucleon")[LENGTH / 2]));
+}
+
+/* At this mass a free quark grows tenfold on each slice, and the source's own slice is 1e-120 of the next. */
+TEST(tails, a_slice_that_is_lost_in_its_neighbours_is_null) {
+  g_autoptr(lq_correlators) got = NULL;
+  MUST(free_wall(-0.9, &got));
+  const double *pion = lq_correlators_get(got, "pion");
+  CU_ASSERT(isnan(pion[0]));
+  AT_MOST(fabs(pion[1] / pion[2] / 100 - 1), 1e-6, "the slices beside it");
 }
 
 TEST(tails, a_light_quark_takes_no_more_iterations) {
