@@ -25,8 +25,12 @@ AS_IF([test "x$ac_cv_prog_c_openmp" = xunsupported], [AC_MSG_ERROR([the cpu plug
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
 AM_CONDITIONAL([RUNS_HERE], [test "x$cross_compiling" != xyes])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.66])
-PKG_CHECK_MODULES([JSON], [json-glib-1.0])
+# The versions of RHEL 8. With these macros the compiler warns of any call that is newer, which --enable-werror refuses.
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.56])
+PKG_CHECK_MODULES([JSON], [json-glib-1.0 >= 1.4 gio-2.0])
+lq_glib_api="-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56"
+GLIB_CFLAGS="$GLIB_CFLAGS $lq_glib_api"
+JSON_CFLAGS="$JSON_CFLAGS $lq_glib_api -DJSON_VERSION_MIN_REQUIRED=JSON_VERSION_1_4 -DJSON_VERSION_MAX_ALLOWED=JSON_VERSION_1_4"
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([LAPACKE], [lapacke])
 PKG_CHECK_MODULES([CUNIT], [cunit], [have_cunit=yes], [have_cunit=no])

@@ -1,5 +1,6 @@
 /* Records in memory. */
 #include "cli/archive/archive.h"
+#include "cli/files/path.h"
 
 #include <math.h>
 
@@ -80,7 +81,7 @@ lq_status cli_record_describe(cli_record *record, lq_gauge *gauge, const char *p
   double trace[2];
   CLI_TRY(lq_gauge_det_trace(gauge, NULL, trace));
   g_autofree char *checksum = g_strdup_printf("%016" G_GINT64_MODIFIER "x", member.fingerprint);
-  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+  g_autofree char *absolute = cli_absolute_path(path);
   cli_record_set_text(&record->file, path);
   cli_record_set_text(&record->checksum, checksum);
   cli_record_set_text(&record->path, absolute);
@@ -103,13 +104,12 @@ static uint64_t fingerprint_of(const char *checksum) {
 }
 
 lq_status cli_records_roster(cli_record *const *records, int count, const int size[4], lq_roster **out) {
-  g_autofree char *here = g_get_current_dir();
   g_auto(GStrv) paths = g_new0(char *, count + 1);
   g_autofree lq_member *members = g_new(lq_member, count);
   g_autofree const lq_member **list = g_new(const lq_member *, count);
   for (int i = 0; i < count; i++) {
     const cli_record *record = records[i];
-    paths[i] = g_canonicalize_filename(cli_record_was_seen(record) ? record->path : record->file, here);
+    paths[i] = cli_absolute_path(cli_record_was_seen(record) ? record->path : record->file);
     members[i] = (lq_member){ .struct_size = sizeof(lq_member),
                               .path = paths[i],
                               .fingerprint = fingerprint_of(record->checksum),

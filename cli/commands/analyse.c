@@ -29,6 +29,10 @@ static lq_status compare(cli_run *cli, JsonObject *first, JsonObject *other, con
                   cli->operands[0], b, path);
 }
 
+static void append_all(GPtrArray *to, const GPtrArray *from) {
+  for (guint i = 0; i < from->len; i++) g_ptr_array_add(to, from->pdata[i]);
+}
+
 static lq_status read_one(cli_run *cli, cli_archive *all, const char *path) {
   g_auto(cli_archive) one;
   cli_archive_init(&one);
@@ -40,7 +44,8 @@ static lq_status read_one(cli_run *cli, cli_archive *all, const char *path) {
   CLI_TRY(compare(cli, all->parameters, one.parameters, path));
   cli_stale_examine_source(&one, NULL, path);
   cli_stale_examine_links(cli, &one, path);
-  g_ptr_array_extend_and_steal(all->records, g_steal_pointer(&one.records));
+  append_all(all->records, one.records);
+  g_ptr_array_set_free_func(one.records, NULL);
   return LQ_OK;
 }
 
@@ -95,8 +100,8 @@ static lq_status add_to_store(cli_run *cli, const merge *m, cli_store *store) {
   if (!archive->parameters) cli_archive_set_parameters(archive, m->all.parameters);
   const int own = (int)archive->records->len;
   g_autoptr(GPtrArray) both = g_ptr_array_new();
-  g_ptr_array_extend(both, archive->records, NULL, NULL);
-  g_ptr_array_extend(both, m->members, NULL, NULL);
+  append_all(both, archive->records);
+  append_all(both, m->members);
   g_autoptr(lq_roster) roster = NULL;
   CLI_TRY(cli_records_roster((cli_record *const *)both->pdata, (int)both->len, archive->size, &roster));
   g_autofree cli_record **stored = g_new0(cli_record *, both->len); /* by the original */

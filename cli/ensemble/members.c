@@ -2,6 +2,7 @@
 
 #include "cli/archive/stale.h"
 #include "cli/files/gauge_file.h"
+#include "cli/files/path.h"
 #include "cli/files/protect.h"
 #include "cli/frame/options.h"
 
@@ -22,8 +23,8 @@ lq_status cli_refuse_one_path(cli_run *cli) {
   const char *out = cli_text(cli, "out", NULL);
   const char *plot = cli_text(cli, "plot", NULL);
   if (!out || !plot) return cli->status;
-  g_autofree char *first = g_canonicalize_filename(out, NULL);
-  g_autofree char *second = g_canonicalize_filename(plot, NULL);
+  g_autofree char *first = cli_absolute_path(out);
+  g_autofree char *second = cli_absolute_path(plot);
   if (strcmp(first, second) == 0 || cli_same_file(out, plot))
     cli_bad_value(cli, "plot", "another path than that of --out");
   return cli->status;

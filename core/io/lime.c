@@ -33,7 +33,8 @@ lq_status lq_lime_list(const lq_input *input, lq_lime *lime) {
     g_array_append_val(records, record);
     offset = record.offset + padded(record.bytes);
   }
-  lime->record = g_array_steal(records, &lime->count);
+  lime->count = records->len;
+  lime->record = (void *)g_array_free(g_steal_pointer(&records), FALSE);
   return LQ_OK;
 }
 

@@ -74,6 +74,5 @@ bool cuda_cache_write(const cuda_device *gpu, const char *key, const char *kind,
   g_autofree char *path = path_for(gpu, key, kind);
   g_autofree char *header = header_for(key, data, bytes);
   g_autoptr(GString) entry = g_string_append_len(g_string_new(header), data, (gssize)bytes);
-  return g_file_set_contents_full(path, entry->str, (gssize)entry->len,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0644, NULL);
+  return g_file_set_contents(path, entry->str, (gssize)entry->len, NULL);
 }

@@ -158,7 +158,7 @@ static void mend_sums(uint8_t *bytes, size_t count) {
 }
 
 static void try_checkpoint(const char *bytes, size_t count) {
-  g_autofree char *copy = g_memdup2(bytes, count + 1);
+  g_autofree char *copy = memcpy(g_malloc(count + 1), bytes, count + 1);
   for (int mended = 0; mended < 2; mended++) {
     if (mended) mend_sums((uint8_t *)copy, count);
     const char *path = fuzz_file("checkpoint", copy, count);

@@ -26,7 +26,7 @@ class Lattiq(AutotoolsPackage):
     depends_on("m4", type="build")
     depends_on("pkgconfig", type="build")
 
-    depends_on("glib@2.66:")
+    depends_on("glib@2.56:")
     depends_on("json-glib")
     depends_on("zlib-api")
     # It has lapacke.pc, and by default a BLAS that starts no threads.
