@@ -52,7 +52,11 @@ static void catch_failed_allocations(void) {
   g_log_set_default_handler(on_glib_message, NULL);
 }
 
-static atomic_bool holding;
+/* Those of terminals and batch systems. */
+static const int ending_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
+static sigset_t caught;
+
+static atomic_bool holding, postponing, stop_requested;
 static atomic_int held_signal;
 
 static void end_by(int signal_number) {
@@ -64,14 +68,36 @@ static void end_by(int signal_number) {
 
 /* A batch system may send its signal more than once, so only SIGQUIT is the way to insist. */
 static void on_ending_signal(int signal_number) {
+  if (postponing && signal_number != SIGQUIT) {
+    stop_requested = true;
+    return;
+  }
   held_signal = signal_number;
   if (!holding || signal_number == SIGQUIT) end_by(signal_number);
 }
 
+/* Also after the start, since MPI's libraries take signals for themselves as they load: UCX takes SIGHUP. */
+static void install_handlers(void) {
+  const struct sigaction action = { .sa_handler = on_ending_signal, .sa_flags = SA_RESTART | SA_NODEFER };
+  for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
+    if (sigismember(&caught, ending_signals[i])) (void)sigaction(ending_signals[i], &action, NULL);
+}
+
 void cli_process_hold_signals(bool hold) {
   holding = hold;
+  install_handlers();
   if (!hold && held_signal) end_by(held_signal);
 }
+
+/* A shell has its background jobs ignore SIGINT, and they can be stopped by it all the same. */
+void cli_process_postpone_signals(void) {
+  postponing = true;
+  sigaddset(&caught, SIGINT);
+  sigaddset(&caught, SIGTERM);
+  install_handlers();
+}
+
+bool cli_process_is_asked_to_stop(void) { return stop_requested; }
 
 bool cli_process_is_signalled(void) { return held_signal != 0; }
 
@@ -81,15 +107,15 @@ lq_status cli_process_heed_signal(cli_run *cli) {
   return signalled ? cli_fail(cli, LQ_ERR_CANCELLED, "stopped by a signal") : LQ_OK;
 }
 
-/* Those of terminals and batch systems. One that is ignored, as under nohup, stays so. */
+/* One that is ignored, as under nohup, stays so. */
 static void catch_ending_signals(void) {
-  static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
-  const struct sigaction action = { .sa_handler = on_ending_signal, .sa_flags = SA_RESTART | SA_NODEFER };
-  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+  sigemptyset(&caught);
+  for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
     struct sigaction before;
-    if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-      (void)sigaction(signals[i], &action, NULL);
+    if (sigaction(ending_signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+      sigaddset(&caught, ending_signals[i]);
   }
+  install_handlers();
 }
 
 /* The next file to be opened would take the number of a closed stream, and get its text. Writing to this one fails. */

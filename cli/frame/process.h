@@ -15,6 +15,11 @@ void cli_process_prepare(void);
 void cli_process_hold_signals(bool hold);
 bool cli_process_is_signalled(void);
 
+/* From now on such a signal, unless it is SIGQUIT, is only noted on its rank. This is for a job that finishes its step,
+ * saves a checkpoint and then ends by itself. */
+void cli_process_postpone_signals(void);
+bool cli_process_is_asked_to_stop(void);
+
 /* Collective, between such calls: fail if a signal is waiting on any rank. */
 lq_status cli_process_heed_signal(cli_run *cli);
 

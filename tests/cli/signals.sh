@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# SIGTERM and SIGINT make `lattiq generate` save a checkpoint, from which the chain goes on as if it had not stopped.
+# The signals of terminals and batch systems make `lattiq generate` save a checkpoint, from which the chain goes on as if it had not stopped.
 # shellcheck source=tests/cli/cli.bash
 . "$(dirname "$0")/cli.bash"
 
@@ -47,9 +47,9 @@ same_as_unbroken() {
   rm -r finished unbroken
 }
 
-for signal in TERM INT; do
+for signal in TERM INT HUP USR1 USR2 XCPU; do
   : >log
-  "$command" "${endless[@]}" >/dev/null 2>log &
+  env --default-signal=HUP "$command" "${endless[@]}" >/dev/null 2>log &
   await_update
   stop $signal $child
   said_so
@@ -59,7 +59,7 @@ same_as_unbroken
 has_ranks || exit 0
 # Open MPI kills the ranks this many seconds after it has signalled them.
 export OMPI_MCA_odls_base_sigkill_timeout=2
-cases=(TERM:1 INT:0 TERM:launcher INT:launcher)
+cases=(HUP:1 USR1:0 TERM:launcher INT:launcher)
 if [ "$(nice)" -gt 0 ]; then
   echo "SKIP: at a low priority the ranks may get no time before they are killed, so the launcher is not signalled"
   cases=("${cases[@]:0:2}")
@@ -67,7 +67,7 @@ fi
 for case in "${cases[@]}"; do
   : >log
   # shellcheck disable=SC2016 # each rank's shell expands these
-  "$MPIEXEC" -n 2 bash -c 'echo $$ >"rank-${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" && exec "$@"' - \
+  "$MPIEXEC" -n 2 env --default-signal=HUP bash -c 'echo $$ >"rank-${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" && exec "$@"' - \
     "$command" "${endless[@]}" </dev/null >/dev/null 2>log &
   await_update
   echo $child >rank-launcher

@@ -4,9 +4,7 @@
 #include "cli/commands/generate/summary.h"
 #include "cli/files/gauge_file.h"
 #include "cli/frame/options.h"
-
-#include <signal.h>
-#include <stdatomic.h>
+#include "cli/frame/process.h"
 
 enum { CHECKPOINT_SECONDS = 600 };
 
@@ -41,17 +39,6 @@ static const cli_option saving_options[] = {
 };
 static const cli_group chain_group = { "The chain", chain_options };
 static const cli_group saving_group = { "Saving", saving_options };
-
-static atomic_int stop_requested;
-
-static void request_stop(G_GNUC_UNUSED int signal_number) { stop_requested = 1; }
-
-/* A batch system may send its signal more than once, so the handler stays. */
-static void catch_signals(void) {
-  const struct sigaction action = { .sa_handler = request_stop, .sa_flags = SA_RESTART };
-  (void)sigaction(SIGTERM, &action, NULL);
-  (void)sigaction(SIGINT, &action, NULL);
-}
 
 static void forbid_all(cli_run *cli, const cli_group *group, const char *why) {
   for (const cli_option *option = group->options; option->name; option++) cli_forbid(cli, option->name, why);
@@ -160,13 +147,14 @@ static lq_status keep(cli_run *cli, const job *work, cli_folder *folder, const l
                       gint64 *last_saved) {
   const int done = (int)lq_chain_updates(chain);
   const int number = due_number(work, folder, chain);
-  bool save = number != CLI_NO_CONFIGURATION || done == folder->warmup + work->updates || stop_requested ||
+  bool save = number != CLI_NO_CONFIGURATION || done == folder->warmup + work->updates ||
+              cli_process_is_asked_to_stop() ||
               g_get_monotonic_time() - *last_saved > (gint64)CHECKPOINT_SECONDS * G_USEC_PER_SEC;
   CLI_TRY(cli_any_rank(cli, &save));
   if (!save) return LQ_OK;
   CLI_TRY(cli_folder_save(cli, folder, gauge, chain, number));
   *last_saved = g_get_monotonic_time();
-  bool stop = stop_requested;
+  bool stop = cli_process_is_asked_to_stop();
   CLI_TRY(cli_any_rank(cli, &stop));
   if (!stop) return LQ_OK;
   return cli_fail(cli, LQ_ERR_CANCELLED,
@@ -204,7 +192,7 @@ static lq_status run(cli_run *cli) {
   CLI_TRY(make_field(cli, &work, &folder, &gauge));
   CLI_TRY(start_chain(&work, &folder, gauge, &chain));
   if (folder.path) {
-    catch_signals();
+    cli_process_postpone_signals();
     CLI_TRY(cli_folder_claim(cli, &folder, cli_given(cli, "resume"), &checkpoint));
   }
   if (checkpoint) CLI_TRY(resume_chain(cli, &work, &folder, checkpoint, gauge, &chain));
@@ -232,7 +220,7 @@ const cli_command cli_generate_command = {
     "Run a pure-gauge chain for the Wilson action, and print the mean plaquette with its error. One update "
     "is a heatbath sweep and its overrelaxation sweeps.\n"
     "With --out, a checkpoint is written with each configuration, every ten minutes, at the end, and on "
-    "SIGTERM or SIGINT. --resume then gives the same links and history as an unbroken run.",
+    "a signal such as SIGTERM or SIGUSR1. --resume then gives the same links and history as an unbroken run.",
   .example = "lattiq generate --size 8x8x8x16 --beta 6 --updates 200 --out run --save-every 20",
   .groups = { &chain_group, &saving_group, &cli_gauge_file_group_without_size },
   .run = run,
