@@ -15,7 +15,7 @@ static const cli_command *const commands[] = {
 #undef COMMAND
 };
 
-enum { ROOT_HEAD_START_MICROSECONDS = 500000 };
+enum { ROOT_HEAD_START_MICROSECONDS = 500000, LAUNCHER_REACTION_MICROSECONDS = 4000000 };
 
 static int exit_status(lq_status status) {
   switch (status) {
@@ -97,11 +97,15 @@ static lq_status dispatch(cli_run *cli, int argc, char **argv) {
   return LQ_OK;
 }
 
-static void report_failure(cli_run *cli) {
+/* Rank 0 speaks for all, but it may never learn of another rank's LQ_ERR_COMM. */
+static void report_failure(cli_run *cli, lq_status status) {
+  const bool root = cli_is_root(cli);
+  const bool cut_off = status == LQ_ERR_COMM;
   cli_progress_clear(cli);
-  if (cli_is_root(cli)) (void)fprintf(stderr, "lattiq: error: %s\n", cli->message ? cli->message : lq_last_error());
-  /* A launcher kills the job when the first rank fails, so let rank 0 have its say before another one ends. */
-  if (!cli_is_root(cli)) g_usleep(ROOT_HEAD_START_MICROSECONDS);
+  /* A launcher kills the job when the first rank fails, so let rank 0 have its say before another one ends. If MPI
+   * cannot start here, it most likely cannot there either, and the launcher then spares the user this rank's copy. */
+  if (!root) g_usleep(cut_off && !cli->context ? LAUNCHER_REACTION_MICROSECONDS : ROOT_HEAD_START_MICROSECONDS);
+  if (root || cut_off) (void)fprintf(stderr, "lattiq: error: %s\n", cli->message ? cli->message : lq_last_error());
 }
 
 int main(int argc, char **argv) {
@@ -123,7 +127,7 @@ int main(int argc, char **argv) {
     status = cli_process_flush(&cli);
   else
     (void)fflush(stdout);
-  if (status != LQ_OK) report_failure(&cli);
+  if (status != LQ_OK) report_failure(&cli, status);
 
   lq_context_free(cli.context);
   cli_log_close(&cli);

@@ -30,8 +30,9 @@ lq_status cli_any_rank(const cli_run *cli, bool *flag) {
 
 bool cli_is_root(const cli_run *cli) {
   if (cli->context) return lq_context_rank(cli->context) == 0;
-  /* Until there is a communicator, only the launcher knows. */
-  for (const char *const *name = CLI_WORDS("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"); *name; name++)
+  /* Until there is a communicator, only the launcher knows. Each task of a farm is a job of its own. */
+  if (g_strcmp0(cli->options.comm ? cli->options.comm : g_getenv("LATTIQ_COMM"), "single") == 0) return true;
+  for (const char *const *name = CLI_WORDS("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID"); *name; name++)
     if (g_getenv(*name)) return strcmp(g_getenv(*name), "0") == 0;
   return true;
 }

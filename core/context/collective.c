@@ -1,5 +1,6 @@
 /* Reductions, and agreeing on failures. */
 #include "core/context/context.h"
+#include "core/plugin/config.h"
 
 lq_status lq_defer(lq_context *context, lq_status status) {
   if (status == LQ_OK || context->ranks.size == 1) return status;
@@ -45,6 +46,23 @@ lq_status lq_reduce(lq_context *context, double *values, size_t count, lq_reduct
   LQ_TRY(context->comm_ops->reduce(context->comm, last, tail + 1, reduction));
   memcpy(values + head, last, tail * sizeof *values);
   return last[tail] == 0 ? LQ_OK : lq_agree(context, LQ_OK);
+}
+
+lq_status lq_agree_on_variable(lq_context *context, const char *name) {
+  if (context->ranks.size == 1) return LQ_OK;
+  const char *value = lq_environment(name) ? lq_environment(name) : "";
+  struct {
+    char start[256];
+    unsigned hash;
+  } first = { "", g_str_hash(value) };
+  g_strlcpy(first.start, value, sizeof first.start);
+  LQ_TRY(lq_broadcast(context, &first, sizeof first, 0));
+  if (first.hash == g_str_hash(value) && strncmp(first.start, value, sizeof first.start - 1) == 0)
+    return lq_agree(context, LQ_OK);
+  return lq_agree(context, lq_fail(LQ_ERR_ARGUMENT,
+                                   "%s is '%.255s', and on rank 0 it is '%s'; have the launcher pass it to all ranks, "
+                                   "as 'mpirun -x %s' does",
+                                   name, value, first.start, name));
 }
 
 lq_status lq_swap(const lq_host *host, int to, const void *send, int from, void *receive, size_t bytes) {

@@ -45,6 +45,10 @@ void lq_log_list(const lq_context *context, lq_log_level level, const char *form
 /* Tell the progress callback. Collective, and LQ_ERR_CANCELLED on all ranks if one wants to stop. */
 lq_status lq_progress(lq_context *context, const char *task, double done);
 
+/* The same inside an iteration, where the ranks should not meet once more. The wish to stop travels with the next sum,
+ * so one must follow before the public call returns. */
+lq_status lq_progress_before_sum(lq_context *context, const char *task, double done);
+
 static inline double lq_now(void) { return 1e-6 * (double)g_get_monotonic_time(); }
 
 /* ---- Keeping ranks together (collective.c). A rank that returned alone would leave the others waiting. ---- */
@@ -65,6 +69,9 @@ static inline lq_status lq_agree_failure(lq_context *context, lq_status status) 
 /* Combine @p values over the ranks, in place. Like agreeing and logging, it allocates nothing. */
 lq_status lq_reduce(lq_context *context, double *values, size_t count, lq_reduction reduction);
 lq_status lq_broadcast(lq_context *context, void *data, size_t bytes, int root);
+
+/* Refuse an environment variable that differs between the ranks, as when a launcher passes it to only one machine. */
+lq_status lq_agree_on_variable(lq_context *context, const char *name);
 
 /* lq_host.swap */
 lq_status lq_swap(const lq_host *host, int to, const void *send, int from, void *receive, size_t bytes);

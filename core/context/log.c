@@ -40,9 +40,16 @@ void lq_log_once(lq_context *context, lq_log_level level, const char *format, ..
   lq_log(context, level, "%s", line);
 }
 
-lq_status lq_progress(lq_context *context, const char *task, double done) {
+static lq_status ask_to_go_on(const lq_context *context, const char *task, double done) {
   const lq_context_options *options = &context->options;
-  const bool stop = options->progress && !options->progress(options->user, task, CLAMP(done, 0, 1));
-  return lq_agree(context,
-                  stop ? lq_fail(LQ_ERR_CANCELLED, "%.*s was cancelled", (int)strcspn(task, ":"), task) : LQ_OK);
+  if (!options->progress || options->progress(options->user, task, CLAMP(done, 0, 1))) return LQ_OK;
+  return lq_fail(LQ_ERR_CANCELLED, "%.*s was cancelled", (int)strcspn(task, ":"), task);
+}
+
+lq_status lq_progress(lq_context *context, const char *task, double done) {
+  return lq_agree(context, ask_to_go_on(context, task, done));
+}
+
+lq_status lq_progress_before_sum(lq_context *context, const char *task, double done) {
+  return lq_defer(context, ask_to_go_on(context, task, done));
 }

@@ -1,6 +1,9 @@
 /* Starting a context: choosing its communicator and its backend. */
 #include "core/context/context.h"
+#include "core/context/launcher.h"
 #include "core/plugin/config.h"
+
+#define OR_ALONE "; or give --comm single (LATTIQ_COMM=single) if each task is to run a job of its own"
 
 enum { MOST_THREADS = 4096, MOST_CANDIDATES = 64 };
 
@@ -9,22 +12,45 @@ static const char *first_of(const char *argument, const char *variable, const ch
   return lq_environment(variable) ? lq_environment(variable) : configured && *configured ? configured : NULL;
 }
 
-static bool under_launcher(void) {
-  return lq_environment("OMPI_COMM_WORLD_SIZE") || lq_environment("PMI_SIZE") || lq_environment("PMIX_RANK");
-}
-
-static lq_status start_comm(lq_context *context, const lq_context_options *options, const lq_config *config) {
-  const char *name = options->mpi_comm && !options->comm ? "mpi" : first_of(options->comm, "LATTIQ_COMM", config->comm);
-  if (!name) name = under_launcher() ? "mpi" : "single";
-  if (strcmp(name, "single") == 0)
-    return options->mpi_comm ? lq_fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and comm is 'single'; leave one out")
-                             : LQ_OK;
+static lq_status open_comm(lq_context *context, const char *name, const void *adopt, const lq_launcher *launcher) {
   const lq_plugin *plugin = NULL;
   lq_comm_info info = LQ_INIT(lq_comm_info);
   LQ_TRY(lq_plugin_find(name, LQ_COMM_PLUGIN, &plugin));
-  LQ_TRY(plugin->comm->open(&context->host, options->mpi_comm, &info, &context->comm));
+  LQ_TRY(plugin->comm->open(&context->host, adopt, &info, &context->comm));
   context->comm_ops = plugin->comm;
   context->ranks = info;
+  /* Under a launcher that it does not know, an MPI makes each process a job of one rank. */
+  if (adopt || info.size > 1 || launcher->tasks == 1) return LQ_OK;
+  return lq_fail(LQ_ERR_PLUGIN,
+                 "%s is %d, but the %s plugin finds only one rank, as under another MPI's launcher or the wrong srun "
+                 "--mpi; use the launcher of the MPI that lattiq was built with",
+                 launcher->variable, launcher->tasks, name);
+}
+
+/* Tasks that cannot reach each other would each do the whole job, and write to the same files. */
+static lq_status start_comm(lq_context *context, const lq_context_options *options, const lq_config *config) {
+  const lq_launcher launcher = lq_launcher_find();
+  const char *name = options->mpi_comm && !options->comm ? "mpi" : first_of(options->comm, "LATTIQ_COMM", config->comm);
+  if (!name && !launcher.has_mpi && launcher.tasks > 1)
+    return lq_fail(LQ_ERR_ARGUMENT,
+                   "this job step has %d tasks (%s) and no MPI, so each would run the whole job; start it with mpirun, "
+                   "srun --mpi=pmix or srun --mpi=pmi2" OR_ALONE,
+                   launcher.tasks, launcher.variable);
+  if (!name) name = launcher.has_mpi ? "mpi" : "single";
+  if (strcmp(name, "single") == 0)
+    return options->mpi_comm ? lq_fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and comm is 'single'; leave one out")
+                             : LQ_OK;
+  const lq_status status = open_comm(context, name, options->mpi_comm, &launcher);
+  if (status == LQ_OK || status == LQ_ERR_MEMORY || status == LQ_ERR_COMM || options->mpi_comm) return status;
+  if (launcher.rank > 0) /* which has no way to tell rank 0 */
+    return lq_fail(LQ_ERR_COMM, "on rank %d: %s" OR_ALONE, launcher.rank, lq_last_error());
+  return launcher.variable || launcher.has_mpi ? lq_fail(status, "%s" OR_ALONE, lq_last_error()) : status;
+}
+
+/* These decide which messages a rank sends. LATTIQ_BACKEND and LATTIQ_SELF_HALO are compared once they are read. */
+static lq_status agree_on_environment(lq_context *context) {
+  static const char *const names[] = { "LATTIQ_MULTIGRID", "LATTIQ_MULTIGRID_SWEEP", "LATTIQ_CUDA_HALO" };
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) LQ_TRY(lq_agree_on_variable(context, names[i]));
   return LQ_OK;
 }
 
@@ -111,6 +137,7 @@ static lq_status start(lq_context *context, const lq_context_options *given, lq_
   g_strlcpy(message, lq_last_error(), sizeof message);
   LQ_TRY(start_comm(context, given, &config));
   LQ_TRY(lq_context_agree(context, status, message));
+  LQ_TRY(agree_on_environment(context));
   if (config.warning) lq_log(context, LQ_LOG_WARNING, "%s", config.warning);
   LQ_TRY(start_backend(context, first_of(given->backend, "LATTIQ_BACKEND", config.backend)));
   context->options.compile_for = NULL;

@@ -11,6 +11,9 @@ typedef struct lq_registers {
   lq_scalars *scalars;
   int count, batch;
   double complex *host; /* [register][vector], as of the last fetch or set; then room for lq_registers_reduce() */
+  /* On several ranks, what the backend should hold: the host does the same arithmetic on the same sums. No failure of a
+   * backend can spoil it, so all ranks decide alike from it without meeting. */
+  double complex *mirror;
 } lq_registers;
 
 /* Collective. Registers 1 to @p count - 1, all zero. */
@@ -23,15 +26,16 @@ static inline double complex *lq_register(const lq_registers *registers, int reg
   return registers->host + (size_t)reg * (size_t)registers->batch;
 }
 
-/* Bring the registers @p first to @p last to the host, which waits for them, or send the host's copy to the backend. */
+/* Bring the registers @p first to @p last to the host, which waits for them, or send the host's copy to the backend.
+ * Neither is a collective call, and every rank must send the same numbers. */
 lq_status lq_registers_fetch(lq_registers *registers, int first, int last);
 lq_status lq_registers_send(lq_registers *registers, int first, int last);
 
 /* Give one register the same value for every vector. */
 lq_status lq_registers_set(lq_registers *registers, int reg, double complex value);
 
-/* Add up, over the ranks, the @p count registers that @p list names, at most LQ_MAX_DOTS. With one rank nothing waits.
- */
+/* Add up, over the ranks, the @p count registers that @p list names, at most LQ_MAX_DOTS. Whatever a backend has summed
+ * into a register must pass through here. With one rank nothing waits. */
 lq_status lq_registers_reduce(lq_registers *registers, const int *list, int count);
 
 lq_status lq_registers_run(lq_registers *registers, const lq_instruction *program, int count);

@@ -146,6 +146,7 @@ lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *o
       LQ_ERR_UNSUPPORTED,
       "multigrid solves for Wilson, clover and twisted-mass quarks only, without G-parity; use another solver");
   LQ_TRY(lq_backend_need_table(op->backend, LQ_TABLE_MULTIGRID, "multigrid", &table));
+  LQ_TRY(lq_agree_on_variable(op->lattice->context, "LATTIQ_MULTIGRID"));
   LQ_TRY(read_environment(plan));
   if (!plan->precision) plan->precision = op->backend->info.fastest_precision;
   LQ_TRY(lq_precision_check(plan->precision, "multigrid's precision"));

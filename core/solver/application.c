@@ -1,25 +1,26 @@
 /* lq_solve_map(): an application's callbacks as maps. They are never recorded, since they may do anything. */
 #include "core/solver/refine.h"
 
-/* A failure on one rank must reach the others. */
+/* One rank may fail alone. */
 static lq_status call_back(const lq_linear_map *map, lq_map_fn function, lq_field *out, const lq_field *in) {
-  lq_status status = function(map->user, out, in);
-  if (status != LQ_OK)
-    status = lq_fail(status, "a callback of the map gave status %d; the library's last error was: %s", status,
-                     lq_last_error());
-  return lq_agree_failure(in->lattice->context, status);
+  const lq_status status = function(map->user, out, in);
+  if (status == LQ_OK) return LQ_OK;
+  return lq_fail(status, "a callback of the map gave status %d; the library's last error was: %s", status,
+                 lq_last_error());
 }
 
+/* No callback is called again after one has failed. The sum of the products carries that news, if there is one. */
 static lq_status apply(void *self, lq_field *out, const lq_field *in, unsigned how, const lq_products *products) {
   const lq_linear_map *map = self;
-  LQ_TRY(call_back(map, how & LQ_DAGGER && !map->positive ? map->apply_adjoint : map->apply, out, in));
+  const lq_status status = call_back(map, how & LQ_DAGGER && !map->positive ? map->apply_adjoint : map->apply, out, in);
+  LQ_TRY((products ? lq_defer : lq_agree)(in->lattice->context, status));
   return lq_products_of(out, products);
 }
 
 static lq_status precondition(void *self, lq_field *out, const lq_field *in, G_GNUC_UNUSED unsigned how,
                               G_GNUC_UNUSED const lq_products *products) {
   const lq_linear_map *map = self;
-  return call_back(map, map->precondition, out, in);
+  return lq_agree(in->lattice->context, call_back(map, map->precondition, out, in));
 }
 
 static lq_status check_method(const lq_linear_map *map, lq_method method) {

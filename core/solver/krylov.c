@@ -178,8 +178,8 @@ static double share_done(const run *s) {
 lq_status lq_problem_progress(const lq_problem *problem, double done, double factor) {
   char task[64];
   g_snprintf(task, sizeof task, "solving: residual %.1e", problem->residual_before * factor);
-  return lq_progress(problem->c->lattice->context, task,
-                     problem->done_before + MAX(done, 0) * (1 - problem->done_before));
+  return lq_progress_before_sum(problem->c->lattice->context, task,
+                                problem->done_before + MAX(done, 0) * (1 - problem->done_before));
 }
 
 static lq_status report_progress(const run *s) {

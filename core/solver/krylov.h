@@ -68,7 +68,8 @@ extern const lq_krylov_method lq_cg, lq_bicgstab;
  * y is then finite and, as far as is known, no worse than zero. */
 lq_status lq_krylov_run(const lq_krylov_method *method, const lq_problem *problem, const char **trouble);
 
-/* Tell the progress callback that @p done of the problem is, and that its worst residual has fallen by @p factor. */
+/* Tell the progress callback that @p done of the problem is, and that its worst residual has fallen by @p factor. A sum
+ * must follow, as for lq_progress_before_sum(). */
 lq_status lq_problem_progress(const lq_problem *problem, double done, double factor);
 
 #endif

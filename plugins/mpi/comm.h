@@ -10,6 +10,9 @@ struct lq_comm {
   const lq_host *host;
   MPI_Comm ranks; /* a duplicate, whose errors return */
   int rank, size;
+  MPI_Datatype addend; /* these two are for sums.c */
+  MPI_Op add;
+  char failure[MPI_MAX_ERROR_STRING + 128]; /* empty until MPI has failed */
 };
 
 /* MPI counts in ints, so anything longer goes in pieces of this many bytes. */
@@ -20,17 +23,26 @@ static inline int piece_length(size_t bytes_left) { return (int)MIN(bytes_left, 
 /* process.c: make sure that the process's MPI is this plugin's and is running. */
 lq_status mpi_process_join(const lq_host *host, bool adopting);
 
-/* Fail in a child that was forked from a rank. Whatever would send or wait asks this first. */
+/* Fail in a child that was forked from a rank. */
 lq_status mpi_refuse_fork(const lq_host *host);
 
 /* No handle can be freed in such a child, or once the application has finalised MPI. */
 bool mpi_is_usable(void);
 
-/* messages.c */
-lq_status mpi_status(const lq_host *host, int code, const char *doing);
+/* Do not wait for the other ranks when the process exits. */
+void mpi_process_give_up(void);
+
+/* sums.c. The first returns MPI's code. */
+int mpi_sums_prepare(lq_comm *comm);
+void mpi_sums_clear(lq_comm *comm);
+lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction);
+
+/* messages.c. After an error of MPI's this rank is out of step with the others, and any further call might wait for
+ * ever. So mpi_status() breaks the communicator, and whatever would send or wait asks mpi_check() first. */
+lq_status mpi_status(lq_comm *comm, int code, const char *doing);
+lq_status mpi_check(const lq_comm *comm);
 /* Zeroed memory for g_free() on every rank, or else a failure on every rank. */
 lq_status mpi_allocate_together(lq_comm *comm, size_t bytes, void **out);
-lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction);
 lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root);
 lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out);
 lq_status mpi_plan_start(lq_comm *comm, lq_plan *plan);

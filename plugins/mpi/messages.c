@@ -1,48 +1,38 @@
-/* Reductions, broadcasts, and plans of persistent requests. */
+/* Broadcasts, and plans of persistent requests. */
 #include "mpi/comm.h"
-
-#include <math.h>
 
 /* The pieces of one message differ in their tags by this much, since MPI_Startall keeps no order. */
 enum { TAGS = 64 };
 
 _Static_assert(_Alignof(MPI_Status) >= _Alignof(MPI_Request), "requests can follow statuses");
 struct lq_plan {
-  int count;
+  int count, receives;
+  bool flying;
   MPI_Request *requests; /* the receives first; they follow the statuses, in the same allocation */
   MPI_Status statuses[];
 };
 
-lq_status mpi_status(const lq_host *host, int code, const char *doing) {
+lq_status mpi_check(const lq_comm *comm) {
+  return *comm->failure ? comm->host->fail(LQ_ERR_COMM, "%s", comm->failure) : mpi_refuse_fork(comm->host);
+}
+
+lq_status mpi_status(lq_comm *comm, int code, const char *doing) {
   if (code == MPI_SUCCESS) return LQ_OK;
   char reason[MPI_MAX_ERROR_STRING] = "";
   int length = 0;
   MPI_Error_string(code, reason, &length);
-  return host->fail(LQ_ERR_COMM, "MPI failed in %s: %.*s", doing, (int)strcspn(reason, "\n"), reason);
+  g_snprintf(comm->failure, sizeof comm->failure, "MPI failed on rank %d in %s: %.*s; the job cannot go on", comm->rank,
+             doing, (int)strcspn(reason, "\n"), reason);
+  mpi_process_give_up();
+  return mpi_check(comm);
 }
 
 lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root) {
-  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
+  if (mpi_check(comm) != LQ_OK) return LQ_ERR_COMM;
   int code = MPI_SUCCESS;
   for (size_t done = 0; done < bytes && code == MPI_SUCCESS; done += PIECE_BYTES)
     code = MPI_Bcast((char *)data + done, piece_length(bytes - done), MPI_BYTE, root, comm->ranks);
-  return mpi_status(comm->host, code, "a broadcast");
-}
-
-/* MPI_Allreduce need not give all ranks the same bits, and ranks that disagreed on convergence would hang. */
-lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction reduction) {
-  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
-  for (size_t i = 0; i < count && reduction == LQ_REDUCE_MAX; i++)
-    if (isnan(values[i])) values[i] = INFINITY; /* MPI_MAX might drop it */
-  const size_t bytes = count * sizeof *values;
-  int code = MPI_SUCCESS;
-  for (size_t done = 0; done < bytes && code == MPI_SUCCESS; done += PIECE_BYTES) {
-    double *piece = values + done / sizeof *values;
-    code = MPI_Reduce(comm->rank == 0 ? MPI_IN_PLACE : piece, comm->rank == 0 ? piece : NULL,
-                      piece_length(bytes - done) / (int)sizeof *values, MPI_DOUBLE,
-                      reduction == LQ_REDUCE_MAX ? MPI_MAX : MPI_SUM, 0, comm->ranks);
-  }
-  return code == MPI_SUCCESS ? mpi_broadcast(comm, values, bytes, 0) : mpi_status(comm->host, code, "a reduction");
+  return mpi_status(comm, code, "a broadcast");
 }
 
 lq_status mpi_allocate_together(lq_comm *comm, size_t bytes, void **out) {
@@ -72,12 +62,13 @@ static int add_requests(const lq_comm *comm, lq_plan *plan, const lq_message *me
         : MPI_Recv_init((char *)message->receive + done, length, MPI_BYTE, message->from, tag, comm->ranks, &request);
     if (code != MPI_SUCCESS) return code;
     plan->requests[plan->count++] = request;
+    plan->receives += !send;
   }
   return MPI_SUCCESS;
 }
 
 lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, lq_plan **out) {
-  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
+  if (mpi_check(comm) != LQ_OK) return LQ_ERR_COMM;
   size_t requests = 0;
   for (int i = 0; i < count; i++) requests += pieces(messages[i].send_bytes) + pieces(messages[i].receive_bytes);
   const size_t bytes = sizeof(lq_plan) + requests * (sizeof(MPI_Request) + sizeof(MPI_Status));
@@ -91,25 +82,33 @@ lq_status mpi_plan_create(lq_comm *comm, const lq_message *messages, int count, 
     *out = plan;
   else
     mpi_plan_destroy(comm, plan);
-  return mpi_status(comm->host, code, "preparing a halo exchange");
+  return mpi_status(comm, code, "preparing a halo exchange");
 }
 
 lq_status mpi_plan_start(lq_comm *comm, lq_plan *plan) {
-  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
-  return mpi_status(comm->host, MPI_Startall(plan->count, plan->requests), "starting a halo exchange");
+  if (mpi_check(comm) != LQ_OK) return LQ_ERR_COMM;
+  plan->flying = true;
+  return mpi_status(comm, MPI_Startall(plan->count, plan->requests), "starting a halo exchange");
 }
 
 lq_status mpi_plan_wait(lq_comm *comm, lq_plan *plan) {
-  if (mpi_refuse_fork(comm->host) != LQ_OK) return LQ_ERR_COMM;
+  if (mpi_check(comm) != LQ_OK) return LQ_ERR_COMM;
   int code = MPI_Waitall(plan->count, plan->requests, plan->statuses);
   for (int i = 0; i < plan->count && code == MPI_ERR_IN_STATUS; i++)
     if (plan->statuses[i].MPI_ERROR != MPI_SUCCESS && plan->statuses[i].MPI_ERROR != MPI_ERR_PENDING)
       code = plan->statuses[i].MPI_ERROR;
-  return mpi_status(comm->host, code, "a halo exchange");
+  plan->flying = code != MPI_SUCCESS;
+  return mpi_status(comm, code, "a halo exchange");
 }
 
+/* A receive that a failure has left behind must not arrive in memory that is freed. */
 void mpi_plan_destroy(G_GNUC_UNUSED lq_comm *comm, lq_plan *plan) {
-  for (int i = 0; i < plan->count && mpi_is_usable(); i++)
-    if (plan->requests[i] != MPI_REQUEST_NULL) MPI_Request_free(&plan->requests[i]);
+  for (int i = 0; i < plan->count && mpi_is_usable(); i++) {
+    MPI_Request *request = &plan->requests[i];
+    int done = 1;
+    if (plan->flying && i < plan->receives && *request != MPI_REQUEST_NULL) MPI_Test(request, &done, MPI_STATUS_IGNORE);
+    if (!done) MPI_Cancel(request);
+    if (*request != MPI_REQUEST_NULL) MPI_Request_free(request);
+  }
   g_free(plan);
 }

@@ -2,7 +2,9 @@
 #include "mpi/comm.h"
 
 static void leave(lq_comm *comm) {
-  if (comm->ranks != MPI_COMM_NULL && mpi_is_usable()) MPI_Comm_free(&comm->ranks);
+  if (!mpi_is_usable() || *comm->failure) return;
+  mpi_sums_clear(comm);
+  if (comm->ranks != MPI_COMM_NULL) MPI_Comm_free(&comm->ranks);
 }
 
 static void close_comm(lq_comm *comm) {
@@ -12,12 +14,13 @@ static void close_comm(lq_comm *comm) {
 
 static int duplicate(lq_comm *comm, MPI_Comm model, lq_comm_info *info) {
   MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_rank(model, &comm->rank);
+  MPI_Comm_size(model, &comm->size);
   int code = MPI_Comm_dup(model, &comm->ranks);
   if (code == MPI_SUCCESS) code = MPI_Comm_set_errhandler(comm->ranks, MPI_ERRORS_RETURN);
+  if (code == MPI_SUCCESS) code = mpi_sums_prepare(comm);
   if (code == MPI_SUCCESS) code = MPI_Comm_split_type(comm->ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   if (code != MPI_SUCCESS) return code;
-  MPI_Comm_rank(comm->ranks, &comm->rank);
-  MPI_Comm_size(comm->ranks, &comm->size);
   info->rank = comm->rank;
   info->size = comm->size;
   MPI_Comm_rank(node, &info->node_rank);
@@ -32,9 +35,9 @@ static lq_status open_comm(const lq_host *host, const void *adopt, lq_comm_info 
   int two_groups = 0;
   if (model == MPI_COMM_NULL || MPI_Comm_test_inter(model, &two_groups) != MPI_SUCCESS || two_groups)
     return host->fail(LQ_ERR_ARGUMENT, "mpi_comm is MPI_COMM_NULL or an intercommunicator; give an ordinary one");
-  lq_comm comm = { .host = host, .ranks = MPI_COMM_NULL };
+  lq_comm comm = { .host = host, .ranks = MPI_COMM_NULL, .addend = MPI_DATATYPE_NULL, .add = MPI_OP_NULL };
   void *memory = NULL;
-  status = mpi_status(host, duplicate(&comm, model, info), "duplicating the communicator");
+  status = mpi_status(&comm, duplicate(&comm, model, info), "duplicating the communicator");
   if (status == LQ_OK) status = mpi_allocate_together(&comm, sizeof comm, &memory);
   if (status == LQ_OK)
     *out = memcpy(memory, &comm, sizeof comm);

@@ -44,12 +44,14 @@ static bool is_finalised(void) {
 
 bool mpi_is_usable(void) { return !is_forked() && !is_finalised(); }
 
-/* The two families differ in every handle and constant, but not in this function, which needs no MPI_Init. */
-static lq_status check_family(const lq_host *host, version_function get_version) {
+/* The two families differ in every handle and constant, but not in this function, which needs no MPI_Init. A vendor's
+ * Open MPI, such as Fujitsu's, may give another name, but its @p library has Open MPI's symbols. That may be NULL. */
+static lq_status check_family(const lq_host *host, void *library, version_function get_version) {
   char version[VERSION_BYTES] = "";
   int length = 0;
   get_version(version, &length);
-  if ((strstr(version, "Open MPI") != NULL) == built_for_open_mpi) return LQ_OK;
+  const bool is_open_mpi = strstr(version, "Open MPI") || (library && dlsym(library, "ompi_mpi_comm_world"));
+  if (is_open_mpi == built_for_open_mpi) return LQ_OK;
   return host->fail(LQ_ERR_PLUGIN,
                     "the mpi plugin was built for %s, and this program uses %.*s; build lattiq with that MPI's MPICC",
                     built_for, (int)strcspn(version, ",\n"), g_strdelimit(version, "\t", ' '));
@@ -68,9 +70,17 @@ static int find_mpi_library(struct dl_phdr_info *object, G_GNUC_UNUSED size_t si
   return 1;
 }
 
+/* The library that our calls are bound to, or NULL. A profiler's may stand before it, but lacks the PMPI_ names. */
+static void *open_own_library(int flags) {
+  Dl_info library;
+  return dladdr((void *)PMPI_Init_thread, &library) ? dlopen(library.dli_fname, flags | RTLD_NOLOAD) : NULL;
+}
+
 /* Check the MPI that our calls are bound to, and any that a module (of Python, say) has started out of our sight. */
 static lq_status check_libraries(const lq_host *host) {
-  lq_status status = check_family(host, MPI_Get_library_version);
+  void *own = open_own_library(RTLD_LAZY);
+  lq_status status = check_family(host, own, MPI_Get_library_version);
+  if (own) dlclose(own);
   for (int i = 0; status == LQ_OK; i++) {
     mpi_library found = { .skip = i };
     if (!dl_iterate_phdr(find_mpi_library, &found)) break;
@@ -82,7 +92,7 @@ static lq_status check_libraries(const lq_host *host) {
     *(void **)&get_version = dlsym(library, "MPI_Get_library_version");
     int started = 0;
     if (is_started && get_version) is_started(&started);
-    if (started) status = check_family(host, get_version);
+    if (started) status = check_family(host, library, get_version);
     dlclose(library);
   }
   return status;
@@ -95,22 +105,16 @@ static lq_status refuse_launcher(const lq_host *host) {
                     built_for, built_for);
 }
 
-/* Under a launcher that it does not know, an MPI makes each process a job of one rank, and all would do all the work.
- */
-static lq_status check_world(const lq_host *host) {
-  int size = 0;
-  MPI_Comm_size(MPI_COMM_WORLD, &size);
-  const char *launched = g_getenv("OMPI_COMM_WORLD_SIZE") ? g_getenv("OMPI_COMM_WORLD_SIZE") : g_getenv("PMI_SIZE");
-  return size == 1 && launched && g_ascii_strtoll(launched, NULL, 10) > 1 ? refuse_launcher(host) : LQ_OK;
-}
-
 /* MPI cannot be started twice, so the one that we started runs until the process exits. */
 static MPI_Comm own_world;
+static _Atomic bool given_up;
+
+void mpi_process_give_up(void) { given_up = true; }
 
 /* Ranks that fail together wait for each other, or the launcher would kill the one that is still printing why. A rank
  * that fails alone must not wait for ever: leaving without MPI_Finalize is what makes the launcher end the others. */
 static void finalise(int exit_status, G_GNUC_UNUSED void *unused) {
-  if (!mpi_is_usable()) return;
+  if (!mpi_is_usable() || given_up) return;
   (void)fflush(NULL);
   const gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
   MPI_Request meeting = MPI_REQUEST_NULL;
@@ -130,13 +134,13 @@ static lq_status start(const lq_host *host) {
   if (foreign) return refuse_launcher(host); /* MPI_Init might abort */
 
   /* Open MPI's own modules look for libmpi's symbols in the global scope, where a plugin's libraries are not. */
-  Dl_info library;
-  if (dladdr((void *)MPI_Init_thread, &library)) dlopen(library.dli_fname, RTLD_NOW | RTLD_GLOBAL | RTLD_NOLOAD);
+  (void)open_own_library(RTLD_NOW | RTLD_GLOBAL);
 
   int provided = 0;
-  lq_status status = mpi_status(host, MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided), "starting");
-  if (status == LQ_OK) status = mpi_status(host, MPI_Comm_dup(MPI_COMM_WORLD, &own_world), "starting");
-  if (status != LQ_OK) return status;
+  int code = MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+  if (code == MPI_SUCCESS) code = MPI_Comm_dup(MPI_COMM_WORLD, &own_world);
+  if (code != MPI_SUCCESS)
+    return host->fail(LQ_ERR_COMM, "MPI cannot start, with the error code %d; try another MPI program here", code);
   on_exit(finalise, NULL);
   return LQ_OK;
 }
@@ -153,8 +157,7 @@ static lq_status join(const lq_host *host, bool adopting) {
   if (adopting)
     return running ? LQ_OK
                    : host->fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and MPI is not running; call MPI_Init first");
-  if (!running) status = start(host);
-  return status == LQ_OK ? check_world(host) : status;
+  return running ? LQ_OK : start(host);
 }
 
 /* The lock may have been held at the fork. */

@@ -36,6 +36,8 @@ fails_once 2 'on rank 1' -C missing
 fails_once 2 'length differs' -C cut
 fails_once 2 'checksum' -C damaged
 fails_once 2 'disagree on self_halo' LATTIQ_SELF_HALO=x
+fails_once 2 "on rank 1: LATTIQ_MULTIGRID is 'levels=2', and on rank 0 it is ''" LATTIQ_MULTIGRID=levels=2
+fails_once 2 'on rank 1: LATTIQ_CUDA_HALO' LATTIQ_CUDA_HALO=staged
 
 # Under another MPI's launcher each process is a job of its own, though two ranks are announced.
 ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 OMPI_COMM_WORLD_SIZE=2 refused 1 "another MPI's launcher" info good/links
