@@ -1,10 +1,12 @@
 #include "core/field/array.h"
 
+#include "core/context/crew.h"
 #include "core/field/border.h"
 #include "core/field/launch.h"
 
 #include "kernels/links.h"
 
+enum { COPIED_SITES = 1 << 12 }; /* by one thread at a time */
 enum { STAGED_SITES = 1 << 16 }; /* 38 MB of links on their way to or from a device */
 
 lq_buffer_desc lq_array_describe(const lq_lattice *lattice, lq_buffer_kind kind, lq_sites sites, int precision) {
@@ -78,9 +80,60 @@ void lq_array_take(lq_array *to, lq_array *from) {
   forget(from);
 }
 
+bool lq_array_is_plain(const lq_array *links) {
+  const lq_format *format = &links->placement.format;
+  return !links->buffer && links->backend->memory.on_host && links->desc.kind == LQ_BUFFER_GAUGE &&
+         format->lanes == 1 && format->precision == 64 && format->pairs == 9;
+}
+
+double *lq_array_site(const lq_array *links, const int x[4]) {
+  const lq_format *format = &links->placement.format;
+  const lq_geometry *geometry = &links->desc.geometry;
+  size_t number = 0;
+  for (int mu = 3; mu >= 0; mu--) {
+    const int extent = geometry->local[mu];
+    const int wrapped = geometry->split[mu] ? x[mu] : x[mu] < 0 ? x[mu] + extent : x[mu];
+    number = number * (size_t)(extent + 2 * format->border[mu]) + (size_t)(wrapped + format->border[mu]);
+  }
+  const size_t parity = (size_t)(x[0] + x[1] + x[2] + x[3]) & 1;
+  return (double *)links->placement.memory + 72 * (parity * (size_t)format->slots + number / 2);
+}
+
+typedef struct plain_copy {
+  const lq_array *links;
+  size_t first, count;
+  const double *in;
+  double *out;
+} plain_copy;
+
+static lq_status copy_plain_sites(void *data, int number) {
+  const plain_copy *copy = data;
+  const int *local = copy->links->desc.geometry.local;
+  const size_t begin = (size_t)number * COPIED_SITES;
+  int x[4];
+  size_t rest = copy->first + begin;
+  for (int mu = 0; mu < 4; rest /= (size_t)local[mu++]) x[mu] = (int)(rest % (size_t)local[mu]);
+  for (size_t i = begin; i < MIN(begin + COPIED_SITES, copy->count); i++) {
+    double *site = lq_array_site(copy->links, x);
+    memcpy(copy->in ? site : copy->out + 72 * i, copy->in ? copy->in + 72 * i : site, 72 * sizeof *site);
+    for (int mu = 0; mu < 4 && ++x[mu] == local[mu]; mu++) x[mu] = 0;
+  }
+  return LQ_OK;
+}
+
+/* A kernel would spread the sites over its lanes, only to gather them again. */
+static lq_status copy_plain(plain_copy copy) {
+  const int tasks = (int)((copy.count + COPIED_SITES - 1) / COPIED_SITES);
+  g_auto(lq_crew) crew;
+  lq_crew_init(&crew, copy.links->backend->context, tasks / 2);
+  lq_crew_start(&crew, copy_plain_sites, &copy, tasks);
+  return lq_crew_finish(&crew, LQ_OK);
+}
+
 /* Whichever of @p in and @p out is not NULL says which way. */
 static lq_status move_links(const lq_array *links, const lq_box *box, size_t first, size_t count, bool stored,
                             const double *in, double *out) {
+  if (!box && lq_array_is_plain(links)) return copy_plain((plain_copy){ links, first, count, in, out });
   const size_t length = 4 * (size_t)(stored ? links->desc.link_reals : 18);
   for (size_t done = 0; done < count; done += STAGED_SITES) {
     const lq_range over = {
@@ -115,6 +168,10 @@ lq_status lq_array_read_stored(const lq_array *links, size_t first, size_t count
 
 lq_status lq_array_read_box(const lq_array *links, const lq_box *box, double *values) {
   return move_links(links, box, 0, (size_t)lq_box_volume(box), false, NULL, values);
+}
+
+lq_status lq_array_write_box(const lq_array *links, const lq_box *box, const double *values) {
+  return move_links(links, box, 0, (size_t)lq_box_volume(box), false, values, NULL);
 }
 
 size_t lq_staging_sites(size_t site_length) { return MAX(1, (1U << 20) / site_length); }

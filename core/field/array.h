@@ -33,8 +33,14 @@ lq_status lq_array_write_stored(const lq_array *links, size_t first, size_t coun
 lq_status lq_array_read_stored(const lq_array *links, size_t first, size_t count, double *values);
 
 /* Read the links of a box, which wraps where the block is not split. */
-struct lq_box;
-lq_status lq_array_read_box(const lq_array *links, const struct lq_box *box, double *values);
+lq_status lq_array_read_box(const lq_array *links, const lq_box *box, double *values);
+/* Write those of a box within the block. */
+lq_status lq_array_write_box(const lq_array *links, const lq_box *box, const double *values);
+
+/* Whether the host can reach the links, and each site has them as 72 doubles in the canonical order. */
+bool lq_array_is_plain(const lq_array *links);
+/* If so, those of the site at these coordinates of the block. One step outside is in the border, or wraps. */
+double *lq_array_site(const lq_array *links, const int x[4]);
 
 /* Copy @p length doubles of each site, through the host, between arrays on any backends. Collective. */
 lq_status lq_array_transfer(const lq_array *to, size_t to_offset, const lq_array *from, size_t from_offset,

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
+lq_status lq_gauge_create_unfilled(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
   lq_backend *backend = NULL;
   LQ_TRY(lq_context_worker(lattice->context, "holding gauge fields and building the clover term", &backend));
   LQ_TRY(lq_backend_need(backend, lq_precision_capability(precision) | lq_link_capability(link_reals)));
@@ -17,6 +17,13 @@ lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq
   lq_buffer_desc desc = lq_array_describe(lattice, LQ_BUFFER_GAUGE, LQ_SITES_ALL, precision);
   desc.link_reals = link_reals;
   LQ_TRY(lq_array_init(&gauge->links, backend, &desc));
+  *out = g_steal_pointer(&gauge);
+  return LQ_OK;
+}
+
+lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out) {
+  g_autoptr(lq_gauge) gauge = NULL;
+  LQ_TRY(lq_gauge_create_unfilled(lattice, precision, link_reals, &gauge));
   LQ_TRY(lq_agree(lattice->context, LQ_LAUNCH(copy_links, .out = &gauge->links, .over.count = 4)));
   *out = g_steal_pointer(&gauge);
   return LQ_OK;

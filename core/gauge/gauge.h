@@ -30,6 +30,8 @@ static inline uint64_t lq_link_capability(int link_reals) {
 
 /* Unit links, with no border. */
 lq_status lq_gauge_create(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out);
+/* The same for a caller that writes every link. */
+lq_status lq_gauge_create_unfilled(lq_lattice *lattice, int precision, int link_reals, lq_gauge **out);
 lq_gauge *lq_gauge_ref(lq_gauge *gauge);
 
 /* Where to put links that are on their way into @p gauge: a reference to it, or if it is compressed a new field, from

@@ -1,7 +1,8 @@
 #include "core/io/bytes.h"
 
+#include "core/io/crc.h"
+
 #include <time.h>
-#include <zlib.h>
 
 void lq_append_integer(GString *out, uint64_t value, int width, bool big_endian) {
   uint8_t bytes[sizeof value];
@@ -38,17 +39,19 @@ static uint32_t word_at(const uint8_t *bytes, size_t i, bool big_endian) {
   return ordered32(word, big_endian);
 }
 
-void lq_load_reals(double *values, const uint8_t *bytes, size_t count, int precision, bool big_endian) {
+static inline void load_reals(double *values, const uint8_t *bytes, size_t count, int precision, bool big_endian) {
   for (size_t i = 0; precision == 32 && i < count; i++)
     values[i] = (real32){ .word = word_at(bytes, i, big_endian) }.value;
-  for (size_t i = 0; precision == 64 && i < count; i++) {
+  if (precision == 32) return;
+#pragma GCC unroll 6
+  for (size_t i = 0; i < count; i++) {
     uint64_t word = 0;
     memcpy(&word, bytes + 8 * i, 8);
     values[i] = (real64){ .word = ordered64(word, big_endian) }.value;
   }
 }
 
-void lq_store_reals(uint8_t *bytes, const double *values, size_t count, int precision, bool big_endian) {
+static inline void store_reals(uint8_t *bytes, const double *values, size_t count, int precision, bool big_endian) {
   for (size_t i = 0; precision == 32 && i < count; i++) {
     const uint32_t word = ordered32((real32){ .value = (float)values[i] }.word, big_endian);
     memcpy(bytes + 4 * i, &word, 4);
@@ -59,22 +62,51 @@ void lq_store_reals(uint8_t *bytes, const double *values, size_t count, int prec
   }
 }
 
+/* With the byte order as a constant, the loops have no branch. */
+void lq_load_reals(double *values, const uint8_t *bytes, size_t count, int precision, bool big_endian) {
+  if (big_endian)
+    load_reals(values, bytes, count, precision, true);
+  else
+    load_reals(values, bytes, count, precision, false);
+}
+
+void lq_store_reals(uint8_t *bytes, const double *values, size_t count, int precision, bool big_endian) {
+  if (big_endian)
+    store_reals(bytes, values, count, precision, true);
+  else
+    store_reals(bytes, values, count, precision, false);
+}
+
 static uint32_t rotate(uint32_t word, unsigned bits) { return word << bits | word >> (-bits & 31); }
 
-static void rotate_in(lq_checksum *sum, uint32_t word, uint64_t number) {
-  sum->word[0] ^= rotate(word, (unsigned)(number % 29));
-  sum->word[1] ^= rotate(word, (unsigned)(number % 31));
+/* The XOR of words that have the numbers from @p first on, each rotated by its number modulo @p period. */
+static uint32_t rotated_words(const uint8_t *bytes, size_t words, bool big_endian, uint64_t first, unsigned period) {
+  uint32_t sum = 0;
+  unsigned bits = (unsigned)(first % period);
+  for (size_t i = 0; i < words; i++, bits = bits + 1 < period ? bits + 1 : 0)
+    sum ^= rotate(word_at(bytes, i, big_endian), bits);
+  return sum;
 }
 
 void lq_checksum_add(lq_checksum *sum, uint64_t position, const uint8_t *bytes, size_t count, bool big_endian) {
   const size_t words = count / 4;
-  lq_checksum local = *sum; /* which the bytes cannot alias */
-  if (sum->kind == LQ_SUM_SCIDAC) rotate_in(&local, (uint32_t)crc32_z(0, bytes, count), position);
-  if (sum->kind == LQ_SUM_MILC)
-    for (size_t i = 0; i < words; i++) rotate_in(&local, word_at(bytes, i, big_endian), position * words + i);
-  if (sum->kind == LQ_SUM_NERSC)
-    for (size_t i = 0; i < words; i++) local.word[0] += word_at(bytes, i, big_endian);
-  *sum = local;
+  if (sum->kind == LQ_SUM_SCIDAC) {
+    const uint32_t crc = lq_crc32(bytes, count);
+    sum->word[0] ^= rotate(crc, (unsigned)(position % 29));
+    sum->word[1] ^= rotate(crc, (unsigned)(position % 31));
+  } else if (sum->kind == LQ_SUM_MILC) {
+    sum->word[0] ^= rotated_words(bytes, words, big_endian, position * words, 29);
+    sum->word[1] ^= rotated_words(bytes, words, big_endian, position * words, 31);
+  } else if (sum->kind == LQ_SUM_NERSC) {
+    uint32_t total = 0;
+    for (size_t i = 0; i < words; i++) total += word_at(bytes, i, big_endian);
+    sum->word[0] += total;
+  }
+}
+
+void lq_checksum_merge(lq_checksum *sum, const lq_checksum *other) {
+  for (int i = 0; i < 2; i++)
+    sum->word[i] = sum->kind == LQ_SUM_NERSC ? sum->word[i] + other->word[i] : sum->word[i] ^ other->word[i];
 }
 
 lq_status lq_checksum_finish(lq_context *context, lq_checksum *sum) {

@@ -40,6 +40,9 @@ typedef struct lq_checksum {
 /* Add the site that is the number @p position in its file. */
 void lq_checksum_add(lq_checksum *sum, uint64_t position, const uint8_t *bytes, size_t count, bool big_endian);
 
+/* Add the sum of some other sites. */
+void lq_checksum_merge(lq_checksum *sum, const lq_checksum *other);
+
 /* Combine the ranks' parts. */
 lq_status lq_checksum_finish(lq_context *context, lq_checksum *sum);
 

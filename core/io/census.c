@@ -126,6 +126,17 @@ const char *lq_census_add(lq_census *census, const lq_file_site *site, int mu, c
   return NULL;
 }
 
+void lq_census_merge(lq_census *census, const lq_census *other) {
+  struct lq_extremes *most = &census->most;
+  for (int mu = 0; mu < 4; mu++) {
+    for (int i = 0; i < LQ_TALLIES; i++) census->tally[mu][i] += other->tally[mu][i];
+    most->below_negated[mu] = MAX(most->below_negated[mu], other->most.below_negated[mu]);
+    most->above_negated[mu] = MAX(most->above_negated[mu], other->most.above_negated[mu]);
+  }
+  most->defect = MAX(most->defect, other->most.defect);
+  most->after_stray = MAX(most->after_stray, other->most.after_stray);
+}
+
 lq_status lq_census_finish(lq_context *context, lq_census *census) {
   LQ_TRY(lq_reduce(context, (double *)census->tally, 4L * LQ_TALLIES, LQ_REDUCE_SUM));
   return lq_reduce(context, (double *)&census->most, sizeof census->most / sizeof(double), LQ_REDUCE_MAX);

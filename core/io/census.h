@@ -36,6 +36,9 @@ typedef struct lq_census {
 /* Count a link. Returns lq_link_fault(), and then does not count it. */
 const char *lq_census_add(lq_census *census, const lq_file_site *site, int mu, const double *link);
 
+/* Add the counts of some other links. */
+void lq_census_merge(lq_census *census, const lq_census *other);
+
 /* Combine the ranks' counts. The calls below need it. */
 lq_status lq_census_finish(lq_context *context, lq_census *census);
 

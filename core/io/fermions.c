@@ -49,7 +49,9 @@ static double *values_of(const lq_stream *stream, const lq_chunk *chunk, size_t 
   return chunk->values + ((size_t)parity_of(&chunk->site[i]) * (chunk->count / 2) + i / 2) * stream->site_length;
 }
 
-static lq_status move_parts(const lq_vector_job *job, const lq_chunk *chunk, size_t length) {
+static lq_status move_parts(const lq_stream *stream, const lq_chunk *chunk) {
+  const lq_vector_job *job = stream->user;
+  const size_t length = stream->site_length;
   const size_t first = chunk->site[0].local / 2;
   const size_t count = chunk->count / 2;
   for (size_t parity = 0; parity < 2; parity++) {
@@ -73,23 +75,33 @@ static lq_status check_values(const lq_vector_job *job, const lq_file_site *site
   return LQ_OK;
 }
 
-static lq_status move_chunk(const lq_stream *stream, const lq_chunk *chunk) {
+static lq_status convert_share(const lq_stream *stream, const lq_share *share) {
   lq_vector_job *job = stream->user;
+  const lq_chunk *chunk = share->chunk;
   const size_t length = stream->site_length;
-  if (job->write) LQ_TRY(move_parts(job, chunk, length));
-  for (size_t i = 0; i < chunk->count; i++) {
+  lq_checksum sum = job->sum[share->number];
+  for (size_t i = share->first; i < share->end; i++) {
     uint8_t *bytes = chunk->bytes + i * stream->site_bytes;
     double *values = values_of(stream, chunk, i);
     if (!job->write) lq_load_reals(values, bytes, length, job->info->precision, true);
     LQ_TRY(check_values(job, &chunk->site[i], values, length));
     if (job->write) lq_store_reals(bytes, values, length, job->info->precision, true);
-    lq_checksum_add(&job->sum, chunk->site[i].number, bytes, stream->site_bytes, true);
+    lq_checksum_add(&sum, chunk->site[i].number, bytes, stream->site_bytes, true);
   }
-  return job->write ? LQ_OK : move_parts(job, chunk, length);
+  job->sum[share->number] = sum;
+  return LQ_OK;
 }
 
 lq_stream lq_vector_stream(lq_vector_job *job, uint64_t offset) {
-  job->sum = (lq_checksum){ .kind = LQ_SUM_SCIDAC };
-  return (lq_stream){ job->vector->lattice, offset,     lq_vector_bytes(job->info), lq_vector_length(job->info),
-                      .visit = move_chunk,  .user = job };
+  for (int i = 0; i < LQ_MOST_SHARES; i++) job->sum[i] = (lq_checksum){ .kind = LQ_SUM_SCIDAC };
+  return (lq_stream){
+    job->vector->lattice, offset,     lq_vector_bytes(job->info), lq_vector_length(job->info), .convert = convert_share,
+    .visit = move_parts,  .user = job
+  };
+}
+
+lq_status lq_vector_checksum(const lq_vector_job *job, lq_checksum *sum) {
+  *sum = (lq_checksum){ .kind = LQ_SUM_SCIDAC };
+  for (int i = 0; i < LQ_MOST_SHARES; i++) lq_checksum_merge(sum, &job->sum[i]);
+  return lq_checksum_finish(job->vector->lattice->context, sum);
 }

@@ -33,7 +33,7 @@ typedef struct lq_vector_job {
   const lq_field_file_info *info;
   lq_field *vector; /* a batch of one */
   bool write;
-  lq_checksum sum;
+  lq_checksum sum[LQ_MOST_SHARES];
 } lq_vector_job;
 
 /* Make job->vector, like the vectors of @p model. */
@@ -43,5 +43,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_vector_job, lq_vector_job_clear)
 
 /* The stream of the vector whose data is at @p offset. It restarts job->sum. */
 lq_stream lq_vector_stream(lq_vector_job *job, uint64_t offset);
+/* After that stream, over all ranks. */
+lq_status lq_vector_checksum(const lq_vector_job *job, lq_checksum *sum);
 
 #endif

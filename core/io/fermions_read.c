@@ -108,8 +108,9 @@ static lq_status read_vector(const contents *file, int number, lq_vector_job *jo
   const vector_place *place = &file->place[number];
   const lq_stream stream = lq_vector_stream(job, place->offset);
   LQ_TRY(lq_stream_read(&stream, job->path, file->length));
-  LQ_TRY(lq_checksum_finish(stream.lattice->context, &job->sum));
-  if (memcmp(job->sum.word, place->checksum, sizeof place->checksum) == 0) return LQ_OK;
+  lq_checksum sum;
+  LQ_TRY(lq_vector_checksum(job, &sum));
+  if (memcmp(sum.word, place->checksum, sizeof place->checksum) == 0) return LQ_OK;
   return lq_fail(LQ_ERR_INPUT, "%s: the checksum of vector %d is wrong; copy the file again", job->path, number);
 }
 

@@ -96,11 +96,20 @@ static lq_status write_vector(lq_field_writer *writer, lq_vector_job *job) {
   const lq_stream stream = lq_vector_stream(job, writer->end);
   LQ_TRY(lq_stream_write(&stream, &writer->output));
   writer->end += bytes;
-  LQ_TRY(lq_checksum_finish(writer->context, &job->sum));
+  lq_checksum sum;
+  LQ_TRY(lq_vector_checksum(job, &sum));
   g_string_truncate(text, 0);
-  lq_scidac_append_checksum(text, job->sum.word);
+  lq_scidac_append_checksum(text, sum.word);
   writer->info.vectors++;
   return put_records(writer, text);
+}
+
+static lq_status write_batch(lq_field_writer *writer, lq_vector_job *job, const lq_field *field) {
+  for (int i = 0; i < field->shape.batch; i++) {
+    LQ_TRY(lq_field_copy_vectors(job->vector, 0, field, i, 1));
+    LQ_TRY(write_vector(writer, job));
+  }
+  return LQ_OK;
 }
 
 static lq_status check_open(const lq_field_writer *writer) {
@@ -126,10 +135,8 @@ lq_status lq_field_writer_append(lq_field_writer *writer, const lq_field *field)
   g_auto(lq_vector_job) job = { path, &writer->info, .write = true };
   LQ_TRY(lq_vector_job_init(&job, field));
   writer->closed = true;
-  for (int i = 0; i < field->shape.batch; i++) {
-    LQ_TRY(lq_field_copy_vectors(job.vector, 0, field, i, 1));
-    LQ_TRY(write_vector(writer, &job));
-  }
+  LQ_TRY(lq_output_begin(&writer->output));
+  LQ_TRY(lq_output_end(&writer->output, write_batch(writer, &job, field)));
   writer->closed = false;
   return LQ_OK;
 }

@@ -128,28 +128,10 @@ lq_status lq_readings_find(lq_context *context, const char *path, const lq_read_
   return lq_broadcast(context, out, sizeof *out, 0);
 }
 
-/* An odd site holds U_mu(n) and U_mu(n - mu) for mu = t, x, y, z. */
-static uint64_t place_at_odd_site(const lq_stream *stream, const lq_file_site *site, int mu) {
-  const int *size = stream->lattice->geometry.global;
-  int x[4] = { site->x[0], site->x[1], site->x[2], site->x[3] };
-  const bool even = (x[0] + x[1] + x[2] + x[3]) % 2 == 0;
-  if (even) x[mu] = (x[mu] + 1) % size[mu];
-  uint64_t number = (uint64_t)x[3];
-  for (int nu = 0; nu < 3; nu++) number = number * (uint64_t)size[nu] + (uint64_t)x[nu];
-  return number / 2 * 8 + (uint64_t)(mu + 1) % 4 * 2 + even;
-}
-
-lq_stream lq_links_stream(const lq_lattice *lattice, const lq_gauge_header *header) {
-  lq_stream stream = { lattice, header->offset, .site_bytes = 4 * lq_link_bytes(header), .site_length = 72 };
-  if (formats[header->format]->order == LQ_ORDER_ODD_SITES) {
-    stream.pieces = 4;
-    stream.place = place_at_odd_site;
-  }
-  return stream;
-}
-
 const char *lq_link_fault(const double *link) {
-  for (int i = 0; i < 18; i++)
+  double sum = 0;
+  for (long i = 0; i < 18; i += 3) sum += fabs(link[i]) + fabs(link[i + 1]) + fabs(link[i + 2]);
+  for (int i = 0; i < 18 && !(sum <= LQ_LINK_LIMIT); i++)
     if (!(fabs(link[i]) <= LQ_LINK_LIMIT))
       return isfinite(link[i]) ? "far too large for a gauge field" : "not finite (NaN or infinite)";
   return NULL;

@@ -101,14 +101,6 @@ void lq_provenance_date(lq_provenance *about, const char *date);
 /* For a file that has nothing after its links: check the size, and the file's length. */
 lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header);
 
-/* A stream of the file's links, to which the caller adds `visit` and `user`. */
-lq_stream lq_links_stream(const lq_lattice *lattice, const lq_gauge_header *header);
-
-/* Where the link in direction @p mu stands among the bytes that the stream has for a site. */
-static inline size_t lq_link_offset(const lq_gauge_header *header, int mu) {
-  return (size_t)(lq_format_get(header->format)->order == LQ_ORDER_TZYX ? 3 - mu : mu) * lq_link_bytes(header);
-}
-
 /* NULL if all 18 reals are finite and within LQ_LINK_LIMIT; else what the link is, in words. */
 const char *lq_link_fault(const double *link);
 

@@ -1,30 +1,62 @@
 /* Writing a gauge file. The links go first, because most headers hold their checksum. */
 #include "core/gauge/gauge.h"
-#include "core/io/format.h"
+#include "core/io/links.h"
 
 typedef struct writer {
   const lq_gauge *gauge;
   const char *path;
   lq_gauge_header header;
-  lq_checksum sum;
+  lq_checksum sum[LQ_MOST_SHARES];
 } writer;
 
-static lq_status give_chunk(const lq_stream *stream, const lq_chunk *chunk) {
-  writer *file = stream->user;
+/* The link in direction @p mu of the site @p x, whose links are @p links. */
+static lq_status give_link(const writer *file, const double *links, const int x[4], int mu, uint8_t *bytes) {
+  const int *size = file->header.size;
+  const double *link = links + 18L * mu;
+  const char *fault = lq_link_fault(link);
+  if (fault)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s is not written: the %c link at %d,%d,%d,%d is %s", file->path, "xyzt"[mu],
+                   (x[0] + size[0]) % size[0], (x[1] + size[1]) % size[1], (x[2] + size[2]) % size[2],
+                   (x[3] + size[3]) % size[3], fault);
+  lq_store_reals(bytes, link, 18, file->header.precision, file->header.big_endian);
+  return LQ_OK;
+}
+
+static lq_status give_share(const lq_stream *stream, const lq_share *share) {
+  writer *file = ((const lq_links_pass *)stream->user)->user;
   const lq_gauge_header *header = &file->header;
-  LQ_TRY(lq_array_read(&file->gauge->links, chunk->site[0].local, chunk->count, chunk->values));
-  for (size_t i = 0; i < chunk->count; i++) {
-    uint8_t *bytes = chunk->bytes + i * stream->site_bytes;
+  const lq_link_order order = lq_format_get(header->format)->order;
+  const lq_chunk *chunk = share->chunk;
+  lq_checksum sum = file->sum[share->number];
+  for (const lq_file_site *site = chunk->site + share->first; site < chunk->site + share->end; site++) {
+    const double *links = lq_links_of_site(stream, chunk, site->x);
     for (int mu = 0; mu < 4; mu++) {
-      const double *link = chunk->values + 72 * i + 18L * mu;
-      const char *fault = lq_link_fault(link);
-      if (fault)
-        return lq_fail(LQ_ERR_ARGUMENT, "%s is not written: the %c link at %d,%d,%d,%d is %s", file->path, "xyzt"[mu],
-                       LQ_SIZE_VALUES(chunk->site[i].x), fault);
-      lq_store_reals(bytes + lq_link_offset(header, mu), link, 18, header->precision, header->big_endian);
+      uint8_t *bytes = chunk->bytes + site->at + lq_link_offset(header, order, mu);
+      LQ_TRY(give_link(file, links, site->x, mu, bytes));
+      if (order != LQ_ORDER_ODD_SITES) continue;
+      int behind[4] = { LQ_SIZE_VALUES(site->x) };
+      behind[mu]--;
+      LQ_TRY(give_link(file, lq_links_of_site(stream, chunk, behind), behind, mu, bytes + lq_link_bytes(header)));
     }
-    lq_checksum_add(&file->sum, chunk->site[i].number, bytes, stream->site_bytes, header->big_endian);
+    lq_checksum_add(&sum, site->number, chunk->bytes + site->at, stream->site_bytes, header->big_endian);
   }
+  file->sum[share->number] = sum;
+  return LQ_OK;
+}
+
+static lq_status write_links(writer *file, lq_output *output) {
+  lq_gauge_header *header = &file->header;
+  const lq_gauge_format *format = lq_format_get(header->format);
+  if (format->order == LQ_ORDER_ODD_SITES) LQ_TRY(lq_gauge_need_border((lq_gauge *)file->gauge, 1));
+  lq_checksum sum = { .kind = format->sum };
+  for (int i = 0; i < LQ_MOST_SHARES; i++) file->sum[i] = sum;
+  lq_links_pass pass = { header, &file->gauge->links, file };
+  lq_stream stream = lq_links_stream(file->gauge->lattice, &pass, true);
+  stream.convert = give_share;
+  LQ_TRY(lq_stream_write(&stream, output));
+  for (int i = 0; i < LQ_MOST_SHARES; i++) lq_checksum_merge(&sum, &file->sum[i]);
+  LQ_TRY(lq_checksum_finish(output->context, &sum));
+  memcpy(header->checksum, sum.word, sizeof header->checksum);
   return LQ_OK;
 }
 
@@ -75,6 +107,7 @@ static lq_status measure(writer *file) {
   lq_gauge *gauge = (lq_gauge *)file->gauge; /* only its border changes */
   double trace[2];
   LQ_TRY(lq_gauge_plaquette(gauge, &file->header.plaquette, NULL, NULL));
+  if (file->header.format != LQ_FORMAT_NERSC) return LQ_OK;
   LQ_TRY(lq_gauge_det_trace(gauge, NULL, trace));
   file->header.link_trace = trace[0];
   return LQ_OK;
@@ -94,13 +127,7 @@ static lq_status write_file(writer *file, const lq_write_options *options) {
   g_auto(lq_output) output = { 0 };
   LQ_TRY(lq_output_open(&output, context, file->path));
   LQ_TRY(lq_output_reserve(&output, end));
-  lq_stream stream = lq_links_stream(file->gauge->lattice, header);
-  stream.visit = give_chunk;
-  stream.user = file;
-  LQ_TRY(lq_stream_write(&stream, &output));
-
-  LQ_TRY(lq_checksum_finish(context, &file->sum));
-  memcpy(header->checksum, file->sum.word, sizeof header->checksum);
+  LQ_TRY(write_links(file, &output));
   format->compose(header, options, g_string_truncate(head, 0), g_string_truncate(tail, 0));
   LQ_TRY(lq_output_put(&output, end, tail->str, tail->len));
   LQ_TRY(lq_output_put(&output, 0, head->str, head->len));
@@ -115,16 +142,18 @@ lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write
   LQ_TRY(lq_agree_failure(gauge->lattice->context, complete_options(gauge, &given))); /* labels may differ by rank */
   const lq_gauge_format *format = lq_format_get(given.format);
   const double start = lq_now();
-  writer file = { gauge, path, .sum.kind = format->sum,
-                  .header = { given.format, .precision = given.precision, .rows = 3,
-                              .big_endian = format->big_endian } };
+  writer file = {
+    gauge, path, .header = { given.format, .precision = given.precision, .rows = 3, .big_endian = format->big_endian }
+  };
   memcpy(file.header.size, lq_gauge_geometry(gauge)->global, sizeof file.header.size);
   if (given.keep_header) LQ_TRY(keep_header(&file));
 
-  /* The header's plaquette must be that of the very doubles written, and kernels may round rebuilt rows differently. */
+  /* The header's plaquette must be that of the very doubles written. Kernels may round rebuilt rows differently, and an
+   * application may have asked for a rounded border. */
   g_autoptr(lq_gauge) whole = NULL;
-  if (format->writes_plaquette && gauge->links.desc.link_reals != 18) {
-    LQ_TRY(lq_gauge_create(gauge->lattice, gauge->links.desc.precision, 18, &whole));
+  if (format->writes_plaquette &&
+      (gauge->links.desc.link_reals != 18 || gauge->border.precision || gauge->border.link_reals)) {
+    LQ_TRY(lq_gauge_create_unfilled(gauge->lattice, gauge->links.desc.precision, 18, &whole));
     LQ_TRY(lq_gauge_copy(whole, gauge));
     file.gauge = whole;
   }

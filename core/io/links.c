@@ -2,10 +2,6 @@
 
 enum { LIST_STEP = 1 << 16 };
 
-static uint64_t place_by_list(const lq_stream *stream, const lq_file_site *site, G_GNUC_UNUSED int piece) {
-  return ((const lq_links_pass *)stream->user)->position[site->local];
-}
-
 /* Note that the site @p number is at @p place in the file. Says whether the lattice has such a site, not yet placed. */
 static bool take_list_entry(const lq_geometry *geometry, uint64_t number, uint32_t place, uint32_t *position) {
   size_t local = 0;
@@ -47,17 +43,65 @@ static lq_status read_site_list(const lq_lattice *lattice, const char *path, con
   return lq_agree(context, good ? LQ_OK : lq_input_refuse(&input, "its list of sites is damaged; copy the file again"));
 }
 
-lq_status lq_links_visit(const lq_lattice *lattice, const char *path, const lq_gauge_header *header,
-                         lq_status (*visit)(const lq_stream *stream, const lq_chunk *chunk), void *user) {
+lq_status lq_links_read(const lq_stream *stream, const char *path) {
+  const lq_gauge_header *header = ((const lq_links_pass *)stream->user)->header;
   g_autofree uint32_t *position = NULL;
-  if (header->site_list) LQ_TRY(read_site_list(lattice, path, header, &position));
-  lq_links_pass pass = { header, user, position };
-  lq_stream stream = lq_links_stream(lattice, header);
-  stream.visit = visit;
-  stream.user = &pass;
-  if (position) {
-    stream.pieces = 1;
-    stream.place = place_by_list;
+  if (header->site_list) LQ_TRY(read_site_list(stream->lattice, path, header, &position));
+  lq_stream listed = *stream;
+  listed.position = position;
+  return lq_stream_read(&listed, path, header->length);
+}
+
+static lq_status upload(const lq_stream *stream, const lq_chunk *chunk) {
+  return lq_array_write_box(((const lq_links_pass *)stream->user)->links, &chunk->box, chunk->values);
+}
+
+static lq_status download(const lq_stream *stream, const lq_chunk *chunk) {
+  return lq_array_read_box(((const lq_links_pass *)stream->user)->links, &chunk->box, chunk->values);
+}
+
+lq_stream lq_links_stream(const lq_lattice *lattice, lq_links_pass *pass, bool from_field) {
+  const lq_link_order order = lq_format_get(pass->header->format)->order;
+  const bool plain = lq_array_is_plain(pass->links);
+  return (lq_stream){ lattice,
+                      pass->header->offset,
+                      .site_bytes = 4 * lq_link_bytes(pass->header),
+                      .site_length = plain ? 0 : 72,
+                      .order = order == LQ_ORDER_ODD_SITES ? LQ_ODD_CELLS : LQ_X_FASTEST,
+                      .visit = plain        ? NULL
+                               : from_field ? download
+                                            : upload,
+                      .user = pass };
+}
+
+double *lq_links_of_site(const lq_stream *stream, const lq_chunk *chunk, const int x[4]) {
+  const int *origin = stream->lattice->geometry.origin;
+  const int local[4] = { x[0] - origin[0], x[1] - origin[1], x[2] - origin[2], x[3] - origin[3] };
+  if (!chunk->values) return lq_array_site(((const lq_links_pass *)stream->user)->links, local);
+  if (local[3] < chunk->box.first[3]) chunk = chunk->before;
+  size_t number = 0;
+  for (int mu = 3; mu >= 0; mu--)
+    number = number * (size_t)chunk->box.extent[mu] + (size_t)(local[mu] - chunk->box.first[mu]);
+  return chunk->values + 72 * number;
+}
+
+/* The link of an even site lies in the cell of the odd one that it leads to. */
+static const uint8_t *cell_of_link(const lq_chunk *chunk, const lq_file_site *site, int mu) {
+  const int *x = site->x;
+  if (mu == 3) return chunk->bytes + site->at;
+  const int cell[4] = { x[0] + (mu == 0), x[1] + (mu == 1), (x[2] + (mu == 2)) / 2, x[3] };
+  return chunk->before->bytes + lq_window_at(&chunk->window, cell);
+}
+
+void lq_links_decode(const lq_stream *stream, const lq_chunk *chunk, const lq_file_site *site, double links[72]) {
+  const lq_gauge_header *header = ((const lq_links_pass *)stream->user)->header;
+  const lq_link_order order = lq_format_get(header->format)->order;
+  const bool cells = order == LQ_ORDER_ODD_SITES;
+  const bool even = cells && (site->x[0] + site->x[1] + site->x[2] + site->x[3]) % 2 == 0;
+  const uint8_t *own = (cells ? chunk->before : chunk)->bytes + site->at;
+  for (int mu = 0; mu < 4; mu++) {
+    const uint8_t *bytes = even ? cell_of_link(chunk, site, mu) + lq_link_bytes(header) : own;
+    lq_load_reals(links + 18L * mu, bytes + lq_link_offset(header, order, mu), 6 * (size_t)header->rows,
+                  header->precision, header->big_endian);
   }
-  return lq_stream_read(&stream, path, header->length);
 }

@@ -1,18 +1,35 @@
-/* Going through the links of a gauge file, in whatever order it has its sites. */
+/* Going through the links of a gauge file, in whatever order it has them. */
 #ifndef LQ_CORE_IO_LINKS_H
 #define LQ_CORE_IO_LINKS_H
 
+#include "core/field/array.h"
 #include "core/io/format.h"
 
-/* The `user` of the stream that is visited. */
+/* The `user` of a stream of links. */
 typedef struct lq_links_pass {
   const lq_gauge_header *header;
+  const lq_array *links; /* the field's */
   void *user;
-  const uint32_t *position; /* in the file, of each local site; or NULL for the order of their numbers */
 } lq_links_pass;
 
-/* Collective. */
-lq_status lq_links_visit(const lq_lattice *lattice, const char *path, const lq_gauge_header *header,
-                         lq_status (*visit)(const lq_stream *stream, const lq_chunk *chunk), void *user);
+/* A stream between a file and the field, to which the caller adds `convert`. If the field's links are plain doubles on
+ * the host, it has no values and no `visit`. */
+lq_stream lq_links_stream(const lq_lattice *lattice, lq_links_pass *pass, bool from_field);
+
+/* lq_stream_read(), with any list of sites that the file has. */
+lq_status lq_links_read(const lq_stream *stream, const char *path);
+
+/* The 72 doubles of the site at the global coordinates @p x: in the field itself where the host can reach them. */
+double *lq_links_of_site(const lq_stream *stream, const lq_chunk *chunk, const int x[4]);
+
+/* In reading, the file's four links of a site. Where they have two rows, the third is left as it is. */
+void lq_links_decode(const lq_stream *stream, const lq_chunk *chunk, const lq_file_site *site, double links[72]);
+
+/* Where a site's bytes have the link in direction @p mu. A cell has that of its odd site, and then the one that leads
+ * there. */
+static inline size_t lq_link_offset(const lq_gauge_header *header, lq_link_order order, int mu) {
+  const int place = order == LQ_ORDER_XYZT ? mu : order == LQ_ORDER_TZYX ? 3 - mu : (mu + 1) % 4;
+  return (size_t)place * (order == LQ_ORDER_ODD_SITES ? 2 : 1) * lq_link_bytes(header);
+}
 
 #endif

@@ -2,12 +2,26 @@
 
 #include "core/io/links.h"
 
-static void inspect(lq_loaded *out, const lq_file_site *site, int mu, double *link) {
-  const char *fault = lq_census_add(&out->census, site, mu, link);
+enum { HASHED_TOGETHER = 4 }; /* sites: each step of one hash waits for the step before */
+
+/* What the shares of one number have found. */
+typedef struct findings {
+  lq_checksum sum;
+  uint64_t fingerprint;
+  lq_census census;
+  const char *fault; /* of their first link that cannot be used, or NULL */
+  lq_file_site site;
+  int mu;
+} findings;
+
+static void inspect(findings *found, const lq_file_site *site, int mu, double *link) {
+  const char *fault = lq_census_add(&found->census, site, mu, link);
   if (!fault) return;
-  if (!*out->fault)
-    g_snprintf(out->fault, sizeof out->fault, "the %c link at %d,%d,%d,%d is %s", "xyzt"[mu], LQ_SIZE_VALUES(site->x),
-               fault);
+  if (!found->fault || site->number < found->site.number) {
+    found->fault = fault;
+    found->site = *site;
+    found->mu = mu;
+  }
   memset(link, 0, 18 * sizeof *link);
 }
 
@@ -16,37 +30,67 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
   return hash ^ hash >> 29;
 }
 
-static uint64_t hash_site(const int size[4], const lq_file_site *site, const double *links) {
-  uint64_t hash = mix(1, site->number);
-  for (int mu = 0; mu < 4; mu++) hash = mix(hash, (uint64_t)size[mu]);
-  for (int i = 0; i < 72; i++) {
-    uint64_t word = 0;
-    memcpy(&word, &links[i], sizeof word);
-    hash = mix(hash, word);
+/* The sum of the hashes of @p count sites. The links of any others repeat the last one's. */
+static uint64_t hash_sites(const int size[4], const lq_file_site *site, size_t count,
+                           double *const links[HASHED_TOGETHER]) {
+  uint64_t hash[HASHED_TOGETHER];
+  for (size_t k = 0; k < HASHED_TOGETHER; k++) {
+    hash[k] = mix(1, site[MIN(k, count - 1)].number);
+    for (int mu = 0; mu < 4; mu++) hash[k] = mix(hash[k], (uint64_t)size[mu]);
   }
-  return mix(hash, 0);
+  for (int i = 0; i < 72; i++)
+#pragma GCC unroll 4
+    for (size_t k = 0; k < HASHED_TOGETHER; k++) {
+      uint64_t word = 0;
+      memcpy(&word, &links[k][i], sizeof word);
+      hash[k] = mix(hash[k], word);
+    }
+  uint64_t sum = 0;
+#pragma GCC unroll 4
+  for (size_t k = 0; k < HASHED_TOGETHER; k++) sum += k < count ? mix(hash[k], 0) : 0;
+  return sum;
 }
 
-static lq_status take_chunk(const lq_stream *stream, const lq_chunk *chunk) {
-  const lq_links_pass *pass = stream->user;
-  const lq_gauge_header *header = pass->header;
-  lq_loaded *out = pass->user;
-  for (size_t i = 0; i < chunk->count; i++) {
-    const lq_file_site *site = &chunk->site[i];
-    const uint8_t *bytes = chunk->bytes + i * stream->site_bytes;
-    double *links = chunk->values + 72 * i;
-    lq_checksum_add(&out->sum, pass->position ? pass->position[site->local] : site->number, bytes, stream->site_bytes,
-                    header->big_endian);
-    for (int mu = 0; mu < 4; mu++) {
-      double *link = links + 18L * mu;
-      lq_load_reals(link, bytes + lq_link_offset(header, mu), 6 * (size_t)header->rows, header->precision,
-                    header->big_endian);
-      if (header->rows == 2) lq_link_complete(link);
-      inspect(out, site, mu, link);
-    }
-    out->fingerprint += hash_site(header->size, site, links);
+static double *take_site(const lq_stream *stream, const lq_chunk *chunk, const lq_file_site *site, findings *found) {
+  const lq_gauge_header *header = ((const lq_links_pass *)stream->user)->header;
+  double *links = lq_links_of_site(stream, chunk, site->x);
+  lq_checksum_add(&found->sum, stream->position ? stream->position[site->local] : site->number, chunk->bytes + site->at,
+                  stream->site_bytes, header->big_endian);
+  lq_links_decode(stream, chunk, site, links);
+  for (int mu = 0; mu < 4; mu++) {
+    if (header->rows == 2) lq_link_complete(links + 18L * mu);
+    inspect(found, site, mu, links + 18L * mu);
   }
-  return lq_array_write(&out->gauge->links, chunk->site[0].local, chunk->count, chunk->values);
+  return links;
+}
+
+static lq_status take_share(const lq_stream *stream, const lq_share *share) {
+  const lq_links_pass *pass = stream->user;
+  findings *total = (findings *)pass->user + share->number;
+  findings found = *total; /* not in a cache line that another thread writes */
+  for (size_t i = share->first; i < share->end; i += HASHED_TOGETHER) {
+    const lq_file_site *site = share->chunk->site + i;
+    const size_t count = MIN(HASHED_TOGETHER, share->end - i);
+    double *links[HASHED_TOGETHER];
+    for (size_t k = 0; k < HASHED_TOGETHER; k++)
+      links[k] = k < count ? take_site(stream, share->chunk, site + k, &found) : links[count - 1];
+    found.fingerprint += hash_sites(pass->header->size, site, count, links);
+  }
+  *total = found;
+  return LQ_OK;
+}
+
+static void add_over_shares(const findings found[LQ_MOST_SHARES], lq_loaded *out) {
+  const findings *first = NULL;
+  for (const findings *share = found; share < found + LQ_MOST_SHARES; share++) {
+    lq_checksum_merge(&out->sum, &share->sum);
+    lq_census_merge(&out->census, &share->census);
+    out->fingerprint += share->fingerprint;
+    if (share->fault && (!first || share->site.number < first->site.number)) first = share;
+  }
+  if (first)
+    g_snprintf(out->fault, sizeof out->fault, "the %c link at %d,%d,%d,%d is %s", "xyzt"[first->mu],
+               LQ_SIZE_VALUES(first->site.x), first -> fault);
 }
 
 static lq_status add_over_ranks(lq_context *context, lq_loaded *out) {
@@ -60,12 +104,24 @@ static lq_status add_over_ranks(lq_context *context, lq_loaded *out) {
   return lq_checksum_finish(context, &out->sum);
 }
 
+static lq_status make_field(lq_context *context, const int size[4], lq_gauge **out) {
+  g_autoptr(lq_lattice) lattice = NULL;
+  LQ_TRY(lq_lattice_get(context, size, &lattice));
+  return lq_gauge_create_unfilled(lattice, 64, 18, out);
+}
+
 lq_status lq_links_load(lq_context *context, const char *path, const lq_gauge_header *header, lq_loaded *out) {
   *out = (lq_loaded){ .sum.kind = lq_format_get(header->format)->sum };
   memcpy(out->census.size, header->size, sizeof header->size);
-  const lq_status status = lq_gauge_new(context, header->size, NULL, &out->gauge);
+  const lq_status status = make_field(context, header->size, &out->gauge);
   if (status != LQ_OK) return lq_fail(status, "%s: %s", path, lq_last_error());
   lq_gauge_changed(out->gauge);
-  LQ_TRY(lq_links_visit(out->gauge->lattice, path, header, take_chunk, out));
+  findings found[LQ_MOST_SHARES];
+  for (int i = 0; i < LQ_MOST_SHARES; i++) found[i] = (findings){ .sum = out->sum, .census = out->census };
+  lq_links_pass pass = { header, &out->gauge->links, found };
+  lq_stream stream = lq_links_stream(out->gauge->lattice, &pass, false);
+  stream.convert = take_share;
+  LQ_TRY(lq_links_read(&stream, path));
+  add_over_shares(found, out);
   return add_over_ranks(context, out);
 }

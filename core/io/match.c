@@ -9,23 +9,29 @@ static bool is_copy(const double *stored, const double *link, size_t count, doub
 }
 
 /* A difference ends the stream as LQ_ERR_INPUT. */
-static lq_status compare_chunk(const lq_stream *stream, const lq_chunk *chunk) {
-  const lq_links_pass *pass = stream->user;
-  const lq_gauge *gauge = pass->user;
-  const lq_gauge_header *header = pass->header;
+static lq_status compare_share(const lq_stream *stream, const lq_share *share) {
+  const lq_gauge_header *header = ((const lq_links_pass *)stream->user)->header;
   const size_t count = 6 * (size_t)header->rows;
-  LQ_TRY(lq_array_read(&gauge->links, chunk->site[0].local, chunk->count, chunk->values));
-  for (size_t i = 0; i < chunk->count; i++)
-    for (int mu = 0; mu < 4; mu++) {
-      const double *link = chunk->values + 72 * i + 18L * mu;
-      const bool boundary = mu == 3 && chunk->site[i].x[3] == header->size[3] - 1;
-      double stored[18];
-      lq_load_reals(stored, chunk->bytes + i * stream->site_bytes + lq_link_offset(header, mu), count,
-                    header->precision, header->big_endian);
-      if (!is_copy(stored, link, count, 1) && !(boundary && is_copy(stored, link, count, -1)))
+  for (const lq_file_site *site = share->chunk->site + share->first; site < share->chunk->site + share->end; site++) {
+    const double *links = lq_links_of_site(stream, share->chunk, site->x);
+    double stored[72];
+    lq_links_decode(stream, share->chunk, site, stored);
+    for (long mu = 0; mu < 4; mu++) {
+      const bool boundary = mu == 3 && site->x[3] == header->size[3] - 1;
+      if (!is_copy(stored + 18 * mu, links + 18 * mu, count, 1) &&
+          !(boundary && is_copy(stored + 18 * mu, links + 18 * mu, count, -1)))
         return lq_fail(LQ_ERR_INPUT, "the file has other links");
     }
+  }
   return LQ_OK;
+}
+
+static lq_status compare(const lq_gauge *gauge, const char *path, const lq_gauge_header *header) {
+  lq_links_pass pass = { header, &gauge->links, NULL };
+  lq_stream stream = lq_links_stream(gauge->lattice, &pass, true);
+  stream.visits_first = true;
+  stream.convert = compare_share;
+  return lq_links_read(&stream, path);
 }
 
 lq_status lq_gauge_matches_file(const lq_gauge *gauge, const char *path, bool *matches) {
@@ -39,7 +45,7 @@ lq_status lq_gauge_matches_file(const lq_gauge *gauge, const char *path, bool *m
   lq_status status = lq_readings_find(gauge->lattice->context, path, &options, &readings);
   const int count = status == LQ_OK && readings.header[0].fields == 1 ? readings.count : 0;
   for (int i = 0; i < count && !*matches && (status == LQ_OK || status == LQ_ERR_INPUT); i++) {
-    status = lq_links_visit(gauge->lattice, path, &readings.header[i], compare_chunk, (void *)gauge);
+    status = compare(gauge, path, &readings.header[i]);
     *matches = status == LQ_OK;
   }
   return status == LQ_ERR_INPUT ? LQ_OK : status;

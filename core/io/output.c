@@ -140,6 +140,10 @@ lq_status lq_output_end(lq_output *output, lq_status status) {
   return under_final_name(output, status == LQ_OK ? closed : lq_fail(status, "%s", message));
 }
 
+void lq_output_flush(const lq_output *output) {
+  if (leads(output)) (void)sync_file_range(output->made.descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 /* The new file may have a list from its folder's default, where the old one has none. Says whether it is as the old. */
 static bool copy_access_lists(const char *old, int descriptor) {
   static const char *const names[] = { "system.posix_acl_access", "system.nfs4_acl" };

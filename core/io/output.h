@@ -1,5 +1,5 @@
-/* A file that gets its name only once it is whole and on the disk. All calls but lq_output_clear() are
- * collective. */
+/* A file that gets its name only once it is whole and on the disk. All calls but lq_output_flush() and
+ * lq_output_clear() are collective. */
 #ifndef LQ_CORE_IO_OUTPUT_H
 #define LQ_CORE_IO_OUTPUT_H
 
@@ -29,6 +29,9 @@ lq_status lq_output_put(const lq_output *output, uint64_t offset, const void *da
  * of that work, and returns it or its own failure. */
 lq_status lq_output_begin(lq_output *output);
 lq_status lq_output_end(lq_output *output, lq_status status);
+
+/* Have the disk start on what has been written, so that little is left for the sync. Local, and safe on any thread. */
+void lq_output_flush(const lq_output *output);
 
 /* Sync, give the file the access rights of the one that it replaces, rename, and sync the folder. */
 lq_status lq_output_commit(lq_output *output);

@@ -1,40 +1,46 @@
-/* Moving a rank's sites between a file and the host, a few megabytes at a time. */
+/* Moving a rank's sites between a file and a backend, a few megabytes at a time. Three chunks are under way at once:
+ * one is with the file, one is converted on all threads, and one is with the backend. */
 #ifndef LQ_CORE_IO_STREAM_H
 #define LQ_CORE_IO_STREAM_H
 
+#include "core/io/chunk.h"
 #include "core/io/output.h"
-#include "core/lattice/lattice.h"
 
-typedef struct lq_file_site {
-  size_t local;    /* its number in the rank's block */
-  uint64_t number; /* its number in the lattice, with x fastest and t slowest */
-  int x[4];        /* global coordinates */
-} lq_file_site;
+enum { LQ_MOST_SHARES = 32 };
 
-/* Consecutive sites of the block. The first has an even number, and so has their count unless the block's is odd. */
-typedef struct lq_chunk {
-  size_t count;
-  const lq_file_site *site;
-  uint8_t *bytes; /* each site's, as in the file */
-  double *values; /* scratch space of `site_length` for each site */
-} lq_chunk;
+/* The sites of a chunk that one thread converts. What it adds up goes into the total of its `number`, which no other
+ * thread has meanwhile. The shares do not depend on the number of threads. */
+typedef struct lq_share {
+  const lq_chunk *chunk;
+  size_t first, end;
+  int number;
+} lq_share;
 
 typedef struct lq_stream lq_stream;
 struct lq_stream {
   const lq_lattice *lattice;
   uint64_t offset; /* of the first site in the file */
-  size_t site_bytes, site_length;
-  /* For a file whose sites are not in order of their numbers: a site is cut into equal pieces, and `place` says how
-   * many pieces come before one in the file. */
-  int pieces;
-  uint64_t (*place)(const lq_stream *stream, const lq_file_site *site, int piece);
-  /* Take the bytes that were read, or supply those to write. It is local to the rank, which may fail alone. */
+  size_t site_bytes;
+  size_t site_length; /* of a chunk's values, or 0 for none */
+  lq_file_order order;
+  const uint32_t *position; /* as in lq_file_map */
+  /* Either may be NULL, and a rank may fail alone. `convert` is between the bytes and the values, and is a task of
+   * core/context/crew.h. `visit` is between the chunk and the backend, on the caller's thread: after `convert` in
+   * reading, and before it in writing. */
+  lq_status (*convert)(const lq_stream *stream, const lq_share *share);
   lq_status (*visit)(const lq_stream *stream, const lq_chunk *chunk);
+  bool visits_first; /* in reading too, to compare the file with a field */
   void *user;
 };
 
-/* Both are collective. @p length is what the file had when its header was read. */
+/* All three are collective. @p length is what the file had when its header was read. */
 lq_status lq_stream_read(const lq_stream *stream, const char *path, uint64_t length);
+
+/* This syncs the file, unless the caller has called lq_output_begin(). */
 lq_status lq_stream_write(const lq_stream *stream, lq_output *output);
+
+/* Read from something that is not stored as bytes. @p fetch is as a communicator's `file_read`, but local. */
+typedef lq_status (*lq_fetch)(void *source, const lq_span *spans, size_t count, void *data);
+lq_status lq_stream_read_from(const lq_stream *stream, lq_fetch fetch, void *source);
 
 #endif

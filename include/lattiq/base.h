@@ -72,6 +72,11 @@ typedef struct lq_geometry {
   int split[4];  /**< 1 where the neighbours across the block's faces come through halos, else 0. */
 } lq_geometry;
 
+/** Sites in the coordinates of a rank's block, which are negative or beyond the block in its border. */
+typedef struct lq_box {
+  int first[4], extent[4];
+} lq_box;
+
 /** Memory on the backend of one rank, in bytes. */
 typedef struct lq_memory_usage {
   size_t struct_size;

@@ -8,11 +8,6 @@
 
 LQ_BEGIN_DECLS
 
-/** Sites in the coordinates of a rank's block, which are negative or beyond the block in its border. */
-typedef struct lq_box {
-  int first[4], extent[4];
-} lq_box;
-
 /** What a kernel runs over. By default: once at each site that all its fields have. */
 typedef struct lq_range {
   size_t struct_size;

@@ -1,0 +1,89 @@
+#include "core/context/crew.h"
+
+#include "core/plugin/config.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+enum { STACK_BYTES = 512 << 10 };
+
+/* As the cpu plugin counts them, which may not be loaded. */
+static int allowed_threads(const lq_context *context) {
+  if (context->options.threads > 0) return context->options.threads;
+  const char *asked = lq_environment("OMP_NUM_THREADS");
+  const gint64 number = asked ? g_ascii_strtoll(asked, NULL, 10) : 0;
+  if (number > 0) return (int)MIN(number, INT_MAX);
+  cpu_set_t mask;
+  const int online = (int)sysconf(_SC_NPROCESSORS_ONLN);
+  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : online;
+  return MIN(allowed, online / MAX(1, context->ranks.node_size));
+}
+
+/* The caller holds the lock. */
+static void work(lq_crew *crew) {
+  while (crew->taken < crew->count) {
+    const int number = crew->taken++;
+    pthread_mutex_unlock(&crew->lock);
+    const lq_status status = crew->task(crew->data, number);
+    pthread_mutex_lock(&crew->lock);
+    if (status != LQ_OK && number < crew->failed) {
+      crew->failed = number;
+      crew->status = status;
+      g_strlcpy(crew->message, lq_last_error(), sizeof crew->message);
+    }
+    if (++crew->finished == crew->count) pthread_cond_signal(&crew->done);
+  }
+}
+
+static void *help(void *data) {
+  lq_crew *crew = data;
+  pthread_mutex_lock(&crew->lock);
+  for (work(crew); !crew->ending; work(crew)) pthread_cond_wait(&crew->offered, &crew->lock);
+  pthread_mutex_unlock(&crew->lock);
+  return NULL;
+}
+
+void lq_crew_init(lq_crew *crew, const lq_context *context, int most) {
+  *crew = (lq_crew){ .begun = true,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .offered = PTHREAD_COND_INITIALIZER,
+                     .done = PTHREAD_COND_INITIALIZER };
+  const int wanted = most > 1 ? MIN(MIN(most, allowed_threads(context)) - 1, LQ_MOST_HELPERS) : 0;
+  pthread_attr_t attributes;
+  if (wanted < 1 || pthread_attr_init(&attributes) != 0) return;
+  (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  while (crew->helpers < wanted && pthread_create(&crew->helper[crew->helpers], &attributes, help, crew) == 0)
+    crew->helpers++;
+  pthread_attr_destroy(&attributes);
+}
+
+void lq_crew_clear(lq_crew *crew) {
+  if (!crew->begun) return;
+  pthread_mutex_lock(&crew->lock);
+  crew->ending = true;
+  pthread_mutex_unlock(&crew->lock);
+  pthread_cond_broadcast(&crew->offered);
+  for (int i = 0; i < crew->helpers; i++) pthread_join(crew->helper[i], NULL);
+  crew->begun = false;
+}
+
+void lq_crew_start(lq_crew *crew, lq_task task, void *data, int count) {
+  pthread_mutex_lock(&crew->lock);
+  crew->task = task;
+  crew->data = data;
+  crew->count = crew->failed = count;
+  crew->taken = crew->finished = 0;
+  pthread_mutex_unlock(&crew->lock);
+  pthread_cond_broadcast(&crew->offered);
+}
+
+lq_status lq_crew_finish(lq_crew *crew, lq_status status) {
+  char message[LQ_MESSAGE_BYTES] = "";
+  if (status != LQ_OK) g_strlcpy(message, lq_last_error(), sizeof message);
+  pthread_mutex_lock(&crew->lock);
+  work(crew);
+  while (crew->finished < crew->count) pthread_cond_wait(&crew->done, &crew->lock);
+  pthread_mutex_unlock(&crew->lock);
+  if (status != LQ_OK) return lq_fail(status, "%s", message);
+  return crew->failed < crew->count ? lq_fail(crew->status, "%s", crew->message) : LQ_OK;
+}
