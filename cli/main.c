@@ -36,7 +36,7 @@ static int exit_status(lq_status status) {
 static lq_status find_command(cli_run *cli, const char *name) {
   g_autoptr(GString) names = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-    if (g_strcmp0(name, commands[i]->name) == 0) cli->command = commands[i];
+    if (name && g_ascii_strcasecmp(name, commands[i]->name) == 0) cli->command = commands[i];
     g_string_append_printf(names, "%s%s", i ? ", " : "", commands[i]->name);
   }
   if (cli->command) return LQ_OK;
@@ -47,8 +47,8 @@ static lq_status find_command(cli_run *cli, const char *name) {
 
 static void read_common_options(cli_run *cli) {
   lq_context_options *options = &cli->options;
-  options->backend = cli_text(cli, "backend", NULL);
-  options->comm = cli_text(cli, "comm", NULL);
+  options->backend = cli_word_or_text(cli, "backend", NULL, CLI_WORDS("cpu", "cuda", "opencl"));
+  options->comm = cli_word_or_text(cli, "comm", NULL, CLI_WORDS("single", "mpi"));
   cli_size(cli, "ranks", options->ranks);
   options->threads = cli_integer(cli, "threads", 0, 1, G_MAXINT);
   options->no_tune = cli_given(cli, "no-tune");
@@ -105,7 +105,8 @@ static void report_failure(cli_run *cli, lq_status status) {
   /* A launcher kills the job when the first rank fails, so let rank 0 have its say before another one ends. If MPI
    * cannot start here, it most likely cannot there either, and the launcher then spares the user this rank's copy. */
   if (!root) g_usleep(cut_off && !cli->context ? LAUNCHER_REACTION_MICROSECONDS : ROOT_HEAD_START_MICROSECONDS);
-  if (root || cut_off) (void)fprintf(stderr, "lattiq: error: %s\n", cli->message ? cli->message : lq_last_error());
+  g_autofree char *message = cli_message_with_origin(cli, cli->message ? cli->message : lq_last_error());
+  if (root || cut_off) (void)fprintf(stderr, "lattiq: error: %s\n", message);
 }
 
 int main(int argc, char **argv) {
@@ -134,6 +135,7 @@ int main(int argc, char **argv) {
   json_object_unref(cli.json);
   g_hash_table_unref(cli.values);
   g_strfreev(cli.operands);
+  g_clear_pointer(&cli.origins, g_array_unref);
   g_free(cli.message);
   return exit_status(status);
 }

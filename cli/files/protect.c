@@ -1,5 +1,6 @@
 #include "cli/files/protect.h"
 
+#include "cli/files/gauge_file.h"
 #include "cli/frame/options.h"
 
 #define CURE "choose another path, or add --force to replace it"
@@ -34,6 +35,9 @@ static lq_status check_kind(cli_run *cli, const char *path, lq_file_kind kind, l
   *found = LQ_KIND_NONE;
   if (!path) return LQ_OK;
   if (kind == LQ_KIND_SVG) CLI_TRY(check_plot_name(cli, path));
+  for (int i = 0; cli_text_at(cli, "input", i); i++)
+    if (cli_same_file(path, cli_text_at(cli, "input", i)))
+      return cli_fail(cli, LQ_ERR_ARGUMENT, "%s is the file of --input, and would be lost; choose another path", path);
   CLI_TRY(lq_file_check_writable(cli->context, path, 0));
   if (cli_given(cli, "force")) return LQ_OK;
   const lq_status status = lq_file_identify(cli->context, path, found);

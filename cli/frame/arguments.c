@@ -1,7 +1,13 @@
 /* Splitting the command line into options and operands. Values stay bytes, so that any path works in any locale. */
+#include "cli/frame/input.h"
 #include "cli/frame/options.h"
+#include "cli/frame/output.h"
+
+#include <glob.h>
 
 static const cli_option common_options[] = {
+  { "input", "FILE",
+    "Read options and arguments from a file, with shell quoting and # comments. They stand where --input stands." },
   { "backend", "NAME",
     "cpu, cuda or any plugin's name. Else LATTIQ_BACKEND, the configuration file, or the best one that works here." },
   { "comm", "NAME", "single or mpi. Else LATTIQ_COMM, the configuration file, or mpi under an MPI launcher." },
@@ -17,38 +23,159 @@ static const cli_option common_options[] = {
 };
 const cli_group cli_common_group = { "Options of every subcommand", common_options };
 
-static gboolean keep_value(const char *option, const char *value, gpointer user, G_GNUC_UNUSED GError **error) {
-  cli_run *cli = user;
-  const char *name = strcmp(option, "-h") == 0 ? "help" : option + 2;
-  /* "--out --json" is far more likely a forgotten value than a file of that name. */
-  if (value && (!*value || g_str_has_prefix(value, "--")))
-    cli_fail(cli, LQ_ERR_ARGUMENT, "%s needs a value; see 'lattiq %s --help'", option, cli->command->name);
+enum { MOST_INPUTS = 100 };
+
+/* An option or an operand, and where it was given. */
+typedef struct origin {
+  char *name;  /* "--mass", or the operand */
+  char *value; /* or NULL */
+  char *place; /* "line 3 of job.in", or NULL for the command line */
+} origin;
+
+typedef struct parser {
+  cli_run *cli;
+  GPtrArray *operands;
+  GPtrArray *expanded; /* all the words but --input and its value */
+  int inputs;
+} parser;
+
+/* The command line, or one file. */
+typedef struct source {
+  const char *path;
+  const GArray *words;
+  guint next;
+} source;
+
+static void origin_clear(void *data) {
+  origin *given = data;
+  g_free(given->name);
+  g_free(given->value);
+  g_free(given->place);
+}
+
+/* Nothing is noted before the first file, since the command line is what goes without saying. */
+static void note_origin(cli_run *cli, const source *from, const cli_word *word, const char *name, const char *value) {
+  if (!cli->origins) return;
+  const origin given = { g_strdup(name), g_strdup(value),
+                         from->path ? g_strdup_printf("line %d of %s", word->line, from->path) : NULL };
+  g_array_append_val(cli->origins, given);
+}
+
+static lq_status refuse(cli_run *cli, const source *from, const cli_word *word, const char *before, const char *after) {
+  g_autofree char *place = from->path ? g_strdup_printf("line %d of %s: ", word->line, from->path) : g_strdup("");
+  g_clear_pointer(&cli->origins, g_array_unref);
+  return cli_fail(cli, LQ_ERR_ARGUMENT, "%s%s%s%s; see 'lattiq %s --help'", place, before, word->text, after,
+                  cli->command->name);
+}
+
+/* The name ends at '=', if it has one. */
+static const cli_option *find_in(const cli_group *group, const char *name) {
+  const size_t length = strcspn(name, "=");
+  for (const cli_option *option = group->options; option->name; option++)
+    if (strlen(option->name) == length && g_ascii_strncasecmp(option->name, name, length) == 0) return option;
+  return NULL;
+}
+
+static const cli_option *find_option(const cli_command *command, const char *name) {
+  const cli_option *option = NULL;
+  for (int i = 0; i < CLI_MAX_GROUPS && command->groups[i] && !option; i++) option = find_in(command->groups[i], name);
+  return option ? option : find_in(&cli_common_group, name);
+}
+
+static void keep_value(cli_run *cli, const char *name, const char *value) {
   GPtrArray *values = g_hash_table_lookup(cli->values, name);
   if (!values) {
     values = g_ptr_array_new_with_free_func(g_free);
     g_hash_table_insert(cli->values, g_strdup(name), values);
   }
-  g_ptr_array_add(values, g_strdup(value ? value : ""));
-  return TRUE;
+  g_ptr_array_add(values, g_strdup(value));
 }
 
-/* GOption would take --quiet=no to mean --quiet. */
-static void refuse_switch_value(cli_run *cli, const char *name, char *const *argv) {
-  g_autofree char *prefix = g_strdup_printf("--%s=", name);
-  for (; *argv && strcmp(*argv, "--") != 0; argv++)
-    if (g_str_has_prefix(*argv, prefix)) cli_fail(cli, LQ_ERR_ARGUMENT, "--%s takes no value; give it alone", name);
+/* In a file, the shell has not done this. */
+static char *expand_home(const source *from, const cli_word *word) {
+  const bool at_home = from->path && !word->quoted && g_str_has_prefix(word->text, "~/");
+  return g_strconcat(at_home ? g_get_home_dir() : "", word->text + at_home, NULL);
 }
 
-static void add_group(cli_run *cli, GOptionGroup *parser, const cli_group *group, char *const *argv) {
-  for (const cli_option *option = group->options; option->name; option++) {
-    const GOptionEntry entries[2] = { { .long_name = option->name,
-                                        .short_name = strcmp(option->name, "help") == 0 ? 'h' : 0,
-                                        .flags = option->value ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
-                                        .arg = G_OPTION_ARG_CALLBACK,
-                                        .arg_data = (gpointer)keep_value } };
-    g_option_group_add_entries(parser, entries);
-    if (!option->value) refuse_switch_value(cli, option->name, argv);
+/* What a word processor or a PDF makes of dashes and quotes. */
+static bool is_typographic(const char *text) {
+  for (const char *const *sign = CLI_WORDS("‐", "‑", "–", "—", "−", "‘", "“"); *sign; sign++)
+    if (g_str_has_prefix(text, *sign)) return !g_file_test(text, G_FILE_TEST_EXISTS);
+  return false;
+}
+
+static void keep_operand(parser *p, const source *from, const cli_word *word, const char *text) {
+  g_ptr_array_add(p->operands, g_strdup(text));
+  g_ptr_array_add(p->expanded, g_strdup(text));
+  if (from->path) note_origin(p->cli, from, word, text, NULL);
+}
+
+static lq_status take_operand(parser *p, const source *from, const cli_word *word) {
+  g_autofree char *text = expand_home(from, word);
+  if (is_typographic(text))
+    return refuse(p->cli, from, word, "", " starts with a typographic sign, not a plain - or '");
+  const bool is_bare = from->path && !word->quoted && !g_file_test(text, G_FILE_TEST_EXISTS);
+  if (is_bare && find_option(p->cli->command, text))
+    return refuse(p->cli, from, word, "'", "' lacks its two dashes: write options as on the command line");
+  glob_t found = { 0 };
+  if (!is_bare || !strpbrk(text, "*?[") || glob(text, 0, NULL, &found) != 0) keep_operand(p, from, word, text);
+  for (size_t i = 0; i < found.gl_pathc; i++) keep_operand(p, from, word, found.gl_pathv[i]);
+  globfree(&found);
+  return LQ_OK;
+}
+
+/* Sets *input to the path if the option is --input. */
+static lq_status take_option(parser *p, source *from, const cli_word *word, const char **input) {
+  cli_run *cli = p->cli;
+  const char *name = strcmp(word->text, "-h") == 0 ? "help" : word->text[1] == '-' ? word->text + 2 : "";
+  const cli_option *option = find_option(cli->command, name);
+  if (!option) return refuse(cli, from, word, "unknown option ", "");
+  const char *equals = strchr(name, '=');
+  if (!option->value && equals) return refuse(cli, from, word, "", " is a switch, and takes no value");
+  const bool follows = option->value && !equals && from->next < from->words->len;
+  g_autofree char *value = follows ? expand_home(from, &g_array_index(from->words, cli_word, from->next++))
+                                   : g_strdup(equals ? equals + 1 : "");
+  /* "--out --json" is far more likely a forgotten value than a file of that name. */
+  if (option->value && (!*value || g_str_has_prefix(value, "--"))) return refuse(cli, from, word, "", " needs a value");
+  if (strcmp(value, "=") == 0)
+    return refuse(cli, from, word, "", " takes its value after a blank or after '=', not both");
+  g_autofree char *dashed = g_strconcat("--", option->name, NULL);
+  keep_value(cli, option->name, value);
+  note_origin(cli, from, word, dashed, value);
+  if (strcmp(option->name, "input") == 0) {
+    *input = cli_text(cli, "input", NULL);
+    return LQ_OK;
   }
+  g_ptr_array_add(p->expanded, g_steal_pointer(&dashed));
+  if (option->value) g_ptr_array_add(p->expanded, g_steal_pointer(&value));
+  return LQ_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a file may name another, up to MOST_INPUTS */
+static lq_status take_words(parser *p, source from) {
+  cli_run *cli = p->cli;
+  for (bool options_ended = false; from.next < from.words->len;) {
+    const cli_word *word = &g_array_index(from.words, cli_word, from.next++);
+    const char *input = NULL;
+    if (options_ended || word->text[0] != '-' || !word->text[1])
+      CLI_TRY(take_operand(p, &from, word));
+    else if (strcmp(word->text, "--") == 0)
+      options_ended = true;
+    else
+      CLI_TRY(take_option(p, &from, word, &input));
+    if (!input) continue;
+    if (++p->inputs > MOST_INPUTS)
+      return cli_fail(cli, LQ_ERR_ARGUMENT, "--input %s is file number %d, and the limit is %d; does it name itself?",
+                      input, p->inputs, MOST_INPUTS);
+    if (!cli->origins) {
+      cli->origins = g_array_new(FALSE, FALSE, sizeof(origin));
+      g_array_set_clear_func(cli->origins, origin_clear);
+    }
+    g_autoptr(GArray) words = cli_words_new();
+    CLI_TRY(cli_input_read(cli, input, words));
+    CLI_TRY(take_words(p, (source){ input, words, 0 }));
+  }
+  return LQ_OK;
 }
 
 static lq_status count_operands(cli_run *cli) {
@@ -63,24 +190,51 @@ static lq_status count_operands(cli_run *cli) {
 }
 
 lq_status cli_parse(cli_run *cli, int argc, char **argv) {
-  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-  GOptionGroup *parser = g_option_group_new("", "", "", cli, NULL);
-  g_option_context_set_main_group(context, parser);
-  g_option_context_set_help_enabled(context, FALSE);
-  for (int i = 0; i < CLI_MAX_GROUPS && cli->command->groups[i]; i++)
-    add_group(cli, parser, cli->command->groups[i], argv);
-  add_group(cli, parser, &cli_common_group, argv);
-  const GOptionEntry operands[2] = {
-    { .long_name = G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = (gpointer)&cli->operands }
-  };
-  g_option_group_add_entries(parser, operands);
-
-  g_autoptr(GError) error = NULL;
-  if (!g_option_context_parse(context, &argc, &argv, &error)) {
-    error->message[0] = g_ascii_tolower(error->message[0]);
-    return cli_fail(cli, LQ_ERR_ARGUMENT, "%s; see 'lattiq %s --help'", error->message, cli->command->name);
+  g_autoptr(GArray) words = cli_words_new();
+  for (int i = 1; i < argc; i++) g_array_append_vals(words, &(cli_word){ .text = g_strdup(argv[i]) }, 1);
+  g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func(g_free);
+  parser p = { cli, g_ptr_array_new(), expanded, 0 };
+  const lq_status status = take_words(&p, (source){ NULL, words, 0 });
+  cli->operand_count = (int)p.operands->len;
+  g_ptr_array_add(p.operands, NULL);
+  cli->operands = (char **)g_ptr_array_free(p.operands, FALSE);
+  if (p.inputs && cli->json) {
+    JsonArray *list = cli_json_array(cli->json, "expanded_command");
+    cli_json_append_text(list, cli->command->name);
+    for (guint i = 0; i < expanded->len; i++) cli_json_append_text(list, expanded->pdata[i]);
   }
-  if (!cli->operands) cli->operands = g_new0(char *, 1);
-  cli->operand_count = (int)g_strv_length(cli->operands);
-  return cli->status != LQ_OK || cli_given(cli, "help") ? cli->status : count_operands(cli);
+  return status != LQ_OK || cli_given(cli, "help") ? status : count_operands(cli);
+}
+
+/* Where the message first has the text as a word of its own, or NULL. */
+static const char *find_word(const char *message, const char *text) {
+  for (const char *at = *text ? strstr(message, text) : NULL; at; at = strstr(at + 1, text))
+    if ((at == message || strchr(" '", at[-1])) && strchr(" ':;,", at[strlen(text)])) return at;
+  return NULL;
+}
+
+/* A message that names no option, as those of the library, may still quote a value. */
+static const origin *find_origin(const GArray *origins, const char *message, bool by_value) {
+  const origin *best = NULL;
+  const char *earliest = NULL;
+  for (guint i = 0; i < origins->len; i++) {
+    const origin *given = &g_array_index(origins, origin, i);
+    const char *text = by_value ? given->value : given->name;
+    const char *at = text && strlen(text) > by_value ? find_word(message, text) : NULL;
+    if (!at || (earliest && at > earliest)) continue;
+    /* Of a repeated option the last counts, unless the message quotes an earlier value. */
+    if (at == earliest && given->value && best->value && find_word(message, best->value) &&
+        !find_word(message, given->value))
+      continue;
+    best = given;
+    earliest = at;
+  }
+  return best;
+}
+
+char *cli_message_with_origin(const cli_run *cli, const char *message) {
+  const origin *given = cli->origins ? find_origin(cli->origins, message, false) : NULL;
+  if (cli->origins && !given) given = find_origin(cli->origins, message, true);
+  if (!given || !given->place) return g_strdup(message);
+  return g_strdup_printf("%s (%s is on %s)", message, given->name, given->place);
 }

@@ -29,7 +29,7 @@ typedef struct cli_group {
 
 typedef struct cli_run cli_run;
 
-enum { CLI_MAX_GROUPS = 8, CLI_ANY_NUMBER = G_MAXINT };
+enum { CLI_MAX_GROUPS = 12, CLI_ANY_NUMBER = G_MAXINT };
 
 typedef struct cli_command {
   const char *name;
@@ -55,6 +55,7 @@ struct cli_run {
 
   /* The frame's own. */
   GHashTable *values; /* an option's name to the GPtrArray of the values that it was given */
+  GArray *origins;    /* with --input, the line of each option and operand; else NULL */
   lq_status status;   /* the first cli_fail() */
   char *message;
   int grid[4];

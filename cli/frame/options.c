@@ -55,9 +55,9 @@ int cli_integer(cli_run *cli, const char *name, int fallback, int min, int max) 
 
 uint64_t cli_seed(cli_run *cli, const char *name, uint64_t fallback) {
   const char *text = cli_text(cli, name, NULL);
-  guint64 value = 0;
+  uint64_t value = 0;
   if (!text) return fallback;
-  if (g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &value, NULL)) return value;
+  if (cli_parse_unsigned(text, &value)) return value;
   cli_bad_value(cli, name, "a whole number from 0 to 2^64 - 1");
   return fallback;
 }
@@ -67,12 +67,19 @@ int cli_choice(cli_run *cli, const char *name, int fallback, const char *const *
   if (!text) return fallback;
   g_autoptr(GString) wanted = g_string_new(NULL);
   for (int i = 0; words[i]; i++) {
-    if (strcmp(text, words[i]) == 0) return i;
+    if (g_ascii_strcasecmp(text, words[i]) == 0) return i;
     if (i > 0) g_string_append(wanted, words[i + 1] ? ", " : " or ");
     g_string_append(wanted, words[i]);
   }
   cli_bad_value(cli, name, wanted->str);
   return fallback;
+}
+
+const char *cli_word_or_text(const cli_run *cli, const char *name, const char *fallback, const char *const *words) {
+  const char *text = cli_text(cli, name, fallback);
+  for (; text && *words; words++)
+    if (g_ascii_strcasecmp(text, *words) == 0 && !g_file_test(text, G_FILE_TEST_IS_REGULAR)) return *words;
+  return text;
 }
 
 int cli_choice_number(cli_run *cli, const char *name, int fallback, const char *const *words) {
@@ -82,15 +89,10 @@ int cli_choice_number(cli_run *cli, const char *name, int fallback, const char *
 
 bool cli_size(cli_run *cli, const char *name, int size[4]) {
   const char *text = cli_text(cli, name, NULL);
-  int found[4];
   if (!text) return false;
-  bool good = cli_parse_integers(text, 'x', 4, found);
-  for (int mu = 0; mu < 4 && good; mu++) good = found[mu] > 0;
-  if (good)
-    memcpy(size, found, sizeof found);
-  else
-    cli_bad_value(cli, name, "four whole numbers above 0, as XxYxZxT");
-  return good;
+  if (cli_parse_size(text, size)) return true;
+  cli_bad_value(cli, name, "four whole numbers above 0, as XxYxZxT");
+  return false;
 }
 
 bool cli_integers(cli_run *cli, const char *name, int count, int *values) {
@@ -102,10 +104,19 @@ bool cli_integers(cli_run *cli, const char *name, int count, int *values) {
   return false;
 }
 
+bool cli_numbers(cli_run *cli, const char *name, int count, double *values) {
+  const char *text = cli_text(cli, name, NULL);
+  if (!text) return false;
+  if (cli_parse_numbers(text, count, values)) return true;
+  g_autofree char *wanted = g_strdup_printf("%d numbers with commas between them", count);
+  cli_bad_value(cli, name, wanted);
+  return false;
+}
+
 bool cli_strength_steps(cli_run *cli, const char *name, double *strength, int *n) {
   const char *text = cli_text(cli, name, NULL);
   if (!text) return false;
-  g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+  g_auto(GStrv) parts = cli_split_list(text, ',');
   double first = 0;
   int second = 0;
   if (g_strv_length(parts) != 2 || !cli_parse_number(parts[0], &first) ||

@@ -19,16 +19,21 @@ double cli_positive(cli_run *cli, const char *name, double fallback);
 int cli_integer(cli_run *cli, const char *name, int fallback, int min, int max);
 uint64_t cli_seed(cli_run *cli, const char *name, uint64_t fallback);
 
-/* The value's place in @p words, which end with NULL. */
+/* The value's place in @p words, which end with NULL. Its letter case does not matter. */
 int cli_choice(cli_run *cli, const char *name, int fallback, const char *const *words);
 #define CLI_WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-/* The same for one of a few numbers, "64", "32": the number itself. */
+/* For an option that takes some words or else any text, such as a path: the entry of @p words that the value is in any
+ * letter case, unless a file has just that name; or else the value itself. */
+const char *cli_word_or_text(const cli_run *cli, const char *name, const char *fallback, const char *const *words);
+
+/* As cli_choice(), for one of a few numbers, "64", "32": the number itself. */
 int cli_choice_number(cli_run *cli, const char *name, int fallback, const char *const *words);
 
 /* These return whether a good value was given, and else leave their results alone. */
 bool cli_size(cli_run *cli, const char *name, int size[4]);                        /* 8x8x8x16 */
 bool cli_integers(cli_run *cli, const char *name, int count, int *values);         /* 1,0,-2 */
+bool cli_numbers(cli_run *cli, const char *name, int count, double *values);       /* 0.5,0,1 */
 bool cli_strength_steps(cli_run *cli, const char *name, double *strength, int *n); /* 0.1,2 */
 
 /* Fail unless the option was given. @p who needs it: "generate", "--action clover". */
@@ -46,6 +51,9 @@ extern const cli_group cli_common_group;
 
 /* Sort what follows the subcommand's name into cli->values and cli->operands. */
 lq_status cli_parse(cli_run *cli, int argc, char **argv);
+
+/* The message of a failure, and the line of an --input file that has what it speaks of. The caller frees it. */
+char *cli_message_with_origin(const cli_run *cli, const char *message);
 
 void cli_help_overview(cli_run *cli, const cli_command *const *commands, size_t count);
 void cli_help_command(cli_run *cli);

@@ -9,33 +9,88 @@ static const char *scan_number(const char *text, double *value) {
   char *end = NULL;
   *value = g_ascii_strtod(text, &end);
   const bool out_of_range = errno == ERANGE || !isfinite(*value);
-  return end == text || out_of_range || (size_t)(end - text) > strspn(text, "0123456789+-.eE") ? NULL : end;
+  return end == text || out_of_range || (size_t)(end - text) > strspn(text, "0123456789+-.e") ? NULL : end;
 }
 
+/* In lower case, with e for Fortran's d, and no blanks around it. */
+static char *plain_number(const char *text) { return g_strdelimit(g_strstrip(g_ascii_strdown(text, -1)), "d", 'e'); }
+
 bool cli_parse_number(const char *text, double *value) {
+  g_autofree char *plain = plain_number(text);
   double number = 0;
-  const char *end = scan_number(text, &number);
+  const char *end = scan_number(plain, &number);
   if (!end || *end) return false;
   *value = number;
   return true;
 }
 
-bool cli_parse_integers(const char *text, char separator, int count, int *values) {
-  g_auto(GStrv) parts = g_strsplit(text, (const char[]){ separator, 0 }, count + 1);
-  int found[CLI_MAX_LIST];
-  if (count > CLI_MAX_LIST || (int)g_strv_length(parts) != count) return false;
-  for (int i = 0; i < count; i++) {
-    gint64 number = 0;
-    if (!g_ascii_string_to_signed(parts[i], 10, -G_MAXINT, G_MAXINT, &number, NULL)) return false;
-    found[i] = (int)number;
+/* A point is taken only with an exponent, since 1.000 is a thousand in much of the world. */
+static bool parse_whole(const char *text, double most, double *value) {
+  const bool is_ambiguous = strchr(text, '.') && !strpbrk(text, "eEdD");
+  return !is_ambiguous && cli_parse_number(text, value) && *value == floor(*value) && fabs(*value) <= most;
+}
+
+char **cli_split_list(const char *text, char separator) {
+  if (strchr(text, separator)) return g_strsplit(text, (const char[]){ separator, 0 }, -1);
+  GPtrArray *entries = g_ptr_array_new();
+  for (size_t length = 0; *(text += strspn(text, " \t\n")); text += length) {
+    length = strcspn(text, " \t\n");
+    g_ptr_array_add(entries, g_strndup(text, length));
   }
+  g_ptr_array_add(entries, NULL);
+  return (char **)g_ptr_array_free(entries, FALSE);
+}
+
+bool cli_parse_numbers(const char *text, int count, double *values) {
+  g_auto(GStrv) parts = cli_split_list(text, ',');
+  double found[CLI_MAX_LIST];
+  if (count > CLI_MAX_LIST || (int)g_strv_length(parts) != count) return false;
+  for (int i = 0; i < count; i++)
+    if (!cli_parse_number(parts[i], &found[i])) return false;
   memcpy(values, found, count * sizeof *values);
   return true;
 }
 
+bool cli_parse_integers(const char *text, char separator, int count, int *values) {
+  g_auto(GStrv) parts = cli_split_list(text, separator);
+  double found[CLI_MAX_LIST];
+  if (count > CLI_MAX_LIST || (int)g_strv_length(parts) != count) return false;
+  for (int i = 0; i < count; i++)
+    if (!parse_whole(parts[i], G_MAXINT, &found[i])) return false;
+  for (int i = 0; i < count; i++) values[i] = (int)found[i];
+  return true;
+}
+
+bool cli_parse_unsigned(const char *text, uint64_t *value) {
+  g_autofree char *plain = plain_number(text);
+  guint64 digits = 0;
+  double number = 0;
+  const bool has_digits = g_ascii_string_to_unsigned(plain, 10, 0, G_MAXUINT64, &digits, NULL);
+  if (!has_digits && !(parse_whole(plain, 0x1p53 - 1, &number) && number >= 0)) return false;
+  *value = has_digits ? digits : (uint64_t)number;
+  return true;
+}
+
+bool cli_parse_size(const char *text, int size[4]) {
+  g_auto(GStrv) pieces = g_strsplit(text, "×", -1);
+  g_autofree char *plain = g_strdelimit(g_strjoinv("x", pieces), "X,*", 'x');
+  g_auto(GStrv) parts = cli_split_list(plain, 'x');
+  int found[4];
+  int count = 0;
+  for (char **part = parts; *part; part++) {
+    int power[2] = { 0, 1 };
+    if (!cli_parse_integers(*part, '^', strchr(*part, '^') ? 2 : 1, power)) return false;
+    if (power[0] < 1 || power[1] < 1 || power[1] > 4 - count) return false;
+    for (int i = 0; i < power[1]; i++) found[count++] = power[0];
+  }
+  if (count == 4) memcpy(size, found, sizeof found);
+  return count == 4;
+}
+
 bool cli_parse_complex(const char *text, double value[2]) {
+  g_autofree char *plain = plain_number(text);
   double first = 0, second = 0;
-  const char *end = scan_number(text, &first);
+  const char *end = scan_number(plain, &first);
   if (!end) return false;
   if (*end == '+' || *end == '-') {
     end = scan_number(end, &second);

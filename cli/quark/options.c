@@ -143,7 +143,7 @@ static void read_omega(cli_run *cli, cli_quark *quark) {
 }
 
 static void read_gparity(cli_run *cli, cli_quark *quark) {
-  const char *text = cli_text(cli, "gparity", "");
+  g_autofree char *text = g_ascii_strdown(cli_text(cli, "gparity", ""), -1);
   char directions[4] = "";
   for (int mu = 0; mu < 3; mu++) {
     if (!strchr(text, "xyz"[mu])) continue;
@@ -216,7 +216,7 @@ lq_status cli_quark_locate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge
 static void read_source(cli_run *cli, cli_quark *quark) {
   static const char *const kinds[] = { "point", "wall", "z2" }; /* in the order of lq_source */
   lq_propagator_options *o = &quark->propagator;
-  const char *source = cli_text(cli, "source", kinds[0]);
+  const char *source = cli_word_or_text(cli, "source", kinds[0], CLI_WORDS("point", "wall", "z2"));
   o->source = LQ_SOURCE_FILE;
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
     if (strcmp(source, kinds[i]) == 0) o->source = (lq_source)i;

@@ -25,6 +25,7 @@ static cli_run run_new(void) {
 static void run_clear(cli_run *cli) {
   g_hash_table_unref(cli->values);
   g_strfreev(cli->operands);
+  g_clear_pointer(&cli->origins, g_array_unref);
   g_free(cli->message);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_run, run_clear)

@@ -38,6 +38,8 @@ static gboolean is_named(gconstpointer row, gconstpointer name) {
 
 static void choose_rows(cli_run *cli, GPtrArray *chosen) {
   g_autoptr(GString) names = g_string_new(NULL);
+  for (char **name = cli->operands; *name; name++)
+    for (char *letter = *name; *letter; letter++) *letter = g_ascii_tolower(*letter);
   const char *const *wanted = (const char *const *)cli->operands;
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     for (const bench_row *row = lists[i]; row->name; row++) {

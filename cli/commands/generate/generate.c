@@ -48,7 +48,7 @@ static job read_job(cli_run *cli) {
   job work = { .reading = cli_gauge_file_options(cli),
                .field = LQ_INIT(lq_gauge_options),
                .chain = LQ_INIT(lq_chain_options),
-               .start = cli_text(cli, "start", "cold") };
+               .start = cli_word_or_text(cli, "start", "cold", CLI_WORDS("cold", "hot")) };
   work.from_file = !g_strv_contains(CLI_WORDS("cold", "hot"), work.start);
   if (!work.from_file) {
     cli_require(cli, "size", "generate");
