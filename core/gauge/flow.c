@@ -1,6 +1,7 @@
 /* The gradient flow and stout smearing. Each stage writes a spare field, which then changes places with the links. */
 #include "core/gauge/measure.h"
 #include "core/gauge/run.h"
+#include "core/gauge/smear.h"
 
 #include "kernels/flow.h"
 
@@ -27,10 +28,6 @@ static const double most_damping = 2.5127453266183286;
  * at first, so until this time its plaquette is off by 2e-4 at most. From a plaquette of 0.78 it is off by 4e-3, and
  * by the time 3 any field is ruined. */
 static const double customary_step = 0.1, customary_time = 1, customary_plaquette = 0.6;
-
-/* Past rho = 1/8 a stout step amplifies the fastest mode. Actions in use stay below this in all their steps together,
- * and so does rho = 0.15 up to ten times. */
-static const double most_stout_growth = 30;
 
 /* See flow_stage in kernels/flow.h. */
 typedef struct stage {
@@ -169,35 +166,11 @@ lq_status lq_flow_advance(lq_flow *flow, double step, int count) {
   return LQ_OK;
 }
 
-static lq_status run_stout(lq_gauge *gauge, double rho, int steps) {
+lq_status lq_flow_stout(lq_gauge *gauge, double rho, int steps) {
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(flow_create(gauge, LQ_FLOW_WILSON, &flow));
   const uint64_t before = gauge->version;
   lq_status status = LQ_OK;
   for (int i = 0; i < steps && status == LQ_OK; i++) status = run_stage(flow, (stage){ .staples = rho });
   return lq_gauge_settle(gauge, before, status);
-}
-
-/* rho and the steps define an action, and approximate nothing. What is refused would amplify noise and rounding. */
-lq_status lq_gauge_stout(lq_gauge *gauge, double rho, int steps) {
-  LQ_REQUIRE(gauge);
-  if (!(fabs(rho) <= 100) || steps < 0)
-    return lq_fail(LQ_ERR_ARGUMENT,
-                   "stout smearing has rho %g and %d steps; give a rho such as 0.1 and 0 or more steps", rho, steps);
-  const double growth = pow(fabs(1 - fastest_rate * rho), steps);
-  if (growth <= 1) return run_stout(gauge, rho, steps);
-  if (growth > most_stout_growth)
-    return lq_fail(LQ_ERR_ARGUMENT,
-                   "stout smearing with rho %g is unstable: %d steps amplify the roughest mode %.3g times; give a rho "
-                   "from 0 to 0.125, or fewer steps",
-                   rho, steps, growth);
-  double before = 0;
-  double after = 0;
-  LQ_TRY(lq_gauge_plaquette(gauge, &before, NULL, NULL));
-  LQ_TRY(run_stout(gauge, rho, steps));
-  LQ_TRY(lq_gauge_plaquette(gauge, &after, NULL, NULL));
-  if (after < before - 1e-6)
-    lq_log_once(gauge->lattice->context, LQ_LOG_WARNING,
-                "stout smearing with rho %g has made the field rougher; a rho from 0 to 0.125 smooths it", rho);
-  return LQ_OK;
 }

@@ -19,6 +19,7 @@
 #include <lattiq/correlators.h>
 #include <lattiq/ensemble.h>
 #include <lattiq/field.h>
+#include <lattiq/fix.h>
 #include <lattiq/flow.h>
 #include <lattiq/gauge.h>
 #include <lattiq/io.h>
@@ -28,6 +29,7 @@
 #include <lattiq/multigrid.h>
 #include <lattiq/operator.h>
 #include <lattiq/propagator.h>
+#include <lattiq/smear.h>
 #include <lattiq/solver.h>
 
 #endif
