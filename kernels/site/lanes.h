@@ -6,6 +6,9 @@
 #define LQ_SITE_LANES_H
 
 #include <math.h>
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
 
 #if defined(__AVX2__) && defined(__FMA__)
 #define LQ_LANES 4
@@ -35,6 +38,8 @@ LQ_SITE lq_real lq_splat(lq_number a) { return a - (lq_real){ 0 }; }
 LQ_SITE lq_real lq_fma(lq_real a, lq_real b, lq_real c) {
 #if LQ_LANES == 4 && !defined(LQ_UNFUSED)
   return __builtin_ia32_vfmaddpd256(a, b, c);
+#elif defined(__aarch64__) && !defined(LQ_UNFUSED)
+  return vfmaq_f64(c, a, b);
 #else
   return a * b + c;
 #endif

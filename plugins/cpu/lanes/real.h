@@ -6,6 +6,8 @@
 #include <stdint.h>
 #ifdef __x86_64__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #define LQ_REAL_DEFINED
@@ -46,6 +48,10 @@ LQ_SITE lq_real lq_splat(lq_number a) { return a - (lq_real){ 0 }; }
 LQ_SITE lq_real lq_fma(lq_real a, lq_real b, lq_real c) {
 #if CPU_VECTOR_BYTES > 16
   return CPU_INTRINSIC(fmadd_)(a, b, c);
+#elif defined(__aarch64__) && CPU_BITS == 64
+  return vfmaq_f64(c, a, b);
+#elif defined(__aarch64__)
+  return vfmaq_f32(c, a, b);
 #else
   return a * b + c;
 #endif
