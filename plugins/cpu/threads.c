@@ -7,13 +7,53 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+/* The kernels with the most locals have 170 kB of them. */
+enum { LEAST_STACK_BYTES = 512 << 10 };
+
+/* Where OpenMP binds threads it has already bound this one to a single place, so only its places tell of the rest. */
+static int allowed_processors(int online) {
+  cpu_set_t mask;
+  const bool bound = omp_get_proc_bind() != omp_proc_bind_false && omp_get_num_places() > 0;
+  if (!bound || omp_get_proc_bind() == omp_proc_bind_master)
+    return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : online;
+  CPU_ZERO(&mask);
+  for (int place = 0; place < omp_get_num_places(); place++) {
+    int processors[CPU_SETSIZE];
+    const int count = omp_get_place_num_procs(place);
+    if (count > CPU_SETSIZE) return online;
+    omp_get_place_proc_ids(place, processors);
+    for (int i = 0; i < count; i++) CPU_SET((size_t)processors[i], &mask);
+  }
+  return CPU_COUNT(&mask);
+}
+
 /* A launcher may have bound this rank to some cores, or left all ranks of the node to share them. */
 static int default_threads(const lq_device_options *options) {
-  if (g_getenv("OMP_NUM_THREADS")) return omp_get_max_threads();
-  cpu_set_t mask;
+  const char *wanted = g_getenv("OMP_NUM_THREADS");
+  if (wanted && *wanted) return omp_get_max_threads();
   const int online = (int)sysconf(_SC_NPROCESSORS_ONLN);
-  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : online;
-  return MAX(1, MIN(allowed, online / MAX(1, options->node_size)));
+  return MAX(1, MIN(allowed_processors(online), online / MAX(1, options->node_size)));
+}
+
+/* The stack that OpenMP will give its threads, for which it has no call. */
+typedef struct stack {
+  const char *variable; /* NULL for the system's default */
+  size_t bytes;
+} stack;
+
+/* A number of kilobytes, or of the unit that follows it. OpenMP ignores anything else. */
+static stack asked_stack(void) {
+  static const char units[] = "bkmg";
+  for (const char *const *name = (const char *const[]){ "OMP_STACKSIZE", "GOMP_STACKSIZE", NULL }; *name; name++) {
+    char *end = NULL;
+    const guint64 number = g_ascii_strtoull(g_getenv(*name) ? g_getenv(*name) : "", &end, 10);
+    end += strspn(end, " \t");
+    const char *unit = strchr(units, *end ? g_ascii_tolower(*end++) : 'k');
+    const int shift = unit ? 10 * (int)(unit - units) : 0;
+    if (unit && !end[strspn(end, " \t")] && number > 0 && number <= SIZE_MAX >> shift)
+      return (stack){ *name, number << shift };
+  }
+  return (stack){ NULL, 0 };
 }
 
 static void *pass_gate(void *gate) {
@@ -24,15 +64,28 @@ static void *pass_gate(void *gate) {
 
 /* OpenMP ends the process if it cannot start a thread, so find out first whether so many can live at once. */
 static lq_status try_threads(const cpu_device *cpu) {
+  const stack asked = asked_stack();
+  if (cpu->threads > 1 && asked.variable && asked.bytes < LEAST_STACK_BYTES)
+    return cpu->base.host->fail(LQ_ERR_ARGUMENT, "%s gives a thread %zu bytes, which is too few; unset it, or give 8M",
+                                asked.variable, asked.bytes);
   g_autofree pthread_t *thread = NULL;
   LQ_TRY(LQ_HOST_NEW(&cpu->base, thread, (size_t)cpu->threads));
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (asked.variable) pthread_attr_setstacksize(&attributes, asked.bytes);
   pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&gate);
   int started = 1;
-  while (started < cpu->threads && pthread_create(&thread[started], NULL, pass_gate, &gate) == 0) started++;
+  while (started < cpu->threads && pthread_create(&thread[started], &attributes, pass_gate, &gate) == 0) started++;
   pthread_mutex_unlock(&gate);
   for (int i = 1; i < started; i++) pthread_join(thread[i], NULL);
+  pthread_attr_destroy(&attributes);
   if (started == cpu->threads) return LQ_OK;
+  if (asked.variable)
+    return cpu->base.host->fail(LQ_ERR_MEMORY,
+                                "only %d of %d threads can be started with the stacks of %zu bytes that %s asks for; "
+                                "give 8M, or ask for fewer threads",
+                                started, cpu->threads, asked.bytes, asked.variable);
   return cpu->base.host->fail(LQ_ERR_MEMORY,
                               "only %d of %d threads can be started, for lack of memory or by a limit on processes; "
                               "ask for fewer threads",
@@ -54,7 +107,7 @@ static lq_status watch_forks(const cpu_device *cpu) {
 lq_status cpu_start_threads(cpu_device *cpu) {
   const lq_device_options *options = &cpu->base.options;
   cpu->threads = options->threads > 0 ? options->threads : default_threads(options);
-  if (omp_get_max_active_levels() == 0) cpu->threads = 1;
+  cpu->threads = omp_get_max_active_levels() == 0 ? 1 : MIN(cpu->threads, omp_get_thread_limit());
   LQ_TRY(try_threads(cpu));
   LQ_TRY(watch_forks(cpu));
   /* OpenMP keeps these, so fields cannot take the memory for their stacks. */
