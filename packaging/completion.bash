@@ -3,7 +3,7 @@
 
 # Prints each entry of a help text on one line.
 _lattiq_entries() {
-  "$@" --help 2>/dev/null | awk '/^  [^ ]/ { printf "\n" } /^  / { $1 = $1; printf "%s ", $0 } END { print "" }'
+  COLUMNS=10000 "$@" --help 2>/dev/null | awk '/^  [^ ]/ { printf "\n" } /^  / { $1 = $1; printf "%s ", $0 } END { print "" }'
 }
 
 # An option has choices if its help starts like "a, b (default) or c". "a file" or "any name" is not one of them.

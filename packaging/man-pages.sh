@@ -1,6 +1,7 @@
 #!/bin/sh
 # man-pages.sh LATTIQ FOLDER: writes lattiq.1 and a page for each subcommand. lattiq.1 comes last, for make's sake.
 set -e
+export COLUMNS=10000 # man wraps the lines
 lattiq=$1 folder=$2 here=$(dirname "$0")
 version=$("$lattiq" --version)
 date=$(date -u -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}" +%F)
