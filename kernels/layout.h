@@ -22,15 +22,19 @@ enum {
 
 enum { LAYOUT_OF_SPINORS, LAYOUT_OF_LINKS, LAYOUT_OF_CLOVER };
 
+/* The bits of `site_order`. */
+enum { LAYOUT_LEXICOGRAPHIC = 1, LAYOUT_PARITY_WITH_S = 2 };
+
 LQ_KERNEL_ARGUMENTS(layout_move, UPDATES(array, field), ADDRESS(array), ADDRESS(diagonal), CONSTANT(kind),
-                    CONSTANT(to_field), CONSTANT(bits), VALUE(int, first_slice), VALUE(int, lexicographic),
+                    CONSTANT(to_field), CONSTANT(bits), VALUE(int, first_slice), VALUE(int, site_order),
                     VALUES(long, stride, LQ_INDICES), VALUES(double, factor, 4), VALUES(int, sign_mask, 4),
                     VALUE(int, time_sign), VALUES(double, spin, 16), VALUE(int, milc_sign), VALUES(int, position, 21),
                     VALUES(int, negate, 2))
 
-LQ_SITE lq_offset layout_site_offset(lq_site site, const long *stride, int lexicographic) {
-  return lq_parity(site) * stride[LQ_INDEX_PARITY] +
-         lq_to_offset(lq_range_number(site) >> !lexicographic) * stride[LQ_INDEX_SITE];
+LQ_SITE lq_offset layout_site_offset(lq_site site, const long *stride, int order, int s) {
+  const int parity = (lq_parity(site) + (order & LAYOUT_PARITY_WITH_S ? s : 0)) % 2;
+  return parity * stride[LQ_INDEX_PARITY] +
+         lq_to_offset(lq_range_number(site) >> !(order & LAYOUT_LEXICOGRAPHIC)) * stride[LQ_INDEX_SITE];
 }
 
 /* Read *value from the array or write it there, whichever way the launch goes. */
@@ -105,8 +109,8 @@ LQ_KERNEL(layout_move) {
   const int links = a->kind == LAYOUT_OF_LINKS;
   const int n = links ? 9 : format->pairs;
   const int slice = a->first_slice + index;
-  const lq_offset at = layout_site_offset(site, a->stride, a->lexicographic) +
-                       index % format->ls * a->stride[LQ_INDEX_S] +
+  const int s = index % format->ls;
+  const lq_offset at = layout_site_offset(site, a->stride, a->site_order, s) + s * a->stride[LQ_INDEX_S] +
                        index / format->ls % format->flavours * a->stride[LQ_INDEX_FLAVOUR] +
                        index / format->ls / format->flavours * a->stride[LQ_INDEX_BLOCK];
   lq_cplx v[4 * LQ_MAX_COLOURS];
@@ -136,13 +140,13 @@ LQ_KERNEL(layout_move) {
 enum { LAYOUT_TURNS = 9 };
 
 LQ_KERNEL_ARGUMENTS(layout_packed, UPDATES(array, pieces), ADDRESS(array), CONSTANT(to_field), CONSTANT(bits),
-                    VALUE(int, lexicographic), VALUES(long, stride, LQ_INDICES))
+                    VALUE(int, site_order), VALUES(long, stride, LQ_INDICES))
 LQ_KERNEL(layout_packed) {
   LQ_GLOBAL double *doubles = (LQ_GLOBAL double *)a->array;
   LQ_GLOBAL float *floats = (LQ_GLOBAL float *)a->array;
   const int n = a->pieces.format->pairs; /* 1 or 2 */
   const int sharers = a->pieces.format->slices / LAYOUT_TURNS;
-  const lq_offset first = layout_site_offset(site, a->stride, a->lexicographic) + 2 * n * index;
+  const lq_offset first = layout_site_offset(site, a->stride, a->site_order, 0) + 2 * n * index;
   lq_cplx v[LAYOUT_TURNS][2];
   LQ_UNROLL_FIXED
   for (int turn = 0; turn < LAYOUT_TURNS; turn++) {

@@ -13,8 +13,8 @@ typedef struct lq_layout_map {
   int precision; /* of the array: 64 or 32 */
   int blocks;
   int64_t stride[LQ_INDICES];
-  bool lexicographic; /* the site's index is its number among all sites, not within its parity */
-  double factor[4];   /* for each link direction; the other kinds use the first */
+  int site_order;   /* the bits in kernels/layout.h */
+  double factor[4]; /* for each link direction; the other kinds use the first */
 
   /* Links of direction mu change sign with each global coordinate nu that has its bit in sign_mask[mu], and those in t
    * on the last global time slice with `time_sign`. */

@@ -28,6 +28,7 @@ static lq_status check_members(const lq_layout *layout, const lq_buffer_desc *de
     { "anisotropy", layout->anisotropy, isfinite(layout->anisotropy) && layout->anisotropy >= 0, links },
     { "kappa", layout->kappa, isfinite(layout->kappa), spinor },
     { "scale", layout->scale, isfinite(layout->scale), true },
+    { "five_dimensional_parity", layout->five_dimensional_parity, true, spinor },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
     if (!members[i].valid)
@@ -217,13 +218,17 @@ lq_status lq_layout_plan_init(lq_layout_plan *plan, const lq_layout *layout, con
   lq_layout *given = &plan->layout;
   if (!given->precision) given->precision = 64;
   LQ_TRY(check_members(given, desc));
+  if (given->five_dimensional_parity && sites != LQ_SITES_ALL)
+    return lq_fail(LQ_ERR_ARGUMENT, "the sites of one five-dimensional parity have both of lattiq's parities; with "
+                                    "five_dimensional_parity, move a field of all sites");
   lq_layout_map *map = &plan->map;
   *map =
     (lq_layout_map){ .to_buffer = to_buffer,
                      .precision = given->precision,
                      .stride = { given->parity_stride, given->site_stride, given->block_stride, given->flavour_stride,
                                  given->s_stride, given->row_stride, given->column_stride, given->imaginary_stride },
-                     .lexicographic = given->lexicographic };
+                     .site_order = given->lexicographic * LAYOUT_LEXICOGRAPHIC |
+                                   given->five_dimensional_parity * LAYOUT_PARITY_WITH_S };
   set_factors(map, given);
   if (desc->kind == LQ_BUFFER_GAUGE) {
     map->blocks = 4;

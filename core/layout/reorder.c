@@ -25,7 +25,7 @@ static lq_status move_packed(const lq_array *part, const lq_layout_map *map, cha
   format->record /= in_slice;
   format->slices *= in_slice;
   return LQ_LAUNCH(layout_packed, .pieces = &pieces, .array = array, .to_field = map->to_buffer, .bits = map->precision,
-                   .lexicographic = map->lexicographic, .stride = (const long *)map->stride,
+                   .site_order = map->site_order, .stride = (const long *)map->stride,
                    .over = { .count = format->slices / LAYOUT_TURNS, .run = 1 });
 }
 
@@ -39,7 +39,7 @@ lq_status lq_layout_reorder(const lq_array *part, const lq_layout_map *map, int 
                                                     : LAYOUT_OF_SPINORS;
   return LQ_LAUNCH(layout_move, .field = (lq_array *)part, .array = array, .diagonal = diagonal, .kind = kind,
                    .to_field = map->to_buffer, .bits = map->precision, .first_slice = first_block * slices,
-                   .lexicographic = map->lexicographic, .stride = (const long *)map->stride, .factor = map->factor,
+                   .site_order = map->site_order, .stride = (const long *)map->stride, .factor = map->factor,
                    .sign_mask = map->sign_mask, .time_sign = map->time_sign, .spin = &map->spin[0][0],
                    .milc_sign = map->milc_sign, .position = map->position, .negate = map->negate,
                    .over.count = blocks * slices);

@@ -61,6 +61,10 @@ typedef struct lq_layout {
    * source is the same in both normalisations. */
   double kappa;
   double scale; /**< Any further factor. Default 1. */
+
+  /** Spinors on all sites: the parity that multiplies `parity_stride` is that of x + y + z + t + s, as in QUDA's arrays
+   *  for QUDA_DOMAIN_WALL_DSLASH. */
+  bool five_dimensional_parity;
 } lq_layout;
 
 typedef enum lq_gauge_order {

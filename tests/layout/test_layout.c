@@ -148,16 +148,19 @@ static void fill_spinors(sample *s, lq_spinor_order order, const lq_layout *layo
     const double complex *first = psi->values + naive_offset(psi, at.number, (int)vector) + five * spinor / 2;
     const double complex value =
       in_basis(layout->basis, first + real / 2 % psi->shape.colours, psi->shape.colours, real / 2 / psi->shape.colours);
+    sample_site placed = at;
+    if (layout->five_dimensional_parity)
+      placed.p = (at.global.x[0] + at.global.x[1] + at.global.x[2] + at.global.x[3] + five % psi->shape.ls) % 2;
     const long offset =
       order == LQ_SPINOR_LEXICOGRAPHIC
         ? ((sites == LQ_SITES_ALL ? at.lexicographic : at.h) * psi->shape.batch + vector) * reals + i % reals
         : vector * s->arrays * s->length / psi->shape.batch +
-            spinor_offset(order, psi->shape, sites == LQ_SITES_ALL, at, five, real);
+            spinor_offset(order, psi->shape, sites == LQ_SITES_ALL, placed, five, real);
     s->values[offset] = sample_part(value, real % 2) / (layout->kappa != 0 ? 2 * layout->kappa : 1);
   }
 }
 
-/* Of @p wish, only the precision, basis, kappa and separate_arrays count. */
+/* Of @p wish, only the precision, basis, kappa, separate_arrays and five_dimensional_parity count. */
 static void check_spinors(lq_spinor_order order, naive_shape shape, lq_sites sites, int stored, lq_layout wish) {
   g_autofree naive_field *psi = naive_field_random(size, shape, 5);
   lq_field *field = NULL;
@@ -172,6 +175,7 @@ static void check_spinors(lq_spinor_order order, naive_shape shape, lq_sites sit
   layout.basis = wish.basis;
   layout.kappa = wish.kappa;
   layout.separate_arrays = wish.separate_arrays;
+  layout.five_dimensional_parity = wish.five_dimensional_parity;
   fill_spinors(&s, order, &layout);
   g_autofree char *name = g_strdup_printf("spinors in order %d, sites %d, basis %d", order, sites, wish.basis);
   sample_check(&s, layout, sample_rounding(MIN(stored, wish.precision)), name);
@@ -188,6 +192,19 @@ TEST(layout, spinors_in_every_order) {
   }
   check_spinors(LQ_SPINOR_CPS, (naive_shape){ 3, 1, 1, 4, 3 }, LQ_SITES_ALL, 16,
                 (lq_layout){ .precision = 32, .basis = LQ_BASIS_CHIRAL, .separate_arrays = true });
+}
+
+/* An odd Ls, so that s and the number of a slice differ in parity. */
+TEST(layout, domain_wall_spinors_by_five_dimensional_parity) {
+  lq_layout layout = { sizeof layout, .precision = 64, .five_dimensional_parity = true };
+  for (lq_spinor_order order = 0; order <= LQ_SPINOR_QDPJIT; order++)
+    check_spinors(order, (naive_shape){ 2, 2, 3, 4, 3 }, LQ_SITES_ALL, 64, layout);
+  g_autoptr(lq_field) even = NULL;
+  MUST(lq_field_new(test_context(), size, &(lq_field_shape){ sizeof(lq_field_shape), LQ_SITES_EVEN, .ls = 2 }, &even));
+  MUST(lq_field_layout(even, LQ_SPINOR_SPIN_COLOUR, &layout));
+  layout.five_dimensional_parity = true;
+  g_autofree double *values = g_new0(double, lq_field_length(even));
+  REFUSED(lq_field_import_as(even, &layout, values), LQ_ERR_ARGUMENT, "all sites");
 }
 
 /* In UKQCD's basis g_t is diag(1, 1, -1, -1), and in the chiral one g5 is diag(-1, -1, 1, 1). */
