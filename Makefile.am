@@ -26,6 +26,7 @@ include plugins/cpu/sources.am
 include plugins/cuda/sources.am
 include plugins/mpi/sources.am
 include cli/sources.am
+include interfaces/fortran/sources.am
 include examples/sources.am
 include tests/sources.am
 include tests/emulator/sources.am

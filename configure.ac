@@ -1,5 +1,7 @@
 AC_PREREQ([2.69])
-AC_INIT([lattiq], [0.2.0])
+AC_INIT([lattiq], m4_esyscmd_s([awk '/^.define LQ_VERSION_(MAJOR|MINOR|PATCH) / { printf "%s%s", dot, $3; dot = "." }' \
+                                include/lattiq/version.h]))
+AC_SUBST([CONFIGURE_DEPENDENCIES], ['$(top_srcdir)/include/lattiq/version.h'])
 AC_CONFIG_SRCDIR([include/lattiq/lattiq.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -53,6 +55,10 @@ AC_SUBST([SIMD_CFLAGS])
 LQ_CHECK_CUDA
 LQ_CHECK_MPI
 LQ_CHECK_HDF5
+
+# A program must find the library in a private prefix. Under /usr the system finds it.
+AS_IF([test "x$prefix" != x/usr], [PC_RPATH=' -Wl,-rpath,${libdir}'])
+AC_SUBST([PC_RPATH])
 
 PKG_INSTALLDIR
 AC_CONFIG_FILES([Makefile lattiq.pc lattiq-uninstalled.pc])

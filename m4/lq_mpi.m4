@@ -9,15 +9,18 @@ AC_ARG_VAR([MPIEXEC], [the launcher of the same MPI, for the tests])
 have_mpi=no
 AS_CASE([$with_mpi], [yes|no|check], [], [AC_MSG_ERROR([--with-mpi takes no folder; give MPICC=$with_mpi/bin/mpicc])])
 AS_IF([test "x$with_mpi" != xno], [
-  AC_CHECK_PROGS([MPICC], [mpicc])
-  AS_IF([test -z "$MPIEXEC" && test -n "$MPICC"], [MPIEXEC=`echo "$MPICC" | sed 's,mpicc\(@<:@^/@:>@*\)$,mpiexec\1,'`])
+  AC_CHECK_PROGS([MPICC], [mpicc mpiicx mpiicc mpifcc])
+  AS_IF([test -z "$MPIEXEC" && test -n "$MPICC"],
+        [MPIEXEC=`echo "$MPICC" | sed -E 's,mpi(cc|gcc|icc|icx|fccpx|fcc)(@<:@^/@:>@*)$,mpiexec\2,'`])
   AS_IF([test -z "$MPI_CFLAGS$MPI_LIBS" && test -n "$MPICC"], [
-    for lq_flag in `$MPICC -show 2>/dev/null`; do
+    # Fujitsu's wrapper knows only the second question. Intel's quotes its folders, and gives its rpath by -Xlinker.
+    lq_shown=`$MPICC -show 2>/dev/null` || lq_shown=`$MPICC --showme 2>/dev/null`
+    for lq_flag in `echo "$lq_shown" | tr -d '\042\047' | sed 's/-Xlinker  */-Wl,/g'`; do
       AS_CASE([$lq_flag],
               [-I/usr/include], [],
               [-I*], [MPI_CFLAGS="$MPI_CFLAGS -isystem $(echo "$lq_flag" | cut -c3-)"],
               [-D*], [MPI_CFLAGS="$MPI_CFLAGS $lq_flag"],
-              [-L*|-l*|-Wl,*|-pthread], [MPI_LIBS="$MPI_LIBS $lq_flag"])
+              [-L*|-l*|-Wl,*|-pthread|/*.so], [MPI_LIBS="$MPI_LIBS $lq_flag"])
     done
   ])
   lq_cppflags=$CPPFLAGS lq_libs=$LIBS

@@ -12,15 +12,29 @@ static const char *first_of(const char *argument, const char *variable, const ch
   return lq_environment(variable) ? lq_environment(variable) : configured && *configured ? configured : NULL;
 }
 
-static lq_status open_comm(lq_context *context, const char *name, const void *adopt, const lq_launcher *launcher) {
+static bool adopts(const lq_context_options *options) { return options->mpi_comm || options->mpi_fortran_comm; }
+
+static lq_status open_for_fortran(lq_context *context, const lq_plugin *plugin, int handle, lq_comm_info *info) {
+  const lq_fortran_ops *ops = plugin->table ? plugin->table(LQ_TABLE_FORTRAN) : NULL;
+  if (ops && ops->abi == LQ_PLUGIN_ABI && ops->size >= sizeof *ops && ops->open)
+    return ops->open(&context->host, handle, info, &context->comm);
+  return lq_fail(LQ_ERR_UNSUPPORTED, "the %s plugin lacks the '" LQ_TABLE_FORTRAN "' table; give mpi_comm instead",
+                 plugin->name);
+}
+
+static lq_status open_comm(lq_context *context, const char *name, const lq_context_options *options,
+                           const lq_launcher *launcher) {
   const lq_plugin *plugin = NULL;
   lq_comm_info info = LQ_INIT(lq_comm_info);
+  if (options->mpi_comm && options->mpi_fortran_comm)
+    return lq_fail(LQ_ERR_ARGUMENT, "mpi_comm and mpi_fortran_comm are both given; leave one out");
   LQ_TRY(lq_plugin_find(name, LQ_COMM_PLUGIN, &plugin));
-  LQ_TRY(plugin->comm->open(&context->host, adopt, &info, &context->comm));
+  LQ_TRY(options->mpi_fortran_comm ? open_for_fortran(context, plugin, *options->mpi_fortran_comm, &info)
+                                   : plugin->comm->open(&context->host, options->mpi_comm, &info, &context->comm));
   context->comm_ops = plugin->comm;
   context->ranks = info;
   /* Under a launcher that it does not know, an MPI makes each process a job of one rank. */
-  if (adopt || info.size > 1 || launcher->tasks == 1) return LQ_OK;
+  if (adopts(options) || info.size > 1 || launcher->tasks == 1) return LQ_OK;
   return lq_fail(LQ_ERR_PLUGIN,
                  "%s is %d, but the %s plugin finds only one rank, as under another MPI's launcher or the wrong srun "
                  "--mpi; use the launcher of the MPI that lattiq was built with",
@@ -30,7 +44,7 @@ static lq_status open_comm(lq_context *context, const char *name, const void *ad
 /* Tasks that cannot reach each other would each do the whole job, and write to the same files. */
 static lq_status start_comm(lq_context *context, const lq_context_options *options, const lq_config *config) {
   const lq_launcher launcher = lq_launcher_find();
-  const char *name = options->mpi_comm && !options->comm ? "mpi" : first_of(options->comm, "LATTIQ_COMM", config->comm);
+  const char *name = adopts(options) && !options->comm ? "mpi" : first_of(options->comm, "LATTIQ_COMM", config->comm);
   if (!name && !launcher.has_mpi && launcher.tasks > 1)
     return lq_fail(LQ_ERR_ARGUMENT,
                    "this job step has %d tasks (%s) and no MPI, so each would run the whole job; start it with mpirun, "
@@ -38,10 +52,9 @@ static lq_status start_comm(lq_context *context, const lq_context_options *optio
                    launcher.tasks, launcher.variable);
   if (!name) name = launcher.has_mpi ? "mpi" : "single";
   if (strcmp(name, "single") == 0)
-    return options->mpi_comm ? lq_fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and comm is 'single'; leave one out")
-                             : LQ_OK;
-  const lq_status status = open_comm(context, name, options->mpi_comm, &launcher);
-  if (status == LQ_OK || status == LQ_ERR_MEMORY || status == LQ_ERR_COMM || options->mpi_comm) return status;
+    return adopts(options) ? lq_fail(LQ_ERR_ARGUMENT, "mpi_comm is given, and comm is 'single'; leave one out") : LQ_OK;
+  const lq_status status = open_comm(context, name, options, &launcher);
+  if (status == LQ_OK || status == LQ_ERR_MEMORY || status == LQ_ERR_COMM || adopts(options)) return status;
   if (launcher.rank > 0) /* which has no way to tell rank 0 */
     return lq_fail(LQ_ERR_COMM, "on rank %d: %s" OR_ALONE, launcher.rank, lq_last_error());
   return launcher.variable || launcher.has_mpi ? lq_fail(status, "%s" OR_ALONE, lq_last_error()) : status;

@@ -2,6 +2,7 @@
 #ifndef LATTIQ_BASE_H
 #define LATTIQ_BASE_H
 
+#include <lattiq/version.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -36,7 +37,7 @@ typedef enum lq_status {
   LQ_ERR_DEVICE = 6,      /**< Hardware that is absent or failed. */
   LQ_ERR_MEMORY = 7,
   LQ_ERR_OUTPUT = 8, /**< A failed write. */
-  LQ_ERR_COMM = 9,
+  LQ_ERR_COMM = 9,   /**< This rank cannot reach the others, which may not know it: print the message, and exit. */
   LQ_ERR_CONVERGENCE = 10,
   LQ_ERR_CANCELLED = 11 /**< The progress callback asked to stop. */
 } lq_status;

@@ -37,6 +37,7 @@ typedef struct lq_context_options {
   /** An architecture, such as "sm_90". The backend then needs no device and computes nothing: calls only fill its cache
    *  of kernels, and their results are meaningless. */
   const char *compile_for;
+  const int *mpi_fortran_comm; /**< In place of mpi_comm: the address of a communicator's Fortran handle. */
 } lq_context_options;
 
 /** Load and start a backend. One that was asked for by name and cannot run is an error, never a change to another. */

@@ -28,22 +28,34 @@ static int duplicate(lq_comm *comm, MPI_Comm model, lq_comm_info *info) {
   return MPI_Comm_free(&node);
 }
 
-static lq_status open_comm(const lq_host *host, const void *adopt, lq_comm_info *info, lq_comm **out) {
-  lq_status status = mpi_process_join(host, adopt != NULL);
-  if (status != LQ_OK) return status;
-  MPI_Comm model = adopt ? *(const MPI_Comm *)adopt : MPI_COMM_WORLD;
+static lq_status open_like(const lq_host *host, MPI_Comm model, lq_comm_info *info, lq_comm **out) {
   int two_groups = 0;
   if (model == MPI_COMM_NULL || MPI_Comm_test_inter(model, &two_groups) != MPI_SUCCESS || two_groups)
     return host->fail(LQ_ERR_ARGUMENT, "mpi_comm is MPI_COMM_NULL or an intercommunicator; give an ordinary one");
   lq_comm comm = { .host = host, .ranks = MPI_COMM_NULL, .addend = MPI_DATATYPE_NULL, .add = MPI_OP_NULL };
   void *memory = NULL;
-  status = mpi_status(&comm, duplicate(&comm, model, info), "duplicating the communicator");
+  lq_status status = mpi_status(&comm, duplicate(&comm, model, info), "duplicating the communicator");
   if (status == LQ_OK) status = mpi_allocate_together(&comm, sizeof comm, &memory);
   if (status == LQ_OK)
     *out = memcpy(memory, &comm, sizeof comm);
   else
     leave(&comm);
   return status;
+}
+
+static lq_status open_comm(const lq_host *host, const void *adopt, lq_comm_info *info, lq_comm **out) {
+  const lq_status status = mpi_process_join(host, adopt != NULL);
+  return status == LQ_OK ? open_like(host, adopt ? *(const MPI_Comm *)adopt : MPI_COMM_WORLD, info, out) : status;
+}
+
+static lq_status open_for_fortran(const lq_host *host, int handle, lq_comm_info *info, lq_comm **out) {
+  const lq_status status = mpi_process_join(host, true);
+  return status == LQ_OK ? open_like(host, MPI_Comm_f2c(handle), info, out) : status;
+}
+
+static const void *table(const char *name) {
+  static const lq_fortran_ops fortran_ops = { LQ_TABLE_HEAD(lq_fortran_ops), .open = open_for_fortran };
+  return strcmp(name, LQ_TABLE_FORTRAN) == 0 ? &fortran_ops : NULL;
 }
 
 static const lq_comm_ops comm_ops = {
@@ -55,6 +67,6 @@ static const lq_comm_ops comm_ops = {
 };
 
 const lq_plugin *lq_plugin_entry(void) {
-  static const lq_plugin plugin = { LQ_TABLE_HEAD(lq_plugin), .name = "mpi", .comm = &comm_ops };
+  static const lq_plugin plugin = { LQ_TABLE_HEAD(lq_plugin), .name = "mpi", .comm = &comm_ops, .table = table };
   return &plugin;
 }

@@ -52,6 +52,50 @@ links=$("$lattiq" generate --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --out 
 ${CC:-cc} ${CFLAGS:-} -O1 -std=c11 -Wall -Wextra -Werror -o "$scratch/observable" "$(find_installed '*/examples/observable.c')" $flags -lm
 [ "$(LD_LIBRARY_PATH=${library%/*} "$scratch/observable" "$links" | grep -cE '^[0-3] 0\.[0-9]+$')" = 4 ]
 
+# The flags give a program the library's folder, here that of the moved prefix, and the headers know their version.
+if [ "$lattiq" != "$scratch/moved here/usr/bin/lattiq" ]; then
+  moved=$scratch/root${library#*moved here}
+  libs=$(PKG_CONFIG_PATH=${package%/*} pkg-config --define-variable=libdir="${moved%/*}" --libs lattiq)
+  # shellcheck disable=SC2086
+  ${CC:-cc} ${CFLAGS:-} -o "$scratch/version" "$scratch/version.c" ${flags%%-L*} $libs
+  [ "$("$scratch/version")" = "$("$lattiq" --version)" ]
+fi
+IFS=' .' read -r _ major minor patch < <("$lattiq" --version)
+# shellcheck disable=SC2086
+${CC:-cc} -fsyntax-only ${flags%%-L*} -x c - <<END
+#include <lattiq/lattiq.h>
+#if !LQ_VERSION_AT_LEAST($major, $minor, $patch) || LQ_VERSION_AT_LEAST($major, $minor, $patch + 1)
+#error the headers have another version
+#endif
+END
+
+# CMake finds the moved prefix, and refuses it to whoever needs a later version.
+if command -v cmake >/dev/null; then
+  cat >"$scratch/CMakeLists.txt" <<END
+cmake_minimum_required(VERSION 3.10)
+project(version C)
+find_package(lattiq $major.$((minor + 1)) QUIET)
+if(lattiq_FOUND)
+  message(FATAL_ERROR "too old a version was taken")
+endif()
+find_package(lattiq $major.$minor REQUIRED)
+if(NOT EXISTS "\${lattiq_PLUGIN_DIR}/lattiq-cpu.so" OR NOT EXISTS "\${lattiq_FORTRAN_MODULE}")
+  message(FATAL_ERROR "a path is wrong")
+endif()
+add_executable(version version.c)
+target_link_libraries(version lattiq::lattiq)
+END
+  cmake -S "$scratch" -B "$scratch/cmake" -DCMAKE_PREFIX_PATH="${lattiq%/bin/lattiq}" >/dev/null
+  cmake --build "$scratch/cmake" >/dev/null
+  [ "$(env -u LD_LIBRARY_PATH "$scratch/cmake/version")" = "$("$lattiq" --version)" ]
+else
+  echo "SKIP: find_package(), as there is no CMake"
+fi
+
+# The whole manual is there.
+readme=$(find_installed '*/README.md')
+diff -r -x __pycache__ "$(dirname "$0")/../../docs" "${readme%/*}/docs"
+
 # shellcheck source=packaging/completion.bash
 . "$(find_installed '*/completions/lattiq')"
 completions() {

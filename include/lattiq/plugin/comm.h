@@ -60,5 +60,14 @@ typedef struct lq_comm_ops {
   lq_status (*file_close)(lq_comm *comm, lq_file *file);
 } lq_comm_ops;
 
+/** A communicator's optional table for programs in Fortran. */
+#define LQ_TABLE_FORTRAN "fortran"
+
+typedef struct lq_fortran_ops {
+  uint32_t abi, size;
+  /** As lq_comm_ops.open, to adopt the communicator that has this handle in Fortran. */
+  lq_status (*open)(const lq_host *host, int handle, lq_comm_info *info, lq_comm **out);
+} lq_fortran_ops;
+
 LQ_END_DECLS
 #endif

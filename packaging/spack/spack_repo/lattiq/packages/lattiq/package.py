@@ -1,14 +1,15 @@
 # mypy: allow-subclassing-any, disable-error-code="import"
 from pathlib import Path
 
-from spack.package import AutotoolsPackage, depends_on, license, variant, version
+from spack.package import depends_on, license, variant, version
+from spack_repo.builtin.build_systems.autotools import AutotoolsPackage
 
 
 class Lattiq(AutotoolsPackage):
     """Lattice QCD operators, solvers and gauge fields, with CPU and CUDA backends chosen at run time."""
 
     # The clone that holds this recipe.
-    git = Path(__file__).resolve().parents[4].as_uri()
+    git = Path(__file__).resolve().parents[6].as_uri()
 
     license("MIT")
 
@@ -27,7 +28,7 @@ class Lattiq(AutotoolsPackage):
     depends_on("pkgconfig", type="build")
 
     depends_on("glib@2.56:")
-    depends_on("json-glib")
+    depends_on("json-glib@1.4:")
     depends_on("zlib-api")
     # It has lapacke.pc, and by default a BLAS that starts no threads.
     depends_on("netlib-lapack")
@@ -38,8 +39,10 @@ class Lattiq(AutotoolsPackage):
     depends_on("cunit", type="test")
     depends_on("python@3.9:", type="test")
 
-    def configure_args(self) -> list[str]:
-        arguments: list[str] = self.with_or_without("mpi") + self.with_or_without("hdf5")
+    # Spack runs on Python 3.6, which cannot evaluate this type.
+    def configure_args(self) -> "list[str]":
+        arguments: list[str] = self.with_or_without("mpi")
+        arguments += self.with_or_without("hdf5", activation_value="prefix")
         arguments += self.with_or_without("cuda", activation_value="prefix")
         if self.spec.satisfies("+mpi"):
             arguments.append(f"MPICC={self.spec['mpi'].mpicc}")

@@ -1,2 +1,3 @@
 repo:
   namespace: lattiq
+  api: v2.0
