@@ -14,10 +14,11 @@ AS_IF([test "x$with_mpi" != xno], [
         [MPIEXEC=`echo "$MPICC" | sed -E 's,mpi(cc|gcc|icc|icx|fccpx|fcc)(@<:@^/@:>@*)$,mpiexec\2,'`])
   AS_IF([test -z "$MPI_CFLAGS$MPI_LIBS" && test -n "$MPICC"], [
     # Fujitsu's wrapper knows only the second question. Intel's quotes its folders, and gives its rpath by -Xlinker.
+    # Of its rpaths with a dollar sign, make would leave folders that depend on where the job is started.
     lq_shown=`$MPICC -show 2>/dev/null` || lq_shown=`$MPICC --showme 2>/dev/null`
-    for lq_flag in `echo "$lq_shown" | tr -d '\042\047' | sed 's/-Xlinker  */-Wl,/g'`; do
+    for lq_flag in `echo "$lq_shown" | tr -d '\042\047' | sed 's/-Xlinker  */-Wl,/g; s/-Wl,-rpath  *-Wl,/-Wl,-rpath,/g'`; do
       AS_CASE([$lq_flag],
-              [-I/usr/include], [],
+              [-I/usr/include|*\@S|@*], [],
               [-I*], [MPI_CFLAGS="$MPI_CFLAGS -isystem $(echo "$lq_flag" | cut -c3-)"],
               [-D*], [MPI_CFLAGS="$MPI_CFLAGS $lq_flag"],
               [-L*|-l*|-Wl,*|-pthread|/*.so], [MPI_LIBS="$MPI_LIBS $lq_flag"])

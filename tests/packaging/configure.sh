@@ -36,11 +36,11 @@ wrapper() {
   printf '#!/bin/sh\n[ "$*" = %s ] || exit 1\ncat <<END\n%s\nEND\n' "$2" "$3" >"vendor/bin/$1"
   chmod +x "vendor/bin/$1"
 }
-wrapper mpiicx -show "icx -I\"$mpi/include\" -L'$mpi/lib' -Xlinker -rpath -Xlinker \"$mpi/lib\" -lmpi"
+wrapper mpiicx -show "icx -I\"$mpi/include\" -L'$mpi/lib' -Xlinker -rpath -Xlinker \"$mpi/lib\" -lmpi -Wl,-rpath,\$:\$/.."
 wrapper mpifcc --showme "fcc -I$mpi/include -Kfast -L$mpi/lib -lmpi"
 
 ends 0 MPICC="$mpi/bin/mpiicx" --with-hdf5=new
-says out "mpi yes:  -isystem $mpi/include:  -L$mpi/lib -Wl,-rpath -Wl,$mpi/lib -lmpi: $mpi/bin/mpiexec" \
+says out "mpi yes:  -isystem $mpi/include:  -L$mpi/lib -Wl,-rpath,$mpi/lib -lmpi: $mpi/bin/mpiexec" \
   "hdf5 yes: -I$PWD/new/include: -L$PWD/new/lib -Wl,-rpath,$PWD/new/lib -lhdf5"
 HDF5_ROOT=$PWD/parallel ends 0 MPICC="$mpi/bin/mpifcc"
 says out 'mpi yes' "hdf5 yes: -I$PWD/parallel/include  -isystem $mpi/include"
