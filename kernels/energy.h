@@ -4,10 +4,8 @@
 
 #include "kernels/library.h"
 
-/* With the traceless F: -sum_(mu<nu) tr F_mu,nu^2 on the slices from `first_slice` to `end_slice`, and
- * -tr(F_12 F_34 - F_13 F_24 + F_14 F_23) on all. */
-LQ_KERNEL_ARGUMENTS(energy_charge, AROUND(links, gauge, 1), VALUE(int, first_slice), VALUE(int, end_slice),
-                    EXACT_SUMS(energy, 1), EXACT_SUMS(charge, 1))
+/* With the traceless F: -sum_(mu<nu) tr F_mu,nu^2, and -tr(F_12 F_34 - F_13 F_24 + F_14 F_23). */
+LQ_KERNEL_ARGUMENTS(energy_charge, AROUND(links, gauge, 1), EXACT_SUMS(sums, 2))
 LQ_KERNEL(energy_charge) {
   lq_real energy = lq_splat(0);
   lq_real charge = lq_splat(0);
@@ -21,9 +19,8 @@ LQ_KERNEL(energy_charge) {
     if (plane % 2) charge += lq_generator_dot(last, f);
     last = f;
   }
-  const lq_int t = lq_coordinate(site, 3);
-  lq_exact_add(a->energy, 0, energy * lq_to_real(lq_int_less(t, a->end_slice) - lq_int_less(t, a->first_slice)));
-  lq_exact_add(a->charge, 0, charge);
+  lq_exact_add(a->sums, 0, energy);
+  lq_exact_add(a->sums, 1, charge);
 }
 
 #endif

@@ -7,13 +7,14 @@
 enum { FLOW_RECTANGLES = 3, FLOW_PATH_LENGTH = 5 };
 
 /* out = exp(X) U, with X = -TA(U (staples S + rectangles R)) + memory X'. S sums the 6 staples, R the `paths` for all
- * six sides, and TA takes the traceless anti-Hermitian part. `exponent` holds X' as four numbers a link, and with
- * `remember` gets X. `normalize` ends with Gram-Schmidt on the rows, which leaves the determinant's phase and zero
- * links alone. With `special`, every link is zero or in SU(3) to rounding. */
+ * six sides, and TA takes the traceless anti-Hermitian part. `exponent` holds X' as four numbers a link, from its slice
+ * `recall` on, and with `remember` gets X from the slice `keep` on. `normalize` ends with Gram-Schmidt on the rows,
+ * which leaves the determinant's phase and zero links alone. With `special`, every link is zero or in SU(3) to
+ * rounding. */
 LQ_KERNEL_ARGUMENTS(flow_stage, WRITES(array, out), AROUND(links, gauge, 1 + a->with_rectangles),
                     UPDATES(array, exponent), CONSTANT(special), CONSTANT(with_rectangles), VALUE(double, staples),
-                    VALUE(double, rectangles), VALUE(double, memory), VALUE(int, remember), VALUE(int, normalize),
-                    VALUES(int, paths, FLOW_RECTANGLES *FLOW_PATH_LENGTH))
+                    VALUE(double, rectangles), VALUE(double, memory), VALUE(int, remember), VALUE(int, recall),
+                    VALUE(int, keep), VALUE(int, normalize), VALUES(int, paths, FLOW_RECTANGLES *FLOW_PATH_LENGTH))
 LQ_KERNEL(flow_stage) {
   const int mu = index;
   const lq_real weight = lq_splat((lq_number)(a->with_rectangles ? -a->rectangles : -a->staples));
@@ -31,11 +32,11 @@ LQ_KERNEL(flow_stage) {
 
   if (lq_present(a->exponent) && a->memory != 0) {
     lq_generator before;
-    lq_load(before.e, 4, a->exponent, site, mu);
+    lq_load(before.e, 4, a->exponent, site, a->recall + mu);
     LQ_UNROLL
     for (int i = 0; i < 4; i++) x.e[i] = lq_scale_add(lq_splat((lq_number)a->memory), before.e[i], x.e[i]);
   }
-  if (lq_present(a->exponent) && a->remember) lq_store(x.e, 4, a->exponent, site, mu);
+  if (lq_present(a->exponent) && a->remember) lq_store(x.e, 4, a->exponent, site, a->keep + mu);
 
   const lq_matrix rotation = lq_generator_exp(x);
   if (a->special) {
@@ -47,6 +48,23 @@ LQ_KERNEL(flow_stage) {
       if (a->normalize) lq_orthonormalize_row(u.e, row);
   }
   lq_link_set(a->out, site, mu, u);
+}
+
+/* The largest norm squared of a link's weighted sum of the three stages' exponents. */
+LQ_KERNEL_ARGUMENTS(flow_error, READS(array, exponents), VALUES(double, weights, 3), MAXIMA(largest, 1))
+LQ_KERNEL(flow_error) {
+  for (int mu = 0; mu < 4; mu++) {
+    lq_generator sum;
+    lq_vector_zero(sum.e, 4);
+    LQ_UNROLL
+    for (int stage = 0; stage < 3; stage++) {
+      lq_generator x;
+      lq_load(x.e, 4, a->exponents, site, 4 * stage + mu);
+      LQ_UNROLL
+      for (int i = 0; i < 4; i++) sum.e[i] = lq_scale_add(lq_splat((lq_number)a->weights[stage]), x.e[i], sum.e[i]);
+    }
+    lq_maximum_add(a->largest, 0, lq_generator_dot(sum, sum));
+  }
 }
 
 #endif

@@ -31,6 +31,15 @@ void cli_json_integers(JsonObject *object, const char *key, const int *values, s
   for (size_t i = 0; i < count; i++) json_array_add_int_element(array, values[i]);
 }
 
+void cli_json_matrix(JsonObject *object, const char *key, const double *values, size_t rows, size_t columns) {
+  JsonArray *matrix = cli_json_array(object, key);
+  for (size_t row = 0; row < rows; row++) {
+    JsonArray *list = json_array_new();
+    json_array_add_array_element(matrix, list);
+    for (size_t i = 0; i < columns; i++) json_array_add_element(list, number_node(*values++));
+  }
+}
+
 void cli_json_text(JsonObject *object, const char *key, const char *text) {
   json_object_set_member(object, key, text_node(text));
 }

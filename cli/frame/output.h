@@ -36,6 +36,7 @@ void cli_json_number(JsonObject *object, const char *key, double value);
 void cli_json_integer(JsonObject *object, const char *key, int64_t value);
 void cli_json_numbers(JsonObject *object, const char *key, const double *values, size_t count);
 void cli_json_integers(JsonObject *object, const char *key, const int *values, size_t count);
+void cli_json_matrix(JsonObject *object, const char *key, const double *values, size_t rows, size_t columns);
 
 /* NULL becomes null, and bytes that are not UTF-8 become U+FFFD. */
 void cli_json_text(JsonObject *object, const char *key, const char *text);

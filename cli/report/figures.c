@@ -138,12 +138,5 @@ char *cli_masses_svg(const cli_masses *masses, const char *caption) {
     draw_fits(svg, cli_mass_at(masses, i), colours[MIN(i, CLI_HADRONS)], height);
     height += FITS_HEIGHT;
   }
-  g_autofree char *title = cli_svg_escape(caption);
-  g_autofree char *head =
-    g_strdup_printf("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" "
-                    "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n"
-                    "<title>Effective masses: %s</title>\n"
-                    "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-                    WIDTH, height, WIDTH, height, title);
-  return g_string_free(g_string_append(g_string_prepend(svg, head), "</svg>\n"), FALSE);
+  return cli_svg_page(svg, WIDTH, height, "Effective masses", caption);
 }

@@ -42,8 +42,7 @@ static void number(const cli_panel *p, double x, double y, const char *attribute
   cli_svg_text(p->svg, x, y, attributes, text);
 }
 
-void cli_panel_axes(const cli_panel *panel, const char *x_label, const char *y_label, int ticks) {
-  const cli_panel *p = panel;
+static void draw_axes(const cli_panel *p, const char *x_label, const char *y_label, int ticks, double least_stride) {
   const double step = tick_step(p->y_high - p->y_low, ticks);
   for (int i = 0; i <= ticks; i++) {
     const double value = (ceil(p->y_low / step) + i) * step;
@@ -52,8 +51,10 @@ void cli_panel_axes(const cli_panel *panel, const char *x_label, const char *y_l
                            p->right);
     number(p, p->left - 6, y_of(p, value) + 4.5, "text-anchor=\"end\"", value);
   }
-  const int stride = (int)fmax(1, tick_step(p->x_high - p->x_low, 10));
-  for (int x = stride * (int)ceil(p->x_low / stride); x <= p->x_high && x_label; x += stride) {
+  const double stride = fmax(least_stride, tick_step(p->x_high - p->x_low, 10));
+  for (int i = 0; i <= 10 && x_label; i++) {
+    const double x = (ceil(p->x_low / stride) + i) * stride;
+    if (x > p->x_high) break;
     g_string_append_printf(p->svg, "<path d=\"M%.1f %.0fv5\" stroke=\"#555\"/>", x_of(p, x), p->bottom);
     number(p, x_of(p, x), p->bottom + 19, "text-anchor=\"middle\"", x);
   }
@@ -62,6 +63,42 @@ void cli_panel_axes(const cli_panel *panel, const char *x_label, const char *y_l
   if (x_label) cli_svg_text(p->svg, (p->left + p->right) / 2, p->bottom + 38, "text-anchor=\"middle\"", x_label);
   cli_svg_text(p->svg, -(p->top + p->bottom) / 2, p->left - 66, "transform=\"rotate(-90)\" text-anchor=\"middle\"",
                y_label);
+}
+
+void cli_panel_axes(const cli_panel *panel, const char *x_label, const char *y_label, int ticks) {
+  draw_axes(panel, x_label, y_label, ticks, 1);
+}
+
+void cli_panel_real_axes(const cli_panel *panel, const char *x_label, const char *y_label, int ticks) {
+  draw_axes(panel, x_label, y_label, ticks, 0);
+}
+
+void cli_panel_curve(const cli_panel *panel, const double *x, const double *y, const double *error, int count) {
+  if (error && isfinite(error[count - 1])) {
+    g_string_append(panel->svg, "<path stroke=\"none\" fill-opacity=\"0.25\" d=\"M");
+    for (int k = 0; k < 2 * count; k++) {
+      const int i = k < count ? k : 2 * count - 1 - k;
+      const double reach = isfinite(error[i]) ? error[i] : 0;
+      g_string_append_printf(panel->svg, " %.1f %.1f", x_of(panel, x[i]),
+                             y_of(panel, y[i] + (k < count ? reach : -reach)));
+    }
+    g_string_append(panel->svg, "z\"/>\n");
+  }
+  g_string_append(panel->svg, "<path fill=\"none\" d=\"M");
+  for (int i = 0; i < count; i++)
+    g_string_append_printf(panel->svg, " %.1f %.1f", x_of(panel, x[i]), y_of(panel, y[i]));
+  g_string_append(panel->svg, "\"/>\n");
+}
+
+char *cli_svg_page(GString *svg, int width, int height, const char *title, const char *caption) {
+  g_autofree char *escaped = cli_svg_escape(caption);
+  g_autofree char *head =
+    g_strdup_printf("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" "
+                    "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n"
+                    "<title>%s: %s</title>\n"
+                    "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+                    width, height, width, height, title, escaped);
+  return g_string_free(g_string_append(g_string_prepend(svg, head), "</svg>\n"), FALSE);
 }
 
 void cli_panel_point(const cli_panel *panel, double x, double y, double error, cli_marker marker) {

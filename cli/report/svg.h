@@ -16,12 +16,19 @@ typedef enum cli_marker { CLI_CIRCLE, CLI_SQUARE, CLI_TRIANGLE } cli_marker;
 /* Any bytes as text that XML takes. The caller frees it. */
 char *cli_svg_escape(const char *text);
 
+/* The whole file with this drawing, which it takes. The caller frees it. */
+char *cli_svg_page(GString *svg, int width, int height, const char *title, const char *caption);
+
 /* @p attributes are those of SVG, or "". */
 void cli_svg_text(GString *svg, double x, double y, const char *attributes, const char *text);
 void cli_svg_marker(GString *svg, double x, double y, cli_marker marker);
 
 /* The two axes with about @p ticks numbers on each. Those of x are whole, and a NULL @p x_label leaves them out. */
 void cli_panel_axes(const cli_panel *panel, const char *x_label, const char *y_label, int ticks);
+void cli_panel_real_axes(const cli_panel *panel, const char *x_label, const char *y_label, int ticks); /* any x */
+
+/* A line through finite points, in a band of their errors, which may be NULL. */
+void cli_panel_curve(const cli_panel *panel, const double *x, const double *y, const double *error, int count);
 
 /* A marker with its error bar, unless the value lies outside. */
 void cli_panel_point(const cli_panel *panel, double x, double y, double error, cli_marker marker);

@@ -11,6 +11,8 @@ struct lq_flow {
   lq_gauge *gauge;
   lq_flow_action action;
   lq_array spare, exponent;
+  lq_array before;  /* the links that an adaptive step started from */
+  double next_step; /* that an adaptive step will try */
   uint64_t version; /* of the links that `special` describes */
   bool special;
   double unstable_time; /* that these links have flowed in steps past the limit */
@@ -29,10 +31,16 @@ static const double most_damping = 2.5127453266183286;
  * by the time 3 any field is ruined. */
 static const double customary_step = 0.1, customary_time = 1, customary_plaquette = 0.6;
 
+/* An adaptive step aims at this share of the size that its error allows, and of the stability limit, where the fastest
+ * mode would never decay. From one try to the next it changes by at most the factor. */
+static const double step_margin = 0.9, most_step_change = 4;
+static const double first_step = 0.01, least_step = 1e-12, least_tolerance = 1e-12;
+
 /* See flow_stage in kernels/flow.h. */
 typedef struct stage {
   double staples, rectangles, memory;
   bool remember, normalize;
+  int recall, keep;
 } stage;
 
 /* From x to x + mu, these close a 1x2 rectangle. */
@@ -79,6 +87,19 @@ lq_status lq_flow_check_step(const lq_flow_options *options, double step, double
   return check_step(given.action, step, time);
 }
 
+/* Room for a generator in each direction, for so many @p stages. */
+static lq_status need_exponents(lq_flow *flow, int stages) {
+  const lq_gauge *gauge = flow->gauge;
+  if (flow->exponent.placement.memory && flow->exponent.desc.batch >= 4 * stages) return LQ_OK;
+  lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_SPINOR, LQ_SITES_ALL, gauge->links.desc.precision);
+  desc.colours = 4;
+  desc.batch = 4 * stages;
+  g_auto(lq_array) larger = { 0 };
+  LQ_TRY(lq_array_init(&larger, gauge->links.backend, &desc));
+  lq_array_take(&flow->exponent, &larger);
+  return LQ_OK;
+}
+
 lq_status lq_flow_new(lq_gauge *gauge, const lq_flow_options *options, lq_flow **out) {
   LQ_REQUIRE(out);
   *out = NULL;
@@ -87,9 +108,7 @@ lq_status lq_flow_new(lq_gauge *gauge, const lq_flow_options *options, lq_flow *
   LQ_TRY(read_options(options, &given));
   g_autoptr(lq_flow) flow = NULL;
   LQ_TRY(flow_create(gauge, given.action, &flow));
-  lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_SPINOR, LQ_SITES_ALL, gauge->links.desc.precision);
-  desc.batch = desc.colours = 4; /* a generator for each direction */
-  LQ_TRY(lq_array_init(&flow->exponent, gauge->links.backend, &desc));
+  LQ_TRY(need_exponents(flow, 1));
   *out = g_steal_pointer(&flow);
   return LQ_OK;
 }
@@ -98,6 +117,7 @@ void lq_flow_free(lq_flow *flow) {
   if (!flow) return;
   lq_array_clear(&flow->spare);
   lq_array_clear(&flow->exponent);
+  lq_array_clear(&flow->before);
   lq_gauge_free(flow->gauge);
   g_free(flow);
 }
@@ -121,8 +141,8 @@ static lq_status run_stage(lq_flow *flow, stage weights) {
     flow_stage, .out = &flow->spare, .gauge = gauge,
     .exponent = flow->exponent.placement.memory ? &flow->exponent : NULL, .special = flow->special,
     .with_rectangles = rectangles, .staples = weights.staples, .rectangles = weights.rectangles,
-    .memory = weights.memory, .remember = weights.remember, .normalize = weights.normalize,
-    .paths = &rectangle_paths[0][0],
+    .memory = weights.memory, .remember = weights.remember, .recall = weights.recall, .keep = weights.keep,
+    .normalize = weights.normalize, .paths = &rectangle_paths[0][0],
     .over = { LQ_EVERY_LINK(rectangles ? 89 : 17), .threads = 256, .blocks = flow->special && !rectangles ? 2 : 1 }));
   gauge->links = flow->spare;
   flow->spare = links;
@@ -131,18 +151,29 @@ static lq_status run_stage(lq_flow *flow, stage weights) {
   return lq_gauge_refresh_border(gauge, LQ_ALL_DIRECTIONS, LQ_SITES_ALL);
 }
 
+static void exchange(lq_array *a, lq_array *b) {
+  const lq_array first = *a;
+  *a = *b;
+  *b = first;
+}
+
 /* Luescher, arXiv:1006.4518, appendix C. The exponents are Z0 / 4, then 8 Z1 / 9 - 17 Z0 / 36, then
- * 3 Z2 / 4 - 8 Z1 / 9 + 17 Z0 / 36: each is a multiple of the new Z plus one of the last exponent. */
-static lq_status run_step(lq_flow *flow, double step) {
+ * 3 Z2 / 4 - 8 Z1 / 9 + 17 Z0 / 36: each is a multiple of the new Z plus one of the last exponent.
+ * A @p trial keeps all three, and the links that it started from. */
+static lq_status run_step(lq_flow *flow, double step, bool trial) {
   static const double fresh[3] = { 1.0 / 4, 8.0 / 9, 3.0 / 4 };
   static const double memory[3] = { 0, -17.0 / 9, -1 };
   const bool symanzik = flow->action == LQ_FLOW_SYMANZIK;
-  for (int i = 0; i < 3; i++)
+  for (int i = 0; i < 3; i++) {
     LQ_TRY(run_stage(flow, (stage){ .staples = step * fresh[i] * (symanzik ? symanzik_staples : 1),
                                     .rectangles = step * fresh[i] * (symanzik ? -1.0 / 12 : 0),
                                     .memory = memory[i],
-                                    .remember = i < 2,
-                                    .normalize = true }));
+                                    .remember = i < 2 || trial,
+                                    .normalize = true,
+                                    .recall = trial ? 4 * (i - 1) : 0,
+                                    .keep = trial ? 4 * i : 0 }));
+    if (trial && i == 0) exchange(&flow->spare, &flow->before);
+  }
   return LQ_OK;
 }
 
@@ -159,10 +190,54 @@ lq_status lq_flow_advance(lq_flow *flow, double step, int count) {
   lq_context *context = flow->gauge->lattice->context;
   const uint64_t before = flow->gauge->version;
   for (int i = 0; i < count; i++) {
-    LQ_TRY(lq_gauge_settle(flow->gauge, before, run_step(flow, step)));
+    LQ_TRY(lq_gauge_settle(flow->gauge, before, run_step(flow, step, false)));
     if (step > step_limit(flow->action)) flow->unstable_time += step;
     if (count > 1) LQ_TRY(lq_progress(context, "gradient flow", (i + 1.0) / count));
   }
+  return LQ_OK;
+}
+
+/* The exponents add up to Z0 / 4 + 3 Z2 / 4, and 2 Z1 - Z0 is right to second order. The error is the norm of their
+ * difference over 9. A step with too large an error is taken back. */
+static lq_status try_step(lq_flow *flow, double step, double tolerance, bool *taken) {
+  static const double difference[3] = { 3.0 / 4, -5.0 / 4, 1 };
+  lq_gauge *gauge = flow->gauge;
+  double norm2 = 0;
+  LQ_TRY(run_step(flow, step, true));
+  LQ_TRY(LQ_ENQUEUE(flow_error, .exponents = &flow->exponent, .weights = difference, .largest = &norm2));
+  const double error = sqrt(norm2) / 9;
+  flow->next_step = step * CLAMP(step_margin * cbrt(tolerance / error), 1 / most_step_change, most_step_change);
+  *taken = error <= tolerance;
+  if (*taken) return LQ_OK;
+  exchange(&gauge->links, &flow->before);
+  lq_gauge_changed(gauge);
+  flow->version = gauge->version;
+  if (flow->next_step >= least_step) return LQ_OK;
+  return lq_fail(LQ_ERR_CONVERGENCE, "no step of the flow has an error below %g; give a larger tolerance", tolerance);
+}
+
+lq_status lq_flow_check_tolerance(double tolerance) {
+  if (tolerance >= least_tolerance && tolerance < 1) return LQ_OK;
+  return lq_fail(LQ_ERR_ARGUMENT, "the flow's tolerance is %g; give one from %g to below 1, such as 1e-5", tolerance,
+                 least_tolerance);
+}
+
+lq_status lq_flow_advance_by(lq_flow *flow, double time, double tolerance, int *steps) {
+  LQ_REQUIRE(flow);
+  LQ_TRY(lq_flow_check_tolerance(tolerance));
+  if (!(time >= 0 && time <= 1e6)) return lq_fail(LQ_ERR_ARGUMENT, "the flow time is %g; give 0 to 1e6", time);
+  LQ_TRY(need_exponents(flow, 3));
+  if (flow->version != flow->gauge->version || flow->next_step == 0) flow->next_step = first_step;
+  const uint64_t before = flow->gauge->version;
+  int tries = 0;
+  for (double left = time; left > 0; tries += tries < G_MAXINT) {
+    const double step = left / ceil(left / fmin(flow->next_step, step_margin * step_limit(flow->action)) * (1 - 1e-12));
+    bool taken = false;
+    LQ_TRY(lq_gauge_settle(flow->gauge, before, try_step(flow, step, tolerance, &taken)));
+    if (taken) left -= step;
+    if (time > 1) LQ_TRY(lq_progress(flow->gauge->lattice->context, "gradient flow", 1 - left / time));
+  }
+  if (steps) *steps = tries;
   return LQ_OK;
 }
 

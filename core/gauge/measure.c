@@ -142,20 +142,33 @@ lq_status lq_gauge_unitarity(const lq_gauge *gauge, double *error) {
   return LQ_OK;
 }
 
-lq_status lq_gauge_energy_charge(lq_gauge *gauge, double *energy, double *charge) {
+lq_status lq_gauge_energy_charge_slices(lq_gauge *gauge, double *energy, double *charge, double *energy_slices,
+                                        double *charge_slices) {
   LQ_REQUIRE(gauge);
   bool open = false;
   LQ_TRY(lq_gauge_is_open(gauge, &open));
   /* Near an open boundary the field is not that of the vacuum. */
   const int length = gauge->lattice->geometry.global[3];
   const int skipped = open ? length / 4 : 0;
-  double sums[2];
-  LQ_TRY(LQ_ENQUEUE(energy_charge, .gauge = gauge, .first_slice = skipped, .end_slice = length - skipped,
-                    .energy = &sums[0], .charge = &sums[1], .over.flops = 6 * 12 * LQ_MATRIX_FLOPS));
-  LQ_TRY(check_finite(sums, 2));
-  give(energy, &sums[0], 1, volume(gauge) / length * (length - 2 * skipped));
-  give(charge, &sums[1], 1, 4 * M_PI * M_PI);
+  double sums[2 * LQ_MAX_EXTENT];
+  LQ_TRY(LQ_ENQUEUE(energy_charge, .gauge = gauge, .sums = sums,
+                    .over = { .by_slice = true, .flops = 6 * 12 * LQ_MATRIX_FLOPS }));
+  LQ_TRY(check_finite(sums, 2 * length));
+  double total[2] = { 0, 0 };
+  for (long t = 0; t < length; t++) {
+    if (energy_slices) energy_slices[t] = sums[2 * t] / (volume(gauge) / length);
+    if (charge_slices) charge_slices[t] = sums[2 * t + 1] / (4 * M_PI * M_PI);
+    if (t >= skipped && t < length - skipped) total[0] += sums[2 * t];
+    total[1] += sums[2 * t + 1];
+  }
+  give(energy, &total[0], 1, volume(gauge) / length * (length - 2 * skipped));
+  give(charge, &total[1], 1, 4 * M_PI * M_PI);
   return LQ_OK;
+}
+
+lq_status lq_gauge_energy_charge(lq_gauge *gauge, double *energy, double *charge) {
+  LQ_REQUIRE(gauge);
+  return lq_gauge_energy_charge_slices(gauge, energy, charge, NULL, NULL);
 }
 
 lq_status lq_gauge_reunitarize(lq_gauge *gauge) {

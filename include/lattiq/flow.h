@@ -1,5 +1,5 @@
 /* Smoothing a gauge field in place: the gradient flow and stout smearing. Zero links stay zero.
- * docs/gauge-fields.md has the definitions, and measure.h the observables. */
+ * docs/observables.md has the definitions, and measure.h the observables. */
 #ifndef LATTIQ_FLOW_H
 #define LATTIQ_FLOW_H
 
@@ -30,6 +30,14 @@ LQ_API lq_status lq_flow_advance(lq_flow *flow, double step, int count);
 
 /** Find out before any work whether a flow to this @p time would refuse @p step on any field. Local to the rank. */
 LQ_API lq_status lq_flow_check_step(const lq_flow_options *options, double step, double time);
+
+/** Advance by exactly this flow @p time, in steps that are as long as they can be with an estimated error of at most
+ *  @p tolerance on any link, and stable. @p steps, which may be NULL, counts those that were taken back too. The flow
+ *  then holds a third field and 24 reals a link. */
+LQ_API lq_status lq_flow_advance_by(lq_flow *flow, double time, double tolerance, int *steps);
+
+/** Find out before any work whether that would refuse @p tolerance. Local to the rank. */
+LQ_API lq_status lq_flow_check_tolerance(double tolerance);
 
 /** From the finite energy density E at @p count rising flow times t: @p t0, where t^2 E first reaches 0.3, and @p w0,
  *  the root of the time where t d(t^2 E)/dt does. One that is not reached is NaN, and either may be NULL. The call

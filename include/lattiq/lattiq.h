@@ -11,6 +11,7 @@
 #ifndef LATTIQ_LATTIQ_H
 #define LATTIQ_LATTIQ_H
 
+#include <lattiq/averages.h>
 #include <lattiq/base.h>
 #include <lattiq/border.h>
 #include <lattiq/clover.h>

@@ -26,6 +26,17 @@ LQ_API lq_status lq_gauge_is_open(lq_gauge *gauge, bool *open);
  *  On an open field the mean is that of the central half of the time slices. */
 LQ_API lq_status lq_gauge_energy_charge(lq_gauge *gauge, double *energy, double *charge);
 
+/** The same, and for each time slice of the whole lattice its mean energy density and its share of the charge. */
+LQ_API lq_status lq_gauge_energy_charge_slices(lq_gauge *gauge, double *energy, double *charge, double *energy_slices,
+                                               double *charge_slices);
+
+/** The mean of Re tr / 3 over all 1x2 rectangles. */
+LQ_API lq_status lq_gauge_rectangle(lq_gauge *gauge, double *mean);
+
+/** loops[(R - 1) * t_max + T - 1] is the mean of Re tr / 3 over the loops of R steps along a spatial axis and T in
+ *  time. @p r_max may reach the least spatial extent, and @p t_max that of time. It holds four more gauge fields. */
+LQ_API lq_status lq_gauge_wilson_loops(lq_gauge *gauge, int r_max, int t_max, double *loops);
+
 /** Move each link to SU(3): Gram-Schmidt on rows 0 and 1, and row 2 from their cross product. Zero links stay zero. */
 LQ_API lq_status lq_gauge_reunitarize(lq_gauge *gauge);
 

@@ -93,3 +93,61 @@ TEST(measure, a_nan_is_refused) {
   MUST(lq_gauge_unitarity(gauge, got));
   CU_ASSERT(got[0] > 1e100);
 }
+
+static double naive_loop(const naive_gauge *links, int mu, int width, int nu, int height) {
+  int steps[64] = { 0 };
+  for (int i = 0; i < width + height; i++) {
+    steps[i] = 1 + (i < width ? mu : nu);
+    steps[width + height + i] = -steps[i];
+  }
+  double sum = 0;
+  for (size_t site = 0; site < naive_volume(links->size); site++)
+    sum += creal(naive_trace(naive_path(links, naive_point_of(links->size, site), steps)));
+  return sum / (3 * (double)naive_volume(links->size));
+}
+
+/* The largest loops wrap around. The second case is open, outside SU(3), and all in the halo path. */
+TEST(measure, wilson_loops_match_the_oracle) {
+  g_autoptr(lq_context) lone = NULL;
+  MUST(fixture_lone_context(15, 0, &lone));
+  for (int spoilt = 0; spoilt < 2; spoilt++) {
+    g_autofree naive_gauge *links = naive_gauge_new((const int[]){ 4, 6, 4, 4 }, NAIVE_SMOOTH, 7);
+    if (spoilt) naive_gauge_spoil(links, 0.01);
+    if (spoilt) naive_gauge_open(links);
+    g_autoptr(lq_gauge) gauge = NULL;
+    double loops[4][4];
+    double rectangle = 0;
+    MUST(fixture_gauge_new(spoilt ? lone : test_context(), links, &gauge));
+    MUST(lq_gauge_wilson_loops(gauge, 4, 4, &loops[0][0]));
+    MUST(lq_gauge_rectangle(gauge, &rectangle));
+    for (int i = 0; i < 16; i++) {
+      if (i / 4 != i % 4) rectangle -= naive_loop(links, i / 4, 2, i % 4, 1) / 12;
+      double want = 0;
+      for (int mu = 0; mu < 3; mu++) want += naive_loop(links, mu, i / 4 + 1, 3, i % 4 + 1) / 3;
+      AT_MOST(fabs(loops[i / 4][i % 4] - want), 1e-14, "W(%d,%d) of case %d", i / 4 + 1, i % 4 + 1, spoilt);
+    }
+    AT_MOST(fabs(rectangle), 1e-14, "the rectangle of case %d", spoilt);
+    REFUSED(lq_gauge_wilson_loops(gauge, 5, 1, &loops[0][0]), LQ_ERR_ARGUMENT, "1 to 4");
+    REFUSED(lq_gauge_wilson_loops(gauge, 1, 0, &loops[0][0]), LQ_ERR_ARGUMENT, "1 to 4");
+  }
+}
+
+TEST(measure, slices_match_the_oracle) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 8);
+  g_autoptr(lq_gauge) gauge = NULL;
+  double energy[8];
+  double charge[8];
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_gauge_energy_charge_slices(gauge, NULL, NULL, energy, charge));
+  static const int planes[6][2] = { { 0, 1 }, { 2, 3 }, { 0, 2 }, { 3, 1 }, { 0, 3 }, { 1, 2 } };
+  for (size_t site = 0; site < naive_volume(size); site++) {
+    const naive_point x = naive_point_of(size, site);
+    naive_matrix f[6];
+    for (int p = 0; p < 6; p++) {
+      f[p] = naive_traceless(naive_field_strength(links, x, planes[p][0], planes[p][1]));
+      energy[x.x[3]] += creal(naive_trace(naive_product(f[p], f[p]))) / (size[0] * size[1] * size[2]);
+      if (p % 2) charge[x.x[3]] += creal(naive_trace(naive_product(f[p - 1], f[p]))) / (4 * M_PI * M_PI);
+    }
+  }
+  for (int t = 0; t < size[3]; t++) AT_MOST(fabs(energy[t]) + fabs(charge[t]), 1e-14, "the slice %d", t);
+}

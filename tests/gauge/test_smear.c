@@ -78,6 +78,46 @@ TEST(smear, symanzik_flow_runs_on_blocks_of_one_slice) {
   AT_MOST(fixture_gauge_error(gauge, want), 1e-14, "the links");
 }
 
+/* The first try is too long for the tightest tolerance, and is taken back. */
+TEST(smear, adaptive_flow_keeps_its_tolerance) {
+  for (int i = 0; i < 2; i++) {
+    const lq_flow_options options = { sizeof options, i ? LQ_FLOW_SYMANZIK : LQ_FLOW_WILSON };
+    g_autofree naive_gauge *links = links_of_kind(2);
+    g_autofree naive_gauge *want = NULL;
+    int steps[4] = { 0 };
+    for (int run = 0; run < 4; run++) {
+      const double tolerance = (const double[]){ 0, 1e-4, 1e-6, 1e-8 }[run];
+      g_autoptr(lq_gauge) gauge = NULL;
+      g_autoptr(lq_flow) flow = NULL;
+      MUST(gauge_on(run == 3, links, &gauge));
+      MUST(lq_flow_new(gauge, &options, &flow));
+      if (run > 0) MUST(lq_flow_advance_by(flow, 0.1, tolerance, &steps[run]));
+      MUST(lq_flow_advance(flow, 5e-4, run ? 2 : 202));
+      if (run == 0) want = fixture_gauge_gather(gauge);
+      AT_MOST(fixture_gauge_error(gauge, want), 10 * tolerance, "action %d with the tolerance %g", i, tolerance);
+    }
+    /* The estimate is of third order in the step. */
+    AT_MOST(fabs((double)steps[3] / steps[2] / cbrt(100) - 1), 0.25, "%d and %d steps", steps[2], steps[3]);
+  }
+}
+
+/* On a smooth field the error would allow any step, and the fastest mode would grow unseen. */
+TEST(smear, adaptive_flow_stays_stable) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 2);
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_flow) flow = NULL;
+  double plaquette = 0;
+  int steps = 0;
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_flow_new(gauge, NULL, &flow));
+  REFUSED(lq_flow_advance_by(flow, 1, 0, NULL), LQ_ERR_ARGUMENT, "tolerance");
+  REFUSED(lq_flow_advance_by(flow, -1, 1e-5, NULL), LQ_ERR_ARGUMENT, "time");
+  MUST(lq_flow_advance_by(flow, 10, 0.5, &steps));
+  MUST(lq_gauge_plaquette(gauge, &plaquette, NULL, NULL));
+  CU_ASSERT(steps >= 10 / 0.157 && steps < 80);
+  AT_MOST(1 - plaquette, 1e-6, "the action");
+}
+
 TEST(smear, flow_runs_in_every_format) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 12);
   g_autofree naive_gauge *want = naive_gauge_copy(links);

@@ -7,7 +7,7 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 tests=(kernel fix.matches_the_oracle link_smearing.matches_its_definition measure border layout clover_field hadron open_boundary adjoint
   tails.every_slice_matches_the_oracle
   montecarlo.{hot_start_has_the_haar_measure,weak_coupling,overrelaxation_keeps_the_action}
-  smear.{flow_matches_the_naive_integrator,flow_runs_in_every_format,stout_matches_its_definition}
+  smear.{adaptive_flow_keeps_its_tolerance,flow_matches_the_naive_integrator,flow_runs_in_every_format,stout_matches_its_definition}
   smear.{asqtad_links_match_the_sum_of_paths,hisq_links_match_the_sum_of_paths})
 
 skip() { echo "SKIP: $1"; exit 77; }

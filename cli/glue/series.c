@@ -1,0 +1,181 @@
+#include "cli/glue/series.h"
+
+#include "cli/ensemble/members.h"
+#include "cli/files/gauge_file.h"
+#include "cli/frame/options.h"
+#include "cli/frame/output.h"
+
+#include <math.h>
+
+static const double most_numbers = 0x1p28;
+enum { JSON_COST = 8 }; /* a number in the JSON takes the memory of so many doubles */
+
+static const cli_option series_options[] = {
+  { "bin", "N", "Use the plain jackknife over bins of N. By default errors include the measured autocorrelation." },
+  { "mixed", NULL, "Average files although they seem to come from different ensembles." },
+  { "plot", "FILE.svg", "Draw the results." },
+  { NULL, NULL, NULL },
+};
+const cli_group cli_series_group = { "The ensemble and its output", series_options };
+
+void cli_series_read_options(cli_run *cli, cli_series *series) {
+  series->reading = cli_gauge_file_options(cli);
+  series->options = LQ_INIT(lq_ensemble_options);
+  series->options.bin = cli_integer(cli, "bin", 0, 1, G_MAXINT);
+  if (lq_ensemble_check(cli->operand_count, 0, &series->options) != LQ_OK)
+    cli_fail(cli, LQ_ERR_ARGUMENT, "--bin: %s", lq_last_error());
+  for (int i = 0; i < cli->operand_count; i++)
+    if (cli_same_file(cli_text(cli, "plot", NULL), cli->operands[i]))
+      cli_bad_value(cli, "plot", "a path that is not one of the inputs");
+}
+
+void cli_series_clear(cli_series *series) {
+  g_free(series->rows);
+  lq_roster_free(series->roster);
+}
+
+static lq_status name_file(cli_run *cli, lq_status status, const char *path) {
+  if (status == LQ_OK || cli->operand_count == 1 || strstr(lq_last_error(), path)) return status;
+  return cli_fail(cli, status, "%s: %s", path, lq_last_error());
+}
+
+static void show_progress(cli_run *cli, const char *doing, int index) {
+  if (cli->operand_count == 1) return;
+  g_autofree char *task = g_strdup_printf("%s %d of %d", doing, index + 1, cli->operand_count);
+  cli_progress_part(cli, task, index, cli->operand_count);
+  cli_progress(cli, task, 0);
+}
+
+static lq_status make_room(cli_run *cli, cli_series *series) {
+  CLI_TRY(series->prepare(cli, series));
+  const size_t rows = (size_t)cli->operand_count + 2;
+  if ((double)(rows + JSON_COST) * (double)series->width > most_numbers)
+    return cli_fail(
+      cli, LQ_ERR_ARGUMENT,
+      "this would keep %zu numbers of each of %d files, and the limit is %.0f in all; measure less often, "
+      "or fewer files at a time",
+      series->width, cli->operand_count, most_numbers);
+  series->rows = g_try_new0(double, rows * series->width);
+  if (!series->rows) return cli_agree(cli, cli_fail(cli, LQ_ERR_MEMORY, "out of memory for the results; keep fewer"));
+  series->mean = series->rows + (rows - 2) * series->width;
+  series->error = series->mean + series->width;
+  return cli_agree(cli, LQ_OK);
+}
+
+static lq_status measure(cli_run *cli, cli_series *series, int index, lq_gauge *gauge) {
+  double *row = series->rows + (size_t)index * series->width;
+  return name_file(cli, series->measure(cli, series, gauge, row), cli->operands[index]);
+}
+
+static lq_status survey(cli_run *cli, cli_series *series, int index, GPtrArray *records) {
+  const char *path = cli->operands[index];
+  g_autoptr(lq_gauge) gauge = NULL;
+  lq_file_info info = LQ_INIT(lq_file_info);
+  show_progress(cli, "reading file", index);
+  CLI_TRY(name_file(cli, cli_gauge_read(cli, path, &series->reading, &gauge, &info), path));
+  if (index == 0) series->first = info;
+  if (index == 0) CLI_TRY(make_room(cli, series));
+  const int *size = info.size;
+  const int *first = series->first.size;
+  if (memcmp(size, first, sizeof info.size) != 0)
+    return cli_fail(cli, LQ_ERR_INPUT,
+                    "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble", path, size[0],
+                    size[1], size[2], size[3], cli->operands[0], first[0], first[1], first[2], first[3]);
+  if (cli->operand_count > 1) {
+    g_ptr_array_add(records, cli_record_new());
+    CLI_TRY(name_file(cli, cli_record_describe(records->pdata[index], gauge, path, &info), path));
+  }
+  return series->is_quick || cli->operand_count == 1 ? measure(cli, series, index, gauge) : LQ_OK;
+}
+
+/* What the library has to say of the file, it said when that was first read. */
+static lq_status read_and_measure(cli_run *cli, cli_series *series, int index, const cli_record *record) {
+  const char *path = cli->operands[index];
+  g_autoptr(lq_gauge) gauge = NULL;
+  lq_file_info info = LQ_INIT(lq_file_info);
+  show_progress(cli, "configuration", index);
+  cli->muted = true;
+  const lq_status status = cli_gauge_read(cli, path, &series->reading, &gauge, &info);
+  cli->muted = false;
+  CLI_TRY(name_file(cli, status, path));
+  if (info.fingerprint == g_ascii_strtoull(record->checksum, NULL, 16)) return measure(cli, series, index, gauge);
+  return cli_fail(cli, LQ_ERR_INPUT, "%s has changed while this job ran; run it again when the files are complete",
+                  path);
+}
+
+static lq_status sort_members(cli_run *cli, cli_series *series, const GPtrArray *records) {
+  CLI_TRY(cli_members_sort(cli, (cli_record *const *)records->pdata, cli->operand_count, series->first.size,
+                           &series->roster));
+  series->count = lq_roster_count(series->roster);
+  series->order = lq_roster_order(series->roster);
+  series->options.stream = lq_roster_streams(series->roster);
+  return lq_ensemble_check(series->count, 0, &series->options);
+}
+
+static const double **member_rows(const cli_series *series) {
+  const double **members = g_new(const double *, series->count);
+  for (int i = 0; i < series->count; i++) members[i] = cli_series_row(series, series->order[i]);
+  return members;
+}
+
+static void free_record(void *record) { cli_record_free(record); }
+
+lq_status cli_series_measure(cli_run *cli, cli_series *series) {
+  static const int alone = 0;
+  series->count = 1;
+  series->order = series->options.stream = &alone;
+  CLI_TRY(cli_check_plot(cli));
+  g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_record);
+  for (int i = 0; i < cli->operand_count; i++) CLI_TRY(survey(cli, series, i, records));
+  cli_progress_part(cli, NULL, 0, 0);
+  if (records->len > 0) CLI_TRY(cli_agree(cli, sort_members(cli, series, records)));
+  for (int i = 0; i < (int)records->len && !series->is_quick; i++)
+    CLI_TRY(read_and_measure(cli, series, i, records->pdata[i]));
+  cli_progress_part(cli, NULL, 0, 0);
+  g_autofree const double **members = member_rows(series);
+  return cli_agree(
+    cli, lq_table_average(members, series->count, series->width, &series->options, series->mean, series->error));
+}
+
+double *cli_series_history(const cli_series *series, size_t column) {
+  double *history = g_new(double, series->count);
+  for (int i = 0; i < series->count; i++) history[i] = cli_series_row(series, series->order[i])[column];
+  return history;
+}
+
+lq_status cli_series_derive(cli_run *cli, const cli_series *series, size_t width, lq_derive_fn *derive, size_t results,
+                            double *value, double *error) {
+  g_autofree const double **members = member_rows(series);
+  return cli_agree(
+    cli, lq_table_derive(members, series->count, width, &series->options, derive, series->job, results, value, error));
+}
+
+static int bin_count(const cli_series *series) { return series->count / MAX(series->options.bin, 1); }
+
+bool cli_series_has_errors(const cli_series *series) { return bin_count(series) > 1; }
+
+void cli_series_report(cli_run *cli, const cli_series *series) {
+  const int count = series->count;
+  cli_json_integer(cli->json, "configurations", count);
+  cli_json_integer(cli->json, "bins", bin_count(series));
+  cli_json_integer(cli->json, "streams", series->options.stream[count - 1] + 1);
+  cli_json_integers(cli->json, "size", series->first.size, 4);
+  JsonArray *files = cli_json_array(cli->json, "files");
+  for (int i = 0; i < count; i++) cli_json_append_text(files, cli->operands[series->order[i]]);
+  if (count == 1) return;
+  if (!cli_series_has_errors(series))
+    cli_log(cli, LQ_LOG_WARNING, "the errors are null, as they need two or more bins; give a smaller --bin");
+  if (series->options.bin)
+    cli_fact(cli, "configurations", "%d, in bins of %d", count, series->options.bin);
+  else
+    cli_fact(cli, "configurations", "%d; errors include their autocorrelation", count);
+}
+
+void cli_series_fact(cli_run *cli, const char *label, double value, double error) {
+  if (!isfinite(value))
+    cli_fact(cli, label, "unknown");
+  else if (isfinite(error))
+    cli_fact(cli, label, "%.8g +- %.2g", value, error);
+  else
+    cli_fact(cli, label, "%.8g", value);
+}
