@@ -3,16 +3,23 @@
 #include "cli/files/protect.h"
 #include "cli/frame/options.h"
 
+enum { NERSC_LABEL_BYTES = 110 };
+
 static const cli_option convert_options[] = {
-  { "to", "FORMAT", "milc, nersc, ildg, scidac, openqcd or ddalphaamg." },
+  { "to", "FORMAT", "milc, nersc, ildg, scidac, openqcd, ddalphaamg, hirep or text." },
   { "precision", "32|64",
-    "By default that of IN, where the format has it. MILC has only 32 bits, and openQCD and "
-    "DDalphaAMG only 64." },
+    "By default that of IN, where the format has it. MILC has only 32 bits, and openQCD, "
+    "DDalphaAMG, HiRep and text only 64." },
   { "label", "TEXT", "Names the ensemble in a NERSC, ILDG or SciDAC file. By default as IN does." },
   { "sequence", "N", "The configuration's number in such a file. By default that of IN, or 0." },
+  { "lfn", "NAME", "The logical file name in such a file. By default that of IN." },
   { NULL, NULL, NULL },
 };
 static const cli_group convert_group = { "Writing", convert_options };
+
+static bool has_names(lq_file_format format) {
+  return format == LQ_FORMAT_NERSC || format == LQ_FORMAT_ILDG || format == LQ_FORMAT_SCIDAC;
+}
 
 static lq_write_options read_write_options(cli_run *cli) {
   lq_write_options options = LQ_INIT(lq_write_options);
@@ -20,14 +27,16 @@ static lq_write_options read_write_options(cli_run *cli) {
   options.format = cli_format(cli, "to", LQ_FORMAT_ILDG);
   options.precision = cli_choice_number(cli, "precision", 0, CLI_WORDS("32", "64"));
   options.label = cli_text(cli, "label", NULL);
+  options.lfn = cli_text(cli, "lfn", NULL);
   options.sequence = cli_integer(cli, "sequence", 0, 0, G_MAXINT);
   g_autofree char *with = g_strconcat("with --to ", lq_file_format_name(options.format), NULL);
   if (options.precision && !lq_file_format_has_precision(options.format, options.precision))
     cli_fail(cli, LQ_ERR_ARGUMENT, "--precision %d cannot be had %s; leave it out, or choose ildg", options.precision,
              with);
-  if (options.format != LQ_FORMAT_NERSC && options.format != LQ_FORMAT_ILDG && options.format != LQ_FORMAT_SCIDAC) {
+  if (!has_names(options.format)) {
     cli_forbid(cli, "label", with);
     cli_forbid(cli, "sequence", with);
+    cli_forbid(cli, "lfn", with);
   }
   return options;
 }
@@ -45,11 +54,12 @@ static lq_write_options inherit(const cli_run *cli, lq_write_options output, con
                        : input->precision == 64                                      ? 32
                                                                                      : 64;
   if (!output.label) output.label = input->label;
+  if (!output.lfn) output.lfn = input->lfn;
   if (!cli_given(cli, "sequence")) output.sequence = input->sequence;
   return output;
 }
 
-static lq_status rewrite(cli_run *cli, const lq_read_options *input, const lq_write_options *given) {
+static lq_status rewrite(cli_run *cli, const lq_read_options *input, const lq_write_options *given, int size[4]) {
   const char *path = cli->operands[1];
   bool in_place = cli_same_file(cli->operands[0], path);
   CLI_TRY(cli_any_rank(cli, &in_place));
@@ -59,6 +69,7 @@ static lq_status rewrite(cli_run *cli, const lq_read_options *input, const lq_wr
   lq_file_info info = LQ_INIT(lq_file_info);
   g_autoptr(lq_gauge) gauge = NULL;
   CLI_TRY(cli_gauge_read(cli, cli->operands[0], input, &gauge, &info));
+  memcpy(size, info.size, sizeof info.size);
   lq_write_options output = inherit(cli, *given, &info);
   output.keep_header = in_place;
   const bool rounded = output.precision < info.precision;
@@ -66,6 +77,13 @@ static lq_status rewrite(cli_run *cli, const lq_read_options *input, const lq_wr
   if (!in_place) CLI_TRY(cli_protect_links(cli, path, gauge));
   if (rounded && !given->precision)
     cli_log(cli, LQ_LOG_WARNING, "the %s format has only 32 bits, so the links are rounded",
+            lq_file_format_name(output.format));
+  if (output.format == LQ_FORMAT_NERSC && strlen(output.label) > NERSC_LABEL_BYTES)
+    cli_log(cli, LQ_LOG_WARNING,
+            "Chroma takes a label of only %d bytes, so its rest goes into keys that only lattiq reads",
+            NERSC_LABEL_BYTES);
+  if (!in_place && !has_names(output.format) && (*info.label || info.sequence || *info.lfn))
+    cli_log(cli, LQ_LOG_INFO, "the %s format has no room for a label, a sequence number or a logical file name",
             lq_file_format_name(output.format));
   return lq_gauge_write(gauge, path, &output);
 }
@@ -76,9 +94,9 @@ static lq_status run(cli_run *cli) {
   input.any_links = true;
   input.keep_time_sign_of = output.format; /* the programs of another format add a sign of their own */
   CLI_TRY(cli_start(cli));
-  CLI_TRY(rewrite(cli, &input, &output));
-  /* Reading it back checks what reached the disk. */
   lq_read_options written = LQ_INIT(lq_read_options);
+  CLI_TRY(rewrite(cli, &input, &output, written.size));
+  /* Reading it back checks what reached the disk. */
   written.format = output.format;
   return cli_gauge_report(cli, cli->operands[1], &written);
 }

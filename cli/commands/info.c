@@ -1,5 +1,6 @@
 /* lattiq info */
 #include "cli/files/gauge_file.h"
+#include "cli/frame/options.h"
 #include "cli/frame/output.h"
 
 #include <math.h>
@@ -14,10 +15,15 @@ static void state_complex(cli_run *cli, const char *key, const char *label, cons
   cli_fact(cli, label, "%.12g %+.12gi", value[0], value[1]);
 }
 
+static const char *checksum_word(lq_checksum_state state) {
+  return state == LQ_CHECKSUM_OK ? "ok" : state == LQ_CHECKSUM_BAD ? "bad" : "absent";
+}
+
 static void state_file(cli_run *cli, const char *path, const lq_file_info *info, bool reunitarized) {
-  const char *checksum = info->checksum == LQ_CHECKSUM_OK ? "ok" : info->checksum == LQ_CHECKSUM_BAD ? "bad" : "absent";
+  const char *checksum = checksum_word(info->checksum);
   g_autofree char *fingerprint = g_strdup_printf("%016jx", (uintmax_t)info->fingerprint);
   cli_json_text(cli->json, "file", path);
+  cli_json_text(cli->json, "kind", "gauge");
   cli_json_text(cli->json, "format", lq_file_format_name(info->format));
   cli_json_integers(cli->json, "size", info->size, 4);
   cli_json_integer(cli->json, "precision", info->precision);
@@ -47,11 +53,13 @@ static void state_header(cli_run *cli, const lq_file_info *info) {
   cli_json_text(cli->json, "label", *info->label ? info->label : NULL);
   json_object_set_null_member(cli->json, "sequence");
   if (info->has_sequence) cli_json_integer(cli->json, "sequence", info->sequence);
+  cli_json_text(cli->json, "lfn", *info->lfn ? info->lfn : NULL);
   cli_json_number(cli->json, "beta", info->beta);
 
   if (info->fields > 1) cli_fact(cli, "fields", "%d, of which this is the first", info->fields);
   if (*info->label) cli_fact(cli, "label", "%s", info->label);
   if (info->has_sequence) cli_fact(cli, "sequence number", "%jd", (intmax_t)info->sequence);
+  if (*info->lfn) cli_fact(cli, "logical file name", "%s", info->lfn);
   if (isfinite(info->beta)) cli_fact(cli, "beta", "%.12g", info->beta);
 }
 
@@ -86,10 +94,64 @@ lq_status cli_gauge_report(cli_run *cli, const char *path, const lq_read_options
   return LQ_OK;
 }
 
+static void state_vectors(cli_run *cli, const lq_field_file_info *info) {
+  const char *basis = info->spins == 1 || info->needs_basis ? NULL : cli_basis_names[info->basis];
+  const char *sites = info->needs_parity ? NULL : CLI_WORDS("even", "odd", "all")[info->sites];
+  cli_json_text(cli->json, "sites", sites);
+  cli_json_integer(cli->json, "vectors", info->vectors);
+  cli_json_integer(cli->json, "sources", info->sources);
+  cli_json_integer(cli->json, "spins", info->spins);
+  cli_json_integer(cli->json, "colours", info->colours);
+  cli_json_integer(cli->json, "flavours", info->flavours);
+  cli_json_integer(cli->json, "ls", info->ls);
+  cli_json_text(cli->json, "basis", basis);
+  cli_json_text(cli->json, "description", *info->description ? info->description : NULL);
+
+  cli_fact(cli, "sites", "%s", sites ? sites : "one parity, which the file does not name");
+  cli_fact(cli, "vectors", "%d, of %d spin%s and %d colours", info->vectors, info->spins, info->spins == 1 ? "" : "s",
+           info->colours);
+  if (info->sources) cli_fact(cli, "sources", "%d", info->sources);
+  if (info->flavours > 1) cli_fact(cli, "flavours", "%d", info->flavours);
+  if (info->ls > 1) cli_fact(cli, "Ls", "%d", info->ls);
+  if (info->spins > 1) cli_fact(cli, "spin basis", "%s", basis ? basis : "not stated: --source needs --basis");
+  if (*info->description) cli_fact(cli, "description", "%s", info->description);
+}
+
+static lq_status report_fermions(cli_run *cli, const char *path, const int size[4]) {
+  for (const char *const *name = CLI_WORDS("format", "ignore-checksum", "reunitarize", "any-links"); *name; name++)
+    cli_forbid(cli, *name, "on a file of fermion vectors");
+  CLI_TRY(cli->status);
+  lq_field_file_info info = LQ_INIT(lq_field_file_info);
+  double norm2 = 0;
+  CLI_TRY(lq_field_check_file(cli->context, path, &info, &norm2));
+  const int *own = info.size;
+  if (size[0] && memcmp(size, own, sizeof info.size) != 0)
+    return cli_fail(cli, LQ_ERR_INPUT, "%s: the file's size is %dx%dx%dx%d; leave --size out", path, own[0], own[1],
+                    own[2], own[3]);
+  if (!isfinite(norm2)) cli_log(cli, LQ_LOG_WARNING, "norm2 is null: it is too large for 64 bits");
+  cli_json_text(cli->json, "file", path);
+  cli_json_text(cli->json, "kind", "fermion");
+  cli_json_text(cli->json, "format", lq_field_format_name(info.format));
+  cli_json_integers(cli->json, "size", own, 4);
+  cli_json_integer(cli->json, "precision", info.precision);
+  cli_json_text(cli->json, "checksum", checksum_word(info.checksum));
+  cli_fact(cli, "file", "%s", path);
+  cli_fact(cli, "format", "%s fermions, %d bits", lq_field_format_name(info.format), info.precision);
+  cli_fact(cli, "size", "%dx%dx%dx%d", own[0], own[1], own[2], own[3]);
+  cli_fact(cli, "checksum", "%s", checksum_word(info.checksum));
+  state_vectors(cli, &info);
+  state_number(cli, "norm2", "squared norm", norm2);
+  return LQ_OK;
+}
+
 static lq_status run(cli_run *cli) {
+  const char *path = cli->operands[0];
   const lq_read_options options = cli_gauge_file_options(cli);
   CLI_TRY(cli_start(cli));
-  return cli_gauge_report(cli, cli->operands[0], &options);
+  lq_file_kind kind = LQ_KIND_NONE;
+  CLI_TRY(lq_file_identify(cli->context, path, &kind));
+  const bool fermions = kind == LQ_KIND_PROPAGATOR || kind == LQ_KIND_MULTIGRID || kind == LQ_KIND_FERMIONS;
+  return fermions ? report_fermions(cli, path, options.size) : cli_gauge_report(cli, path, &options);
 }
 
 const cli_command cli_info_command = {
@@ -97,11 +159,12 @@ const cli_command cli_info_command = {
   .operands = "FILE",
   .min_operands = 1,
   .max_operands = 1,
-  .summary = "Check and measure a gauge file",
+  .summary = "Check and measure a gauge file, or a file of fermion vectors",
   .description =
     "Check a gauge file against its checksum and its header, and print its plaquettes, mean link trace "
     "and determinant, Polyakov loop and unitarity error. Traces are divided by 3. The links are measured "
-    "as stored, with an antiperiodic sign if they hold one. If they are not in SU(3), a warning says what they are.",
+    "as stored, with an antiperiodic sign if they hold one. If they are not in SU(3), a warning says what they are.\n"
+    "For a propagator or a source, check every checksum, and print what the vectors are and their squared norm.",
   .example = "lattiq info config.ildg",
   .groups = { &cli_gauge_file_group },
   .run = run,

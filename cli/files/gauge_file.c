@@ -6,7 +6,8 @@
 
 static const cli_option file_options[] = {
   { "size", "XxYxZxT", "The lattice of a file that does not state it." },
-  { "format", "NAME", "milc, nersc, ildg, scidac, openqcd or ddalphaamg. By default it is told from the contents." },
+  { "format", "NAME",
+    "milc, nersc, ildg, scidac, openqcd, ddalphaamg, hirep or text. By default it is told from the contents." },
   { "ignore-checksum", NULL, "Only warn of a wrong checksum, and of a wrong plaquette or link trace in the header." },
   { "reunitarize", NULL, "Project the links on SU(3). Folded-in signs and stray zero links are still refused." },
   { "any-links", NULL,
@@ -15,6 +16,8 @@ static const cli_option file_options[] = {
 };
 const cli_group cli_gauge_file_group = { "Reading a gauge file", file_options };
 const cli_group cli_gauge_file_group_without_size = { "Reading a gauge file", file_options + 1 };
+
+const char *const cli_basis_names[] = { "degrand-rossi", "ukqcd", "chiral", NULL };
 
 lq_file_format cli_format(cli_run *cli, const char *name, lq_file_format fallback) {
   const char *text = cli_text(cli, name, NULL);

@@ -14,6 +14,9 @@ lq_read_options cli_gauge_file_options(cli_run *cli);
 /* The value of an option that names a format, such as --to. */
 lq_file_format cli_format(cli_run *cli, const char *name, lq_file_format fallback);
 
+/* The values of --basis, in the order of lq_basis, and NULL. */
+extern const char *const cli_basis_names[];
+
 /* Whether both paths lead to one file that exists, by any spelling or link. Either may be NULL. */
 bool cli_same_file(const char *a, const char *b);
 

@@ -12,6 +12,7 @@ static const char *const kind_names[] = {
   [LQ_KIND_MULTIGRID] = "a multigrid set-up",
   [LQ_KIND_CHECKPOINT] = "a checkpoint",
   [LQ_KIND_HDF5] = "an HDF5 file",
+  [LQ_KIND_FERMIONS] = "another program's file of fermion vectors",
   [LQ_KIND_SVG] = "an SVG plot",
 };
 

@@ -12,7 +12,11 @@ lq_status cli_fail(cli_run *cli, lq_status status, const char *format, ...) {
 }
 
 lq_status cli_start(cli_run *cli) {
-  return cli->status != LQ_OK ? cli->status : lq_context_new(&cli->options, &cli->context);
+  CLI_TRY(cli->status);
+  /* A GPU takes as long to start as a disk to deliver a gigabyte. */
+  G_GNUC_UNUSED g_autoptr(lq_read_ahead) input =
+    cli->operand_count > 0 && cli_is_root(cli) ? lq_read_ahead_new(cli->operands[0], NULL) : NULL;
+  return lq_context_new(&cli->options, &cli->context);
 }
 
 lq_status cli_agree(cli_run *cli, lq_status status) {

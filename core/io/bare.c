@@ -17,9 +17,8 @@ static uint64_t largest_extent(const uint8_t *start, bool big_endian) {
   return largest;
 }
 
-/* Far beyond LQ_MAX_EXTENT, so that a huge size is refused as such; but no text passes. */
 static bool recognise(const uint8_t *start, size_t bytes) {
-  return bytes >= PLAQUETTE_AT && MIN(largest_extent(start, false), largest_extent(start, true)) < 1U << 24;
+  return bytes >= PLAQUETTE_AT && MIN(largest_extent(start, false), largest_extent(start, true)) < LQ_HUGE_EXTENT;
 }
 
 static lq_status parse(const lq_input *input, lq_gauge_header *header) {

@@ -142,7 +142,7 @@ static void add_row(const lq_cutting *cutting, lq_chunk *chunk, const int x[4], 
     site.number = site.number * (uint64_t)geometry->global[mu] + (uint64_t)x[mu];
   }
   for (int i = 0; i < length; i++, site.x[0]++, site.local++, site.number++, site.at += chunk->window.stride[0])
-    if (parity < 0 || (site.x[0] + x[1] + x[2] + x[3]) % 2 == parity) chunk->site[chunk->count++] = site;
+    if (parity < 0 || lq_file_site_parity(&site) == parity) chunk->site[chunk->count++] = site;
 }
 
 static void list_sites(const lq_cutting *cutting, lq_chunk *chunk) {

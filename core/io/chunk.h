@@ -28,6 +28,10 @@ typedef struct lq_file_site {
   int x[4];        /* global coordinates */
 } lq_file_site;
 
+static inline int lq_file_site_parity(const lq_file_site *site) {
+  return (site->x[0] + site->x[1] + site->x[2] + site->x[3]) % 2;
+}
+
 /* A box of a file's sites or cells, in global coordinates. Its last layer may lie around the end of the lattice, and
  * then comes first in the file. */
 typedef struct lq_window {

@@ -1,14 +1,17 @@
 #include "core/io/format.h"
 
+#include "core/io/sample.h"
+
 #include <math.h>
 
 static const lq_gauge_format *const formats[] = {
   [LQ_FORMAT_MILC] = &lq_milc_format,       [LQ_FORMAT_NERSC] = &lq_nersc_format,
   [LQ_FORMAT_ILDG] = &lq_ildg_format,       [LQ_FORMAT_SCIDAC] = &lq_scidac_format,
   [LQ_FORMAT_OPENQCD] = &lq_openqcd_format, [LQ_FORMAT_DDALPHAAMG] = &lq_ddalphaamg_format,
+  [LQ_FORMAT_HIREP] = &lq_hirep_format,     [LQ_FORMAT_TEXT] = &lq_text_format,
 };
 
-#define FORMAT_NAMES "milc, nersc, ildg, scidac, openqcd or ddalphaamg"
+#define FORMAT_NAMES "milc, nersc, ildg, scidac, openqcd, ddalphaamg, hirep or text"
 
 const lq_gauge_format *lq_format_get(lq_file_format format) {
   return (size_t)format < G_N_ELEMENTS(formats) ? formats[format] : NULL;
@@ -35,13 +38,20 @@ bool lq_file_format_has_precision(lq_file_format format, int precision) {
   return known->only_precision ? precision == known->only_precision : precision == 32 || precision == 64;
 }
 
-bool lq_header_agrees(const lq_gauge_header *header, double stated, double found) {
-  return fabs(stated - found) <= lq_format_get(header->format)->tolerance * MAX(1, fabs(found));
+bool lq_header_agrees(const lq_gauge_header *header, double stated, double rounding, double found) {
+  return fabs(stated - found) <= rounding + lq_format_get(header->format)->tolerance * MAX(1, fabs(found));
 }
 
 void lq_provenance_date(lq_provenance *about, const char *date) {
   if (date && g_strlcpy(about->date, date, sizeof about->date) >= sizeof about->date)
     LQ_NOTE_FIRST(about->unkept, "the end of its long date");
+}
+
+void lq_provenance_lfn(lq_provenance *about, const char *lfn) {
+  if (lfn && strlen(lfn) <= LQ_MAX_LFN && g_utf8_validate(lfn, -1, NULL))
+    g_strlcpy(about->lfn, lfn, sizeof about->lfn);
+  else if (lfn)
+    LQ_NOTE_FIRST(about->unkept, "its logical file name, which is too long or not UTF-8");
 }
 
 lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *header) {
@@ -68,13 +78,15 @@ static lq_status parse_as(const lq_input *input, lq_file_format format, const in
   memcpy(header->size, size, sizeof header->size);
   LQ_TRY(formats[format]->parse(input, header));
   if (isnan(header->about.beta)) header->about.beta = beta_in_label(header->about.label);
-  if (!lq_size_is_given(size) || lq_sizes_equal(size, header->size)) return LQ_OK;
+  if (!lq_size_is_given(size) || lq_sizes_equal(size, header->size))
+    return header->size_is_assumed ? lq_sample_check_extents(input, header) : LQ_OK;
   return lq_input_refuse(input,
                          "the file's size is " LQ_SIZE_FORMAT ", not " LQ_SIZE_FORMAT " as given; leave the size out",
                          LQ_SIZE_VALUES(header->size), LQ_SIZE_VALUES(size));
 }
 
 static lq_file_format recognise(const uint8_t *start, size_t bytes) {
+  if (lq_hirep_format.recognise(start, bytes)) return LQ_FORMAT_HIREP; /* it would pass for openQCD's too */
   for (size_t i = LQ_FORMAT_MILC; i < G_N_ELEMENTS(formats); i++)
     if (formats[i]->recognise(start, bytes)) return (lq_file_format)i;
   return LQ_FORMAT_DEFAULT;
@@ -86,6 +98,7 @@ lq_status lq_readings_of(const lq_input *input, const lq_read_options *options, 
   g_autofree uint8_t *start = NULL;
   LQ_TRY(LQ_NEW_LOCAL(start, bytes));
   LQ_TRY(lq_input_get(input, 0, start, bytes));
+  LQ_TRY(lq_refuse_wrapped(input, start, bytes));
   const lq_file_format found = recognise(start, bytes);
   const lq_file_format named = options->format;
   if (!found && !named)

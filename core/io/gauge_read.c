@@ -1,9 +1,21 @@
 /* Reading a gauge file: choosing its layout, holding the links against its header, and tidying them. */
 #include "core/io/load.h"
+#include "core/io/sample.h"
 
 #include <math.h>
 
 #define OVERRIDE "copy the file again, or read it anyway with --ignore-checksum"
+
+static const struct {
+  const char *name, *cure;
+} boundaries[] = {
+  [LQ_BOUNDARY_GPARITY] = { "it is a G-parity field, whose links are conjugated beyond a boundary in space",
+                            "lattiq's gauge fields are periodic, so give such a one, or read this for the hop of "
+                            "--gparity quarks alone, with --ignore-checksum" },
+  [LQ_BOUNDARY_SCHROEDINGER] = { "it has the boundaries of openQCD's Schroedinger functional, whose last links are not "
+                                 "stored",
+                                 "give a field that is periodic or open in time" },
+};
 
 typedef struct reading {
   lq_context *context;
@@ -32,6 +44,23 @@ static lq_status load(reading *file, const lq_gauge_header *header) {
   return header->has_plaquette ? lq_gauge_plaquette(file->loaded.gauge, &file->plaquette, NULL, NULL) : LQ_OK;
 }
 
+static lq_status sample_boundary(const char *path, const lq_gauge_header *header, lq_boundary_kind *kind) {
+  g_auto(lq_input) input = { 0 };
+  LQ_TRY(lq_input_open(&input, path));
+  return lq_sample_find_boundary(&input, header, kind);
+}
+
+/* Why else than by damage a header's plaquette may differ from that of the links. */
+static lq_status find_boundary(const reading *file, const lq_gauge_header *header, lq_boundary_kind *kind) {
+  lq_context *context = file->context;
+  LQ_TRY(lq_agree(context, context->ranks.rank == 0 ? sample_boundary(file->path, header, kind) : LQ_OK));
+  return lq_broadcast(context, kind, sizeof *kind, 0);
+}
+
+static lq_status refuse_boundary(const reading *file, lq_boundary_kind kind) {
+  return lq_fail(LQ_ERR_INPUT, "%s: %s; %s", file->path, boundaries[kind].name, boundaries[kind].cure);
+}
+
 /* Layouts whose plaquettes differ by no more than this cannot be told apart. */
 static const double rounding = 1e-13;
 
@@ -44,7 +73,7 @@ static lq_status try_layout(reading *file, const lq_gauge_header *header, double
     if (!*geometry_error) g_strlcpy(geometry_error, lq_last_error(), LQ_MESSAGE_BYTES);
     return LQ_OK;
   }
-  if (lq_header_agrees(header, header->plaquette, file->plaquette))
+  if (lq_header_agrees(header, header->plaquette, 0, file->plaquette))
     *miss = MAX(fabs(file->plaquette - header->plaquette), rounding);
   return status;
 }
@@ -65,6 +94,9 @@ static lq_status load_fitting(reading *file, const lq_gauge_header header[2]) {
   if (isfinite(miss[0]))
     return lq_fail(LQ_ERR_INPUT, "%s: its links fit both openQCD's format and DDalphaAMG's; name one with --format",
                    file->path);
+  lq_boundary_kind kind = LQ_BOUNDARY_USUAL;
+  LQ_TRY(find_boundary(file, &header[0], &kind));
+  if (kind) return refuse_boundary(file, kind);
   return lq_fail(
     LQ_ERR_INPUT,
     "%s: the header's plaquette does not match the links, in openQCD's format or in DDalphaAMG's; " OVERRIDE
@@ -83,9 +115,22 @@ static lq_status G_GNUC_PRINTF(2, 3) object(const reading *file, const char *for
   return LQ_OK;
 }
 
-static lq_status compare(const reading *file, const char *what, double stated, double found) {
-  if (lq_header_agrees(&file->header, stated, found)) return LQ_OK;
+static lq_status compare(const reading *file, const char *what, double stated, double digits_lost, double found) {
+  if (lq_header_agrees(&file->header, stated, digits_lost, found)) return LQ_OK;
   return object(file, "the header's %s is %.12g, which does not match the links' %.12g", what, stated, found);
+}
+
+static lq_status verify_plaquette(const reading *file) {
+  const lq_gauge_header *header = &file->header;
+  const bool weighed = lq_format_get(header->format)->weighs_open_plaquette && lq_census_is_open(&file->loaded.census);
+  const bool fits = !header->has_plaquette || weighed ||
+                    lq_header_agrees(header, header->plaquette, header->plaquette_rounding, file->plaquette);
+  lq_boundary_kind kind = header->gparity ? LQ_BOUNDARY_GPARITY : LQ_BOUNDARY_USUAL;
+  if (!fits && !kind) LQ_TRY(find_boundary(file, header, &kind));
+  if (!kind) return fits ? LQ_OK : compare(file, "plaquette", header->plaquette, 0, file->plaquette);
+  if (!file->options.ignore_checksum) return refuse_boundary(file, kind);
+  lq_log(file->context, LQ_LOG_WARNING, "%s: %s; it is taken as periodic", file->path, boundaries[kind].name);
+  return LQ_OK;
 }
 
 static lq_status verify(const reading *file) {
@@ -97,11 +142,11 @@ static lq_status verify(const reading *file) {
   else if (checksum_is_bad(file))
     LQ_TRY(object(file, "the checksum is wrong: the file says %x %x, and its links give %x %x", header->checksum[0],
                   header->checksum[1], found[0], found[1]));
-  if (header->has_plaquette) LQ_TRY(compare(file, "plaquette", header->plaquette, file->plaquette));
+  LQ_TRY(verify_plaquette(file));
   if (!header->has_link_trace) return LQ_OK;
   double trace[2];
   LQ_TRY(lq_gauge_det_trace(file->loaded.gauge, NULL, trace));
-  return compare(file, "link trace", header->link_trace, trace[0]);
+  return compare(file, "link trace", header->link_trace, header->link_trace_rounding, trace[0]);
 }
 
 /* Change the links of this rank's sites from the number @p first on, on the host. */
@@ -187,6 +232,7 @@ static lq_file_info describe(const lq_gauge_header *header) {
   info.fields = header->fields;
   g_strlcpy(info.label, header->about.label, sizeof info.label);
   lq_text_printable(info.label, "\t\n");
+  g_strlcpy(info.lfn, header->about.lfn, sizeof info.lfn);
   return info;
 }
 

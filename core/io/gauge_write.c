@@ -6,6 +6,7 @@ typedef struct writer {
   const lq_gauge *gauge;
   const char *path;
   lq_gauge_header header;
+  char label[LQ_MAX_LABEL + 1], lfn[LQ_MAX_LFN + 1]; /* as the format takes them */
   lq_checksum sum[LQ_MOST_SHARES];
 } writer;
 
@@ -18,7 +19,10 @@ static lq_status give_link(const writer *file, const double *links, const int x[
     return lq_fail(LQ_ERR_ARGUMENT, "%s is not written: the %c link at %d,%d,%d,%d is %s", file->path, "xyzt"[mu],
                    (x[0] + size[0]) % size[0], (x[1] + size[1]) % size[1], (x[2] + size[2]) % size[2],
                    (x[3] + size[3]) % size[3], fault);
-  lq_store_reals(bytes, link, 18, file->header.precision, file->header.big_endian);
+  if (file->header.in_decimals)
+    lq_decimal_store(bytes, link, 18);
+  else
+    lq_store_reals(bytes, link, 18, file->header.precision, file->header.big_endian);
   return LQ_OK;
 }
 
@@ -31,7 +35,7 @@ static lq_status give_share(const lq_stream *stream, const lq_share *share) {
   for (const lq_file_site *site = chunk->site + share->first; site < chunk->site + share->end; site++) {
     const double *links = lq_links_of_site(stream, chunk, site->x);
     for (int mu = 0; mu < 4; mu++) {
-      uint8_t *bytes = chunk->bytes + site->at + lq_link_offset(header, order, mu);
+      uint8_t *bytes = chunk->bytes + site->at + (size_t)lq_link_slot(order, mu) * lq_link_bytes(header);
       LQ_TRY(give_link(file, links, site->x, mu, bytes));
       if (order != LQ_ORDER_ODD_SITES) continue;
       int behind[4] = { LQ_SIZE_VALUES(site->x) };
@@ -75,26 +79,63 @@ static lq_status complete_options(const lq_gauge *gauge, lq_write_options *optio
   if (!options->label) options->label = "";
   if (strlen(options->label) > LQ_MAX_LABEL)
     return lq_fail(LQ_ERR_ARGUMENT, "a label has %zu bytes; give at most %d", strlen(options->label), LQ_MAX_LABEL);
+  if (options->lfn && strlen(options->lfn) > LQ_MAX_LFN)
+    return lq_fail(LQ_ERR_ARGUMENT, "a logical file name has %zu bytes; give at most %d", strlen(options->lfn),
+                   LQ_MAX_LFN);
   return LQ_OK;
 }
 
+static bool is_worth_keeping(const char *lfn) { return *lfn && !g_str_has_prefix(lfn, LQ_OWN_LFN); }
+
+/* Point the options at a label and a logical file name that the format can take, and say what had to change. */
+static void fit_names(writer *file, lq_write_options *options) {
+  lq_context *context = file->gauge->lattice->context;
+  const lq_gauge_format *format = lq_format_get(options->format);
+  const char *lfn = options->lfn ? options->lfn : file->header.about.lfn;
+  if (format->fit_label) {
+    g_strlcpy(file->label, options->label, sizeof file->label);
+    format->fit_label(file->label);
+    if (strcmp(file->label, options->label) != 0)
+      lq_log_once(context, LQ_LOG_WARNING, "programs that read the %s format cannot take the label, so it becomes '%s'",
+                  format->title, file->label);
+  }
+  if (format->takes_lfn && is_worth_keeping(lfn)) {
+    if (format->takes_lfn(lfn))
+      g_strlcpy(file->lfn, lfn, sizeof file->lfn);
+    else
+      lq_log_once(context, LQ_LOG_WARNING,
+                  "programs that read the %s format cannot take the logical file name, so it is left out",
+                  format->title);
+  }
+  options->label = file->label;
+  options->lfn = file->lfn;
+}
+
 /* What of an old header a file of this format could not keep, in words; or NULL. */
-static const char *first_loss(const lq_gauge_header *old, lq_file_format format) {
+static const char *first_loss(const lq_gauge_header *old, const lq_write_options *options) {
+  const lq_file_format format = options->format;
   const lq_provenance *about = &old->about;
   const lq_gauge_format *room = lq_format_get(format);
   if (*about->unkept) return about->unkept;
   if (*about->only_here && format != old->format) return about->only_here;
-  if (*about->label && !room->writes_label) return "its label";
-  if (about->sequence && !room->writes_label) return "its sequence number";
+  if (*about->label && !room->fit_label) return "its label";
+  if (about->sequence && !room->fit_label) return "its sequence number";
+  char label[LQ_MAX_LABEL + 1];
+  g_strlcpy(label, about->label, sizeof label);
+  if (room->fit_label) room->fit_label(label);
+  if (strcmp(options->label, about->label) == 0 && strcmp(label, about->label) != 0) return "a part of its label";
+  if (is_worth_keeping(about->lfn) && (!options->lfn || strcmp(options->lfn, about->lfn) == 0) &&
+      !(room->takes_lfn && room->takes_lfn(about->lfn)))
+    return "its logical file name";
   return *about->date && !room->writes_date ? "its date" : NULL;
 }
 
-static lq_status keep_header(writer *file) {
+static lq_status keep_header(writer *file, const lq_write_options *given) {
   lq_read_options options = LQ_INIT(lq_read_options);
   memcpy(options.size, file->header.size, sizeof options.size);
   lq_readings old;
   LQ_TRY(lq_readings_find(file->gauge->lattice->context, file->path, &options, &old));
-  const char *lost = first_loss(&old.header[0], file->header.format);
+  const char *lost = first_loss(&old.header[0], given);
   file->header.about = old.header[0].about;
   if (!lost) return LQ_OK;
   char words[sizeof file->header.about.unkept];
@@ -142,11 +183,12 @@ lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write
   LQ_TRY(lq_agree_failure(gauge->lattice->context, complete_options(gauge, &given))); /* labels may differ by rank */
   const lq_gauge_format *format = lq_format_get(given.format);
   const double start = lq_now();
-  writer file = {
-    gauge, path, .header = { given.format, .precision = given.precision, .rows = 3, .big_endian = format->big_endian }
-  };
+  writer file = { gauge, path,
+                  .header = { given.format, .precision = given.precision, .rows = 3, .big_endian = format->big_endian,
+                              .in_decimals = given.format == LQ_FORMAT_TEXT } };
   memcpy(file.header.size, lq_gauge_geometry(gauge)->global, sizeof file.header.size);
-  if (given.keep_header) LQ_TRY(keep_header(&file));
+  if (given.keep_header) LQ_TRY(lq_agree(gauge->lattice->context, keep_header(&file, &given)));
+  fit_names(&file, &given);
 
   /* The header's plaquette must be that of the very doubles written. Kernels may round rebuilt rows differently, and an
    * application may have asked for a rounded border. */

@@ -1,11 +1,10 @@
 /* ILDG and SciDAC gauge files: big-endian links in a LIME record, and other records that describe them, if any. */
+#include "core/io/catalogue.h"
 #include "core/io/format.h"
-#include "core/io/lime.h"
 
 /* How the records of free text begin that we write. */
 #define OWN_FILE_XML "<gauge><creator>lattiq "
 #define OWN_RECORD_XML "<info><sequence>"
-#define OWN_LFN "lfn://lattiq/"
 
 /* The ildg-format record. @p precision stays 0 where it is not stated. */
 static lq_status take_format_record(const lq_lime *lime, int size[4], lq_gauge_header *header) {
@@ -13,6 +12,9 @@ static lq_status take_format_record(const lq_lime *lime, int size[4], lq_gauge_h
   g_autoptr(lq_xml) xml = NULL;
   LQ_TRY(lq_lime_xml(lime, lq_lime_find(lime, 0, "ildg-format"), &xml));
   const char *field = lq_xml_text(xml, "field");
+  const gint64 colours = field && g_ascii_strncasecmp(field, "su", 2) == 0 ? g_ascii_strtoll(field + 2, NULL, 10) : 0;
+  if (colours >= 2 && colours != 3 && colours < INT_MAX)
+    return lq_refuse_group(lime->input, (int)colours, "by its <field>");
   if (field && g_ascii_strcasecmp(field, "su3gauge") != 0)
     return lq_input_refuse(lime->input, "it holds a field of the format '%.40s'; give a file of su3gauge", field);
   for (int mu = 0; mu < 4; mu++) LQ_TRY(lq_xml_integer(lime->input, xml, tags[mu], &size[mu]));
@@ -33,6 +35,7 @@ static lq_status take_size(const lq_lime *lime, lq_gauge_header *header) {
     return lq_input_refuse(lime->input,
                            "its records give two sizes, " LQ_SIZE_FORMAT " and " LQ_SIZE_FORMAT "; it is damaged",
                            LQ_SIZE_VALUES(ildg), LQ_SIZE_VALUES(scidac));
+  header->size_is_assumed = !lq_size_is_given(stated);
   if (lq_size_is_given(stated)) memcpy(header->size, stated, sizeof header->size);
   if (lq_size_is_given(header->size)) return LQ_OK;
   return lq_input_refuse(lime->input,
@@ -45,6 +48,18 @@ static int precision_of(const lq_lime_record *record, const lq_gauge_header *hea
   return record->bytes == 4 * reals ? 32 : record->bytes == 8 * reals ? 64 : 0;
 }
 
+/* For the record @p data, which does not have the length of our links. Older Grid wrote su3gauge for any group. */
+static lq_status refuse_other_group(const lq_lime *lime, size_t data, const lq_gauge_header *header) {
+  g_autoptr(lq_xml) xml = NULL;
+  LQ_TRY(lq_lime_xml(lime, lq_lime_note(lime, "scidac-private-record-xml"), &xml));
+  int colours = 3;
+  (void)lq_text_integer(lq_xml_text(xml, "colors"), &colours);
+  if (colours >= 2 && colours != 3) return lq_refuse_group(lime->input, colours, "by its <colors>");
+  if (!header->precision || header->size_is_assumed) return LQ_OK;
+  return lq_refuse_group_by_length(lime->input, lime->record[data].bytes, 4 * lq_size_volume(header->size),
+                                   header->precision, header->rows == 3);
+}
+
 static lq_status find_links(const lq_lime *lime, const char *type, lq_gauge_header *header, size_t *found) {
   const size_t first = lq_lime_find(lime, 0, type);
   for (*found = first; *found < lime->count; *found = lq_lime_find(lime, *found + 1, type)) {
@@ -54,6 +69,7 @@ static lq_status find_links(const lq_lime *lime, const char *type, lq_gauge_head
     header->offset = lime->record[*found].offset;
     return LQ_OK;
   }
+  LQ_TRY(refuse_other_group(lime, first, header));
   return lq_input_refuse(lime->input,
                          "its record %s has %ju bytes, which are not the links of the size " LQ_SIZE_FORMAT
                          "%s; check the size, and that the file holds a gauge field",
@@ -79,14 +95,15 @@ static lq_status take_plaquette(const lq_lime *lime, lq_gauge_header *header) {
   char *number = note + strlen("plaquette = ");
   number[strcspn(number, "\n")] = '\0';
   header->has_plaquette = lq_text_real(g_strstrip(number), &header->plaquette) && header->plaquette != 0;
+  header->plaquette_rounding = lq_text_rounding(number);
   return LQ_OK;
 }
 
 static lq_status refuse_fermions(const lq_lime *lime) {
-  g_autoptr(lq_xml) xml = NULL;
-  LQ_TRY(lq_lime_xml(lime, lq_lime_note(lime, "scidac-file-xml"), &xml));
-  if (!lq_xml_text(xml, LQ_FERMIONS_ROOT)) return LQ_OK;
-  return lq_input_refuse(lime->input, "the file has the format of a propagator; give a gauge file");
+  bool fermions = false;
+  LQ_TRY(lq_lime_has_fermions(lime, &fermions));
+  if (!fermions) return LQ_OK;
+  return lq_input_refuse(lime->input, "it holds fermion vectors, such as a propagator or a source; give a gauge file");
 }
 
 /* SciDAC records hold fields of any kind, so only those as long as the links in one of the precisions count. */
@@ -98,21 +115,25 @@ static int count_fields(const lq_lime *lime, const lq_gauge_header *header) {
   return count;
 }
 
-/* From our own XML, from MILC's list of parameters, and from tmLQCD's note. */
+/* From our own XML, from Grid's, from MILC's list of parameters, and from tmLQCD's note. */
 static lq_status take_provenance(const lq_lime *lime, lq_provenance *about) {
   g_autoptr(lq_xml) file = NULL;
   g_autoptr(lq_xml) record = NULL;
   g_autofree char *list = NULL;
   g_autofree char *note = NULL;
+  g_autofree char *lfn = NULL;
   LQ_TRY(lq_lime_xml(lime, lq_lime_note(lime, "scidac-file-xml"), &file));
   LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, "scidac-record-xml"), &list));
   LQ_TRY(lq_xml_search(list, &record));
   LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, "xlf-info"), &note));
-  const char *label = lq_xml_text(file, "label");
+  LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, "ildg-data-lfn"), &lfn));
+  lq_provenance_lfn(about, lfn ? g_strstrip(lfn) : lq_xml_text(file, "lfn"));
+  const char *label = lq_xml_text(file, "label") ? lq_xml_text(file, "label") : lq_xml_text(record, "ensemble_label");
   if (label) g_strlcpy(about->label, label, sizeof about->label);
   g_autofree char *trajectory = lq_text_after(note, "trajectory nr");
-  about->has_sequence =
-    lq_text_long(lq_xml_text(record, "sequence"), &about->sequence) || lq_text_long(trajectory, &about->sequence);
+  about->has_sequence = lq_text_long(lq_xml_text(record, "sequence"), &about->sequence) ||
+                        lq_text_long(lq_xml_text(record, "sequence_number"), &about->sequence) ||
+                        lq_text_long(trajectory, &about->sequence);
   g_autofree char *milc_beta = lq_text_after(list, "gauge.beta11");
   g_autofree char *tmlqcd_beta = lq_text_after(note, " beta =");
   if (!lq_text_real(milc_beta, &about->beta)) (void)lq_text_real(tmlqcd_beta, &about->beta);
@@ -136,9 +157,11 @@ static lq_status is_rewritten(const lq_lime *lime, size_t i, const lq_gauge_head
   if (*rewritten || !first) return LQ_OK;
   g_autofree char *text = NULL;
   LQ_TRY(lq_lime_text(lime, lq_lime_note(lime, type), &text));
-  *rewritten = (strcmp(type, "scidac-file-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_FILE_XML, 7)) ||
-               (strcmp(type, "scidac-record-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_RECORD_XML, 5)) ||
-               (strcmp(type, "ildg-data-lfn") == 0 && is_own_text(text, OWN_LFN, 0));
+  const int file_tags = text && strstr(text, "<lfn>") ? 9 : 7;
+  *rewritten =
+    (strcmp(type, "scidac-file-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_FILE_XML, file_tags)) ||
+    (strcmp(type, "scidac-record-xml") == 0 && is_own_text(text, LQ_XML_DECLARATION OWN_RECORD_XML, 5)) ||
+    (strcmp(type, "ildg-data-lfn") == 0 && text);
   return LQ_OK;
 }
 
@@ -189,7 +212,16 @@ static void append_ildg_records(GString *head, const lq_gauge_header *header, co
                       "<lx>%d</lx><ly>%d</ly><lz>%d</lz><lt>%d</lt></ildgFormat>",
                       header->precision, LQ_SIZE_VALUES(header->size));
   g_autofree char *name = g_uri_escape_string(*options->label ? options->label : LQ_NO_LABEL, NULL, FALSE);
-  lq_lime_append_text(head, "ildg-data-lfn", 0, OWN_LFN "%s.%jd", name, (intmax_t)options->sequence);
+  g_autofree char *own = g_strdup_printf(LQ_OWN_LFN "%s.%jd", name, (intmax_t)options->sequence);
+  lq_lime_append_text(head, "ildg-data-lfn", 0, "%s", *options->lfn ? options->lfn : own);
+}
+
+/* As lq_xml_escape() and lq_xml_text() would leave it. */
+static void fit_label(char label[LQ_MAX_LABEL + 1]) { g_strstrip(lq_text_printable(label, "\t\n")); }
+
+static bool takes_lfn(const char *lfn) {
+  g_autofree char *fitted = g_strdup(lfn);
+  return strcmp(g_strstrip(lq_text_printable(fitted, "")), lfn) == 0;
 }
 
 static void compose(const lq_gauge_header *header, const lq_write_options *options, GString *head, GString *tail) {
@@ -203,7 +235,9 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
                                   .datacount = 4,
                                   .date = date };
   g_autofree char *label = lq_xml_escape(options->label);
-  g_autofree char *file = g_strdup_printf(OWN_FILE_XML "%s</creator><label>%s</label></gauge>", lq_version(), label);
+  g_autofree char *lfn = *options->lfn && !ildg ? g_markup_printf_escaped("<lfn>%s</lfn>", options->lfn) : g_strdup("");
+  g_autofree char *file =
+    g_strdup_printf(OWN_FILE_XML "%s</creator><label>%s</label>%s</gauge>", lq_version(), label, lfn);
   g_autofree char *record = g_strdup_printf(OWN_RECORD_XML "%jd</sequence></info>", (intmax_t)options->sequence);
   lq_scidac_append_file(head, header->size, file);
   lq_scidac_append_field(head, &datum, record);
@@ -213,8 +247,8 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
 }
 
 #define LIME_FORMAT                                                                                                    \
-  .big_endian = true, .writes_date = true, .writes_label = true, .tolerance = 1e-6, .sum = LQ_SUM_SCIDAC,              \
-  .recognise = lq_lime_recognise, .parse = parse, .compose = compose
+  .big_endian = true, .writes_date = true, .fit_label = fit_label, .takes_lfn = takes_lfn, .tolerance = 1e-6,          \
+  .sum = LQ_SUM_SCIDAC, .recognise = lq_lime_recognise, .parse = parse, .compose = compose
 
 const lq_gauge_format lq_ildg_format = { .name = "ildg", .title = "ILDG", LIME_FORMAT };
 const lq_gauge_format lq_scidac_format = { .name = "scidac", .title = "SciDAC", LIME_FORMAT };

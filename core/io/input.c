@@ -1,10 +1,16 @@
 #include "core/io/input.h"
 
+#include "core/io/foreign.h"
 #include "core/plugin/loader.h"
+
+#include <unistd.h>
 
 lq_status lq_input_open(lq_input *input, const char *path) {
   *input = (lq_input){ .path = path };
-  return lq_single_comm_ops.file_open(NULL, path, false, &input->length, &input->file);
+  const lq_status status = lq_single_comm_ops.file_open(NULL, path, false, &input->length, &input->file);
+  if (status != LQ_ERR_INPUT) return status;
+  g_autofree char *volume = g_strconcat(path, ".vol0000", NULL); /* QIO's users know a volume by the name before it */
+  return access(path, F_OK) != 0 && access(volume, F_OK) == 0 ? lq_refuse_volume(input) : status;
 }
 
 void lq_input_clear(lq_input *input) {

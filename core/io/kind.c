@@ -1,6 +1,6 @@
 /* Telling what a file holds, so that nobody need replace it unseen. */
+#include "core/io/catalogue.h"
 #include "core/io/format.h"
-#include "core/io/lime.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -28,10 +28,23 @@ static lq_status identify_lime(const lq_input *input, lq_file_kind *kind) {
   LQ_TRY(lq_lime_xml(&lime, lq_lime_note(&lime, "scidac-file-xml"), &xml));
   const char *description = lq_xml_text(xml, "description");
   const bool multigrid = description && g_str_has_prefix(description, "lattiq multigrid null vectors");
+  const bool marked = lq_xml_text(xml, "info") && g_str_has_prefix(lq_xml_text(xml, "info"), LQ_USQCD_MARK);
+  bool fermions = false;
+  LQ_TRY(lq_lime_has_fermions(&lime, &fermions));
   if (lq_xml_text(xml, LQ_FERMIONS_ROOT))
     *kind = multigrid ? LQ_KIND_MULTIGRID : LQ_KIND_PROPAGATOR;
+  else if (fermions)
+    *kind = marked ? LQ_KIND_PROPAGATOR : LQ_KIND_FERMIONS;
   else if (lq_lime_find(&lime, 0, "ildg-binary-data") < lime.count) /* it need not state its size */
     *kind = LQ_KIND_GAUGE;
+  return LQ_OK;
+}
+
+/* It states no size, and the smallest lattice has 16 sites. */
+static lq_status identify_text(const lq_input *input, lq_file_kind *kind) {
+  uint64_t words = 0;
+  LQ_TRY(lq_decimal_count(input, &words));
+  if (words % (16L * 72) == 0) *kind = LQ_KIND_GAUGE;
   return LQ_OK;
 }
 
@@ -42,6 +55,8 @@ static lq_status identify_contents(const lq_input *input, const char *start, lq_
     *kind = LQ_KIND_SVG;
   else if (lq_lime_recognise((const uint8_t *)start, START_BYTES))
     LQ_TRY(identify_lime(input, kind));
+  else if (lq_text_format.recognise((const uint8_t *)start, MIN(input->length, START_BYTES)))
+    return identify_text(input, kind);
   else if (is_hdf5(input))
     *kind = LQ_KIND_HDF5;
   if (*kind != LQ_KIND_OTHER) return LQ_OK;

@@ -1,5 +1,7 @@
 #include "core/io/lime.h"
 
+#include "core/io/foreign.h"
+
 #define BLANKS " \t\r\n"
 
 enum { MAGIC = 0x456789AB, HEADER_BYTES = 16 + LQ_LIME_TYPE_BYTES };
@@ -10,11 +12,19 @@ bool lq_lime_recognise(const uint8_t *start, size_t bytes) {
   return bytes >= 4 && lq_load_integer(start, 4, true) == MAGIC;
 }
 
-/* The flags are not looked at: some writers begin messages and never end them. */
+/* A transfer or an editor may have added a line end. */
+static bool is_at_end(const lq_input *input, uint64_t offset) {
+  char rest[8] = "";
+  if (offset >= input->length) return true;
+  const uint64_t left = input->length - offset;
+  return left < sizeof rest && lq_input_get(input, offset, rest, left) == LQ_OK && strspn(rest, BLANKS) == left;
+}
+
+/* The flags are not looked at: some writers begin messages and never end them. Some do not pad their last record. */
 lq_status lq_lime_list(const lq_input *input, lq_lime *lime) {
   *lime = (lq_lime){ .input = input };
   g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(lq_lime_record));
-  for (uint64_t offset = 0; offset < input->length;) {
+  for (uint64_t offset = 0; !is_at_end(input, offset);) {
     uint8_t header[HEADER_BYTES];
     LQ_TRY(lq_input_get(input, offset, header, sizeof header));
     if (!lq_lime_recognise(header, sizeof header))
@@ -25,11 +35,12 @@ lq_status lq_lime_list(const lq_input *input, lq_lime *lime) {
     lq_lime_record record = { offset + HEADER_BYTES, lq_load_integer(header + 8, 8, true), "" };
     memcpy(record.type, header + 16, LQ_LIME_TYPE_BYTES);
     const uint64_t left = input->length - record.offset;
-    if (record.bytes > left || padded(record.bytes) > left)
+    if (record.bytes > left)
       return lq_input_refuse(input,
                              "the file is truncated: it ends within its record %s, whose size is %ju bytes; "
                              "copy it again",
                              record.type, (uintmax_t)record.bytes);
+    if (strcmp(record.type, "scidac-sitelist") == 0) return lq_refuse_volume(input);
     g_array_append_val(records, record);
     offset = record.offset + padded(record.bytes);
   }
@@ -66,26 +77,16 @@ size_t lq_lime_note(const lq_lime *lime, const char *type) {
   return i < lime->count && lime->record[i].bytes <= LQ_LIME_MOST_TEXT ? i : lime->count;
 }
 
-static bool parse_dims(const char *text, int size[4]) {
-  g_autofree char *words = g_strdup(text);
-  char *rest = words;
-  for (int mu = 0; mu < 4; mu++)
-    if (!lq_text_integer(strtok_r(rest, BLANKS, &rest), &size[mu])) return false;
-  return !strtok_r(rest, BLANKS, &rest);
-}
-
 lq_status lq_scidac_size(const lq_lime *lime, int size[4]) {
   memset(size, 0, 4 * sizeof *size);
   g_autoptr(lq_xml) xml = NULL;
   LQ_TRY(lq_lime_xml(lime, lq_lime_find(lime, 0, "scidac-private-file-xml"), &xml));
   int parts = 0;
   LQ_TRY(lq_xml_integer(lime->input, xml, "volfmt", &parts));
-  if (parts != 0)
-    return lq_input_refuse(lime->input,
-                           "it is one part of a SciDAC volume of several files; join them into a single file");
+  if (parts != 0) return lq_refuse_volume(lime->input);
   const char *dims = lq_xml_text(xml, "dims");
   if (!dims) return LQ_OK;
-  if (!parse_dims(dims, size))
+  if (!lq_text_four(dims, size))
     return lq_input_refuse(lime->input, "its size is '%.60s', and only lattices of four dimensions can be read", dims);
   return lq_input_check_size(lime->input, size);
 }

@@ -43,8 +43,17 @@ static lq_status read_site_list(const lq_lattice *lattice, const char *path, con
   return lq_agree(context, good ? LQ_OK : lq_input_refuse(&input, "its list of sites is damaged; copy the file again"));
 }
 
+/* Every rank goes through the whole text, and reads its own numbers. */
+static lq_status read_text(const lq_stream *stream, const char *path) {
+  g_auto(lq_input) input = { 0 };
+  LQ_TRY(lq_agree(stream->lattice->context, lq_input_open(&input, path)));
+  lq_decimal_reader reader = { .input = &input };
+  return lq_stream_read_from(stream, lq_decimal_fetch, &reader);
+}
+
 lq_status lq_links_read(const lq_stream *stream, const char *path) {
   const lq_gauge_header *header = ((const lq_links_pass *)stream->user)->header;
+  if (header->format == LQ_FORMAT_TEXT) return read_text(stream, path);
   g_autofree uint32_t *position = NULL;
   if (header->site_list) LQ_TRY(read_site_list(stream->lattice, path, header, &position));
   lq_stream listed = *stream;
@@ -67,7 +76,7 @@ lq_stream lq_links_stream(const lq_lattice *lattice, lq_links_pass *pass, bool f
                       pass->header->offset,
                       .site_bytes = 4 * lq_link_bytes(pass->header),
                       .site_length = plain ? 0 : 72,
-                      .order = order == LQ_ORDER_ODD_SITES ? LQ_ODD_CELLS : LQ_X_FASTEST,
+                      .order = lq_site_order(order),
                       .visit = plain        ? NULL
                                : from_field ? download
                                             : upload,
@@ -97,11 +106,11 @@ void lq_links_decode(const lq_stream *stream, const lq_chunk *chunk, const lq_fi
   const lq_gauge_header *header = ((const lq_links_pass *)stream->user)->header;
   const lq_link_order order = lq_format_get(header->format)->order;
   const bool cells = order == LQ_ORDER_ODD_SITES;
-  const bool even = cells && (site->x[0] + site->x[1] + site->x[2] + site->x[3]) % 2 == 0;
+  const bool even = cells && lq_file_site_parity(site) == 0;
   const uint8_t *own = (cells ? chunk->before : chunk)->bytes + site->at;
   for (int mu = 0; mu < 4; mu++) {
     const uint8_t *bytes = even ? cell_of_link(chunk, site, mu) + lq_link_bytes(header) : own;
-    lq_load_reals(links + 18L * mu, bytes + lq_link_offset(header, order, mu), 6 * (size_t)header->rows,
-                  header->precision, header->big_endian);
+    lq_load_reals(links + 18L * mu, bytes + (size_t)lq_link_slot(order, mu) * lq_link_bytes(header),
+                  6 * (size_t)header->rows, header->precision, header->big_endian);
   }
 }

@@ -25,11 +25,4 @@ double *lq_links_of_site(const lq_stream *stream, const lq_chunk *chunk, const i
 /* In reading, the file's four links of a site. Where they have two rows, the third is left as it is. */
 void lq_links_decode(const lq_stream *stream, const lq_chunk *chunk, const lq_file_site *site, double links[72]);
 
-/* Where a site's bytes have the link in direction @p mu. A cell has that of its odd site, and then the one that leads
- * there. */
-static inline size_t lq_link_offset(const lq_gauge_header *header, lq_link_order order, int mu) {
-  const int place = order == LQ_ORDER_XYZT ? mu : order == LQ_ORDER_TZYX ? 3 - mu : (mu + 1) % 4;
-  return (size_t)place * (order == LQ_ORDER_ODD_SITES ? 2 : 1) * lq_link_bytes(header);
-}
-
 #endif

@@ -6,12 +6,12 @@ enum { HASHED_TOGETHER = 4 }; /* sites: each step of one hash waits for the step
 
 /* What the shares of one number have found. */
 typedef struct findings {
-  lq_checksum sum;
   uint64_t fingerprint;
   lq_census census;
   const char *fault; /* of their first link that cannot be used, or NULL */
   lq_file_site site;
   int mu;
+  lq_checksum sum;
 } findings;
 
 static void inspect(findings *found, const lq_file_site *site, int mu, double *link) {
@@ -30,7 +30,7 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
   return hash ^ hash >> 29;
 }
 
-/* The sum of the hashes of @p count sites. The links of any others repeat the last one's. */
+/* The sum of the hashes of @p count sites. The links of any others repeat the first one's. */
 static uint64_t hash_sites(const int size[4], const lq_file_site *site, size_t count,
                            double *const links[HASHED_TOGETHER]) {
   uint64_t hash[HASHED_TOGETHER];
@@ -71,9 +71,9 @@ static lq_status take_share(const lq_stream *stream, const lq_share *share) {
   for (size_t i = share->first; i < share->end; i += HASHED_TOGETHER) {
     const lq_file_site *site = share->chunk->site + i;
     const size_t count = MIN(HASHED_TOGETHER, share->end - i);
-    double *links[HASHED_TOGETHER];
-    for (size_t k = 0; k < HASHED_TOGETHER; k++)
-      links[k] = k < count ? take_site(stream, share->chunk, site + k, &found) : links[count - 1];
+    double *links[HASHED_TOGETHER] = { take_site(stream, share->chunk, site, &found) };
+    for (size_t k = 1; k < HASHED_TOGETHER; k++)
+      links[k] = k < count ? take_site(stream, share->chunk, site + k, &found) : links[0];
     found.fingerprint += hash_sites(pass->header->size, site, count, links);
   }
   *total = found;

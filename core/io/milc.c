@@ -1,21 +1,33 @@
 /* MILC's version 5: a magic number, the size, a time stamp, an order flag, perhaps a list of sites, two sums, and links
- * of 32 bits, all in one byte order. */
+ * of 32 bits, all in one byte order. Version 4 has only its magic number, the size and two floats before the links. */
 #include "core/io/format.h"
 
 enum { MAGIC = 20103, STAMP_BYTES = 64, ORDER_AT = 20 + STAMP_BYTES, HEADER_BYTES = ORDER_AT + 4, SUM_BYTES = 8 };
 
+enum { OLD_MAGIC = 59354, OLD_HEADER_BYTES = 28 };
+
+static bool has_magic(const uint8_t *start, uint64_t magic) {
+  return lq_load_integer(start, 4, true) == magic || lq_load_integer(start, 4, false) == magic;
+}
+
 static bool recognise(const uint8_t *start, size_t bytes) {
-  return bytes >= 4 && (lq_load_integer(start, 4, true) == MAGIC || lq_load_integer(start, 4, false) == MAGIC);
+  return bytes >= 4 && (has_magic(start, MAGIC) || has_magic(start, OLD_MAGIC));
 }
 
 static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   uint8_t bytes[HEADER_BYTES];
-  LQ_TRY(lq_input_get(input, 0, bytes, sizeof bytes));
-  const bool big_endian = lq_load_integer(bytes, 4, true) == MAGIC;
+  LQ_TRY(lq_input_get(input, 0, bytes, OLD_HEADER_BYTES));
+  const bool big_endian = bytes[0] == 0;
   header->big_endian = big_endian;
   header->precision = 32;
   for (long mu = 0; mu < 4; mu++) header->size[mu] = (int32_t)lq_load_integer(bytes + 4 + 4 * mu, 4, big_endian);
   LQ_TRY(lq_input_check_size(input, header->size));
+  if (has_magic(bytes, OLD_MAGIC)) {
+    header->offset = OLD_HEADER_BYTES;
+    LQ_NOTE_FIRST(header->about.unkept, "the two numbers that describe its run");
+    return lq_header_check_length(input, header);
+  }
+  LQ_TRY(lq_input_get(input, 0, bytes, sizeof bytes));
   char stamp[STAMP_BYTES + 1] = "";
   memcpy(stamp, bytes + ORDER_AT - STAMP_BYTES, STAMP_BYTES);
   lq_provenance_date(&header->about, stamp);

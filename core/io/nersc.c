@@ -18,17 +18,23 @@ enum {
   SEQUENCE,
   HEADER_VERSION,
   STORAGE,
-  CREATED,
+  LFN,
+  LABEL_REST,
+  CREATED = LABEL_REST + 3,
   ARCHIVED,
   BETA,
   KEYS
 };
-static const char *const keys[KEYS] = { "DIMENSION_1",    "DIMENSION_2",    "DIMENSION_3",     "DIMENSION_4",
-                                        "DATATYPE",       "FLOATING_POINT", "CHECKSUM",        "PLAQUETTE",
-                                        "LINK_TRACE",     "ENSEMBLE_LABEL", "SEQUENCE_NUMBER", "HDR_VERSION",
-                                        "STORAGE_FORMAT", "CREATION_DATE",  "ARCHIVE_DATE",    "BETA" };
+static const char *const keys[KEYS] = {
+  "DIMENSION_1",     "DIMENSION_2",  "DIMENSION_3",    "DIMENSION_4",  "DATATYPE",
+  "FLOATING_POINT",  "CHECKSUM",     "PLAQUETTE",      "LINK_TRACE",   "ENSEMBLE_LABEL",
+  "SEQUENCE_NUMBER", "HDR_VERSION",  "STORAGE_FORMAT", "LFN",          "LABEL_REST_1",
+  "LABEL_REST_2",    "LABEL_REST_3", "CREATION_DATE",  "ARCHIVE_DATE", "BETA"
+};
 
 enum { MOST_BLANKS = 64, SAMPLE_REALS = 256 };
+/* A longer label makes Chroma abort. Its rest goes into keys of our own, in quotes that keep its blanks. */
+enum { MOST_VALUE_BYTES = 110, MOST_REST_BYTES = 100 };
 
 static bool recognise(const uint8_t *start, size_t bytes) {
   size_t at = bytes >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -53,11 +59,13 @@ static void keep_entry(lq_provenance *about, const char *key, const char *text) 
   if (strlen(about->entries) == sizeof about->entries - 1) LQ_NOTE_FIRST(about->unkept, "the end of its long header");
 }
 
-static lq_status take_line(const lq_input *input, char *line, const char *value[KEYS], lq_provenance *about) {
+static lq_status take_line(const lq_input *input, char *line, const char *value[KEYS], lq_gauge_header *header) {
+  lq_provenance *about = &header->about;
   char *equals = strchr(line, '=');
   if (equals) *equals = '\0';
   const char *text = equals ? g_strstrip(equals + 1) : NULL;
   g_strchomp(line);
+  if (g_ascii_strncasecmp(line, "BOUNDARY_", 9) == 0 && is(text, "GPARITY")) header->gparity = true;
   int key = text ? 0 : KEYS;
   while (key < KEYS && !is(line, keys[key])) key++;
   if (key >= CREATED && (text || *line)) keep_entry(about, line, text);
@@ -82,7 +90,7 @@ static lq_status split(const lq_input *input, char *text, size_t bytes, const ch
     start = at + 1;
     header->offset = start;
     if (g_ascii_strcasecmp(line, END) == 0) return LQ_OK;
-    if (begun) LQ_TRY(take_line(input, line, value, &header->about));
+    if (begun) LQ_TRY(take_line(input, line, value, header));
     begun = begun || strcasestr(line, BEGIN);
   }
   if (bytes == input->length) return lq_input_refuse(input, "the file is truncated, or its header lacks the line " END);
@@ -97,6 +105,9 @@ static lq_status refuse_value(const lq_input *input, const char *const value[KEY
 /* @p order_known is false for a plain IEEE32 or IEEE64, which means either byte order, depending on the writer. */
 static lq_status take_storage(const lq_input *input, const char *const value[KEYS], lq_gauge_header *header,
                               bool *order_known) {
+  const bool of_links = value[DATATYPE] && g_ascii_strncasecmp(value[DATATYPE], "4D_SU", 5) == 0;
+  const gint64 colours = of_links ? g_ascii_strtoll(value[DATATYPE] + 5, NULL, 10) : 0;
+  if (colours >= 2 && colours != 3 && colours < INT_MAX) return lq_refuse_group(input, (int)colours, "by its DATATYPE");
   if (is(value[DATATYPE], "4D_SU3_GAUGE"))
     header->rows = 2;
   else if (!is(value[DATATYPE], "4D_SU3_GAUGE_3x3"))
@@ -116,6 +127,9 @@ static lq_status take_numbers(const lq_input *input, const char *const value[KEY
   for (int mu = 0; mu < 4; mu++)
     if (value[mu] ? !lq_text_integer(value[mu], &header->size[mu]) : !header->size[mu])
       return refuse_value(input, value, mu, "the lattice's size in that direction");
+  header->size_is_assumed = !value[0] || !value[1] || !value[2] || !value[3];
+  header->plaquette_rounding = lq_text_rounding(value[PLAQUETTE]);
+  header->link_trace_rounding = lq_text_rounding(value[LINK_TRACE]);
   header->has_checksum = value[CHECKSUM];
   header->has_plaquette = value[PLAQUETTE];
   header->has_link_trace = value[LINK_TRACE];
@@ -134,10 +148,13 @@ static void take_provenance(const char *const value[KEYS], lq_provenance *about)
   (void)lq_text_real(value[BETA], &about->beta);
   if (value[SEQUENCE] && *value[SEQUENCE] && !about->has_sequence)
     LQ_NOTE_FIRST(about->unkept, "its header's %s (it is no number)", keys[SEQUENCE]);
-  if (value[LABEL] && strcmp(value[LABEL], LQ_NO_LABEL) != 0 &&
-      g_strlcpy(about->label, value[LABEL], sizeof about->label) >= sizeof about->label)
+  g_autoptr(GString) label = g_string_new(g_strcmp0(value[LABEL], LQ_NO_LABEL) == 0 ? NULL : value[LABEL]);
+  for (int key = LABEL_REST; key < CREATED && value[key] && strlen(value[key]) >= 2; key++)
+    g_string_append_len(label, value[key] + 1, (gssize)strlen(value[key]) - 2);
+  if (g_strlcpy(about->label, label->str, sizeof about->label) >= sizeof about->label)
     LQ_NOTE_FIRST(about->unkept, "the end of its long label");
   if (!g_utf8_validate(about->label, -1, NULL)) LQ_NOTE_FIRST(about->unkept, "its label's bytes that are not UTF-8");
+  lq_provenance_lfn(about, value[LFN]);
   lq_provenance_date(about, value[CREATED]);
   if (value[ARCHIVED] && !is(value[CREATED], value[ARCHIVED]))
     LQ_NOTE_FIRST(about->only_here, "its header's %s", keys[ARCHIVED]);
@@ -159,6 +176,14 @@ static lq_status find_links(const lq_input *input, lq_gauge_header *header) {
       header->offset += spare - after;
       return LQ_OK;
     }
+  const uint64_t bytes = input->length - header->offset;
+  if (spare == lq_links_bytes(header))
+    return lq_input_refuse(input,
+                           "it holds twice the links of its size: a G-parity field that stores their conjugates too, "
+                           "or %s than its header says; give a periodic SU(3) field",
+                           header->rows == 2 ? "an SU(4) field, or more bits" : "more bits");
+  LQ_TRY(
+    lq_refuse_group_by_length(input, bytes, 4 * lq_size_volume(header->size), header->precision, header->rows == 3));
   return lq_header_check_length(input, header);
 }
 
@@ -193,12 +218,34 @@ static lq_status parse(const lq_input *input, lq_gauge_header *header) {
   return order_known ? LQ_OK : guess_byte_order(input, header);
 }
 
-/* One line, not empty and with no outer blanks, as MILC demands. Grid ends the header at any line that has END in it.
- */
-static void label_line(const char *label, char line[LQ_MAX_LABEL + 1]) {
-  g_strlcpy(line, label, LQ_MAX_LABEL + 1);
-  if (!*g_strstrip(lq_text_printable(line, ""))) g_strlcpy(line, LQ_NO_LABEL, LQ_MAX_LABEL + 1);
-  for (char *found = strstr(line, END); found; found = strstr(found, END)) *strchr(found, '_') = ' ';
+/* One line with no outer blanks, as MILC demands. Grid ends the header at any line that has END in it, and PyQUDA takes
+ * only one = in a line. */
+static void fit_value(char text[LQ_MAX_LABEL + 1]) {
+  g_strdelimit(g_strstrip(lq_text_printable(text, "")), "=", ':');
+  for (char *found = strstr(text, END); found; found = strstr(found, END)) *strchr(found, '_') = ' ';
+}
+
+/* A name that has been changed would be another's. */
+static bool takes_lfn(const char *lfn) {
+  char fitted[LQ_MAX_LABEL + 1];
+  g_strlcpy(fitted, lfn, sizeof fitted);
+  fit_value(fitted);
+  return strlen(lfn) <= MOST_VALUE_BYTES && strcmp(fitted, lfn) == 0;
+}
+
+/* How many of its bytes are whole characters within the first @p most. */
+static int fitting_bytes(const char *text, size_t most) {
+  return (int)(strlen(text) <= most ? strlen(text) : (size_t)(g_utf8_find_prev_char(text, text + most + 1) - text));
+}
+
+static void append_label(GString *head, const char *label) {
+  int bytes = fitting_bytes(label, MOST_VALUE_BYTES);
+  while (label[bytes - 1] == ' ') bytes--;
+  g_string_append_printf(head, "%s = %.*s\n", keys[LABEL], bytes, label);
+  for (int key = LABEL_REST; *(label += bytes); key++) {
+    bytes = fitting_bytes(label, MOST_REST_BYTES);
+    g_string_append_printf(head, "%s = \"%.*s\"\n", keys[key], bytes, label);
+  }
 }
 
 /* Unless the entries that are kept have this key. */
@@ -213,12 +260,9 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
   const lq_provenance *about = &header->about;
   char date[LQ_MAX_LABEL + 1];
   char word[G_ASCII_DTOSTR_BUF_SIZE];
-  char label[LQ_MAX_LABEL + 1];
-  label_line(options->label, label);
-  if (*about->date)
-    label_line(about->date, date);
-  else
-    lq_time_stamp(date);
+  g_strlcpy(date, about->date, sizeof date);
+  fit_value(date);
+  if (!*date) lq_time_stamp(date);
   g_string_append_printf(head, BEGIN "\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n");
   for (int mu = 0; mu < 4; mu++) g_string_append_printf(head, "%s = %d\n", keys[mu], header->size[mu]);
   g_string_append_printf(head, "LINK_TRACE = %s\n", g_ascii_formatd(word, sizeof word, "%.12g", header->link_trace));
@@ -229,7 +273,9 @@ static void compose(const lq_gauge_header *header, const lq_write_options *optio
   }
   g_string_append_printf(head, "CHECKSUM = %08x\n", header->checksum[0]);
   append_default(head, about, "ENSEMBLE_ID", "lattiq");
-  g_string_append_printf(head, "ENSEMBLE_LABEL = %s\nSEQUENCE_NUMBER = %jd\n", label, (intmax_t)options->sequence);
+  append_label(head, *options->label ? options->label : LQ_NO_LABEL);
+  g_string_append_printf(head, "SEQUENCE_NUMBER = %jd\n", (intmax_t)options->sequence);
+  if (*options->lfn) g_string_append_printf(head, "%s = %s\n", keys[LFN], options->lfn);
   g_snprintf(word, sizeof word, "lattiq %s", lq_version());
   append_default(head, about, "CREATOR", word);
   append_default(head, about, keys[CREATED], date);
@@ -243,10 +289,11 @@ const lq_gauge_format lq_nersc_format = {
   .big_endian = true,
   .writes_plaquette = true,
   .writes_date = true,
-  .writes_label = true,
-  .tolerance = 1e-6, /* headers have as few as 6 digits */
+  .tolerance = 1e-6, /* other programs' values were off by up to 3e-7 */
   .sum = LQ_SUM_NERSC,
   .recognise = recognise,
   .parse = parse,
+  .fit_label = fit_value,
+  .takes_lfn = takes_lfn,
   .compose = compose,
 };

@@ -20,6 +20,16 @@ bool lq_text_integer(const char *text, int *out) {
   return true;
 }
 
+bool lq_text_four(const char *text, int out[4]) {
+  static const char blanks[] = " \t\r\n";
+  if (!text) return false;
+  g_autofree char *words = g_strdup(text);
+  char *rest = words;
+  for (int mu = 0; mu < 4; mu++)
+    if (!lq_text_integer(strtok_r(rest, blanks, &rest), &out[mu])) return false;
+  return !strtok_r(rest, blanks, &rest);
+}
+
 bool lq_text_hex(const char *text, uint32_t *out) {
   if (!text || !g_ascii_isxdigit(*text)) return false;
   char *end = NULL;
@@ -29,15 +39,36 @@ bool lq_text_hex(const char *text, uint32_t *out) {
   return true;
 }
 
+/* Some writers follow their locale. Fortran has a D for the exponent, and no letter at all before one of three digits.
+ */
+static bool spell_plainly(const char *text, char plain[2 * LQ_MOST_NUMBER_BYTES + 1]) {
+  if (!text || !*text || strlen(text) > LQ_MOST_NUMBER_BYTES) return false;
+  for (const char *c = text; *c; c++) {
+    if ((*c == '-' || *c == '+') && c > text && g_ascii_isdigit(c[-1]) && strlen(c + 1) == 3) *plain++ = 'e';
+    *plain++ = (char)(*c == ',' ? '.' : *c == 'd' || *c == 'D' || *c == 'E' ? 'e' : *c);
+  }
+  *plain = '\0';
+  return true;
+}
+
 bool lq_text_real(const char *text, double *out) {
-  if (!text || !*text) return false;
-  g_autofree char *plain = g_strdup(text);
+  char plain[2 * LQ_MOST_NUMBER_BYTES + 1];
+  if (!spell_plainly(text, plain)) return false;
   char *end = NULL;
-  /* Some writers follow their locale, and some Fortran's exponents. */
-  const double value = g_ascii_strtod(g_strdelimit(g_strdelimit(plain, ",", '.'), "dD", 'e'), &end);
+  const double value = g_ascii_strtod(plain, &end);
   if (*end || !isfinite(value)) return false;
   *out = value;
   return true;
+}
+
+double lq_text_rounding(const char *text) {
+  char plain[2 * LQ_MOST_NUMBER_BYTES + 1];
+  if (!spell_plainly(text, plain)) return 0;
+  const char *point = strchr(plain, '.');
+  const char *exponent = strchr(plain, 'e');
+  const double decimals =
+    (point ? (double)strspn(point + 1, "0123456789") : 0) - (exponent ? g_ascii_strtod(exponent + 1, NULL) : 0);
+  return decimals >= 2 ? 0.5 * pow(10, -decimals) : 0;
 }
 
 char *lq_text_printable(char *text, const char *kept) {

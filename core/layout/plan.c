@@ -1,4 +1,5 @@
 /* Checking a layout, and working out from it what a backend is told. */
+#include "core/field/basis.h"
 #include "core/layout/layout.h"
 
 #include <math.h>
@@ -56,16 +57,9 @@ static void set_link_signs(lq_layout_map *map, const lq_layout *layout) {
 }
 
 static void set_spin_matrix(lq_layout_map *map, lq_basis basis) {
-  /* From DeGrand-Rossi. They are orthogonal, so the way back is the transpose. */
-  static const double matrices[3][4][4] = {
-    [LQ_BASIS_DEGRAND_ROSSI] = { { 1, 0, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, 1, 0 }, { 0, 0, 0, 1 } },
-    [LQ_BASIS_UKQCD] = { { 0, 1, 0, 1 }, { -1, 0, -1, 0 }, { 0, 1, 0, -1 }, { -1, 0, 1, 0 } },
-    [LQ_BASIS_CHIRAL] = { { 0, 0, 0, -1 }, { 0, 0, 1, 0 }, { 0, 1, 0, 0 }, { -1, 0, 0, 0 } },
-  };
-  const double norm = basis == LQ_BASIS_UKQCD ? M_SQRT1_2 : 1;
   for (int i = 0; i < 4; i++)
     for (int j = 0; j < 4; j++)
-      map->spin[i][j] = norm * (map->to_buffer ? matrices[basis][j][i] : matrices[basis][i][j]);
+      map->spin[i][j] = map->to_buffer ? lq_basis_change(basis, j, i) : lq_basis_change(basis, i, j);
 }
 
 /* BQCD keeps the upper triangle of a matrix H that has the block's two spins exchanged, and the other sign between

@@ -17,6 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_fit_trials, lq_fit_trials_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_flow, lq_flow_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_gauge, lq_gauge_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_operator, lq_operator_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_read_ahead, lq_read_ahead_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_roster, lq_roster_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lq_transfer, lq_transfer_free)
 

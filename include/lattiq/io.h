@@ -4,8 +4,7 @@
 #ifndef LATTIQ_IO_H
 #define LATTIQ_IO_H
 
-#include <lattiq/field.h>
-#include <lattiq/gauge.h>
+#include <lattiq/layout.h>
 
 LQ_BEGIN_DECLS
 
@@ -18,10 +17,12 @@ typedef enum lq_file_format {
   LQ_FORMAT_ILDG = 3,
   LQ_FORMAT_SCIDAC = 4,
   LQ_FORMAT_OPENQCD = 5,
-  LQ_FORMAT_DDALPHAAMG = 6
+  LQ_FORMAT_DDALPHAAMG = 6,
+  LQ_FORMAT_HIREP = 7,
+  LQ_FORMAT_TEXT = 8 /**< That of Bridge++. It does not state its size. */
 } lq_file_format;
 
-/** "milc", "nersc", "ildg", "scidac", "openqcd" or "ddalphaamg"; NULL for any other value. */
+/** "milc", "nersc", "ildg", "scidac", "openqcd", "ddalphaamg", "hirep" or "text"; NULL for any other value. */
 LQ_API const char *lq_file_format_name(lq_file_format format);
 /** The reverse, in any letter case. */
 LQ_API lq_status lq_file_format_parse(const char *name, lq_file_format *out);
@@ -49,7 +50,7 @@ typedef struct lq_read_options {
   bool any_links;
 } lq_read_options;
 
-enum { LQ_MAX_LABEL = 255 };
+enum { LQ_MAX_LABEL = 255, LQ_MAX_LFN = 1023 };
 
 typedef struct lq_file_info {
   size_t struct_size;
@@ -69,6 +70,7 @@ typedef struct lq_file_info {
   /* What the links are. */
   bool open_time; /**< The t links of the last slice are zero, and no others: the boundaries in time are open. */
   bool in_su3;    /**< As stored, but for rounding, the time sign and open boundaries. */
+  char lfn[LQ_MAX_LFN + 1]; /**< ILDG's logical file name; or empty. */
 } lq_file_info;
 
 /** Read, check and widen a file's links to 64 bits and 18 reals. @p info may be NULL. */
@@ -89,6 +91,9 @@ typedef struct lq_write_options {
   /** The gauge file at the path is being rewritten. Keep its header's dates and other entries, and fail with
    *  LQ_ERR_UNSUPPORTED if anything but its label, its number and its first field would be changed or lost. */
   bool keep_header;
+  /** The logical file name, kept by NERSC, ILDG and SciDAC files. By default, and in place of one that lattiq made, an
+   *  ILDG file gets one from the label and the number. */
+  const char *lfn;
 } lq_write_options;
 
 LQ_API lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const lq_write_options *options);
@@ -97,7 +102,19 @@ LQ_API lq_status lq_gauge_write(const lq_gauge *gauge, const char *path, const l
  *  perhaps rounded to 32 bits or with the opposite time sign. False for a file that is no whole gauge file. */
 LQ_API lq_status lq_gauge_matches_file(const lq_gauge *gauge, const char *path, bool *matches);
 
-/* ---- Fermion fields, such as propagators: a SciDAC LIME file with a record for each vector ---- */
+/* ---- Fermion fields, such as propagators, in LIME files ---- */
+
+/** The first two can be written. */
+typedef enum lq_field_format {
+  LQ_FIELD_FORMAT_LATTIQ = 0,
+  LQ_FIELD_FORMAT_USQCD = 1,  /**< A propagator with its sources, as MILC and Chroma exchange them. */
+  LQ_FIELD_FORMAT_SCIDAC = 2, /**< Other vectors of MILC and Chroma. */
+  LQ_FIELD_FORMAT_QUDA = 3,
+  LQ_FIELD_FORMAT_ETMC = 4 /**< tmLQCD's. */
+} lq_field_format;
+
+/** "lattiq", "usqcd", "scidac", "quda" or "etmc"; NULL for any other value. */
+LQ_API const char *lq_field_format_name(lq_field_format format);
 
 typedef struct lq_field_writer lq_field_writer;
 
@@ -105,6 +122,7 @@ typedef struct lq_field_write_options {
   size_t struct_size;
   int precision;           /**< 64 or 32. By default the field's, and 32 for a field of 16 bits. */
   const char *description; /**< Free text of at most LQ_MAX_DESCRIPTION bytes. */
+  lq_field_format format;
 } lq_field_write_options;
 
 enum { LQ_MAX_DESCRIPTION = 2047 };
@@ -117,6 +135,10 @@ LQ_API lq_status lq_field_writer_new(lq_context *context, const char *path, cons
                                      lq_field_writer **out);
 /** Add the vectors of @p field. It differs from the earlier ones in batch and precision only. */
 LQ_API lq_status lq_field_writer_append(lq_field_writer *writer, const lq_field *field);
+/** The same for the USQCD format, which takes the 12 or 3 columns of a propagator in their order, each with its source.
+ */
+LQ_API lq_status lq_field_writer_append_pairs(lq_field_writer *writer, const lq_field *sources,
+                                              const lq_field *solutions);
 /** Give the file its name. */
 LQ_API lq_status lq_field_writer_finish(lq_field_writer *writer);
 /** A file that was not finished is removed. */
@@ -130,14 +152,39 @@ typedef struct lq_field_file_info {
   int vectors;
   int spins, colours, flavours, ls;
   char description[LQ_MAX_DESCRIPTION + 1];
+  lq_field_format format;
+  int sources; /**< How many it holds beside its `vectors`. In a file of sources alone, they are those. */
+  lq_checksum_state checksum; /**< Absent if any record lacks one. */
+  lq_basis basis;             /**< The one that the format has, unless the file `needs_basis`. */
+  bool needs_basis;           /**< Its writer has several, so the reader must be told. */
+  bool needs_parity;          /**< It has one parity and does not say which, so `sites` means nothing. */
 } lq_field_file_info;
 
 /** Read what a file holds, and check that all its records are there. */
 LQ_API lq_status lq_field_probe(lq_context *context, const char *path, lq_field_file_info *info);
 
+/** The same, and read it all: check every checksum, and give the sum of the vectors' squared norms. It takes no room on
+ *  the backend. @p info and @p norm2 may be NULL. */
+LQ_API lq_status lq_field_check_file(lq_context *context, const char *path, lq_field_file_info *info, double *norm2);
+
 /** Fill the batch of @p field with the file's vectors from the number @p first on, and check their checksums. The field
- *  has the file's size, spins, colours, flavours and ls, and any precision and sites. */
+ *  has the file's size, spins, colours, flavours and ls, and any precision and sites. The vectors come in the
+ *  DeGrand-Rossi basis, and with the antiperiodic sign between the last time slice and the first. QIO's files state no
+ *  ls, so the field's says how many of their vectors make one. */
 LQ_API lq_status lq_field_read(lq_field *field, const char *path, int first);
+
+typedef struct lq_field_read_options {
+  size_t struct_size;
+  bool has_basis; /**< A file that `needs_basis` is refused without one, and any other file with one that is not its
+                     own. */
+  lq_basis basis;
+  bool sources; /**< Read the sources that the file has beside its vectors. */
+  bool
+    as_propagator; /**< The 12 vectors are the columns of a propagator, so their sources' spin changes its basis too. */
+  int source_time; /**< The time slice that keeps its phase when tmLQCD's boundary becomes ours. */
+} lq_field_read_options;
+
+LQ_API lq_status lq_field_read_with(lq_field *field, const char *path, int first, const lq_field_read_options *options);
 
 /* ---- Any file ---- */
 
@@ -145,12 +192,21 @@ typedef enum lq_file_kind {
   LQ_KIND_NONE = 0,  /**< There is no such file, or it is empty. */
   LQ_KIND_OTHER = 1, /**< Also a folder or a device, and a file that is too damaged to tell. */
   LQ_KIND_GAUGE = 2,
-  LQ_KIND_PROPAGATOR = 3, /**< Fermion vectors, as lq_field_write() stores them. */
+  LQ_KIND_PROPAGATOR = 3, /**< Fermion vectors, in either format, as lattiq stores them. */
   LQ_KIND_MULTIGRID = 4,
   LQ_KIND_CHECKPOINT = 5,
   LQ_KIND_HDF5 = 6,
-  LQ_KIND_SVG = 7
+  LQ_KIND_SVG = 7,
+  LQ_KIND_FERMIONS = 8 /**< The vectors of another program. */
 } lq_file_kind;
+
+typedef struct lq_read_ahead lq_read_ahead;
+
+/** Have a thread bring a file into the system's cache while you do other work, so that reading it later does not wait
+ * for the disk. With a @p geometry it takes only this rank's time slices. It is not collective, needs no context, and
+ *  never fails: the result is NULL where there is nothing to gain. Freeing it stops the thread. */
+LQ_API lq_read_ahead *lq_read_ahead_new(const char *path, const lq_geometry *geometry);
+LQ_API void lq_read_ahead_free(lq_read_ahead *ahead);
 
 /** Tell from its headers what a file holds. The calls that write replace any file, so ask this first. */
 LQ_API lq_status lq_file_identify(lq_context *context, const char *path, lq_file_kind *kind);

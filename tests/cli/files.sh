@@ -29,13 +29,29 @@ says out 'nersc, 32 bits'
 # Through the others they keep all, also when OUT is IN by some name.
 ends 0 convert field own --to openqcd
 ln -s own link
-for step in ddalphaamg:link openqcd:run/../own nersc:own scidac:./own "ildg:$PWD/own"; do
+for step in ddalphaamg:link hirep:own openqcd:run/../own nersc:own scidac:./own "ildg:$PWD/own"; do
   ends 0 convert own "${step#*:}" --to "${step%%:*}"
   links_of info own
   [ "$links" = "$whole" ] || fail "the links change on their way to $step"
   says out "\"format\":\"${step%%:*}\""
 done
 [ -L link ] || fail "a symbolic link was replaced"
+
+# Text states no size, and its links show a wrong one.
+links_of convert field text --to text
+[ "$links" = "$whole" ] || fail "the links change on their way to text"
+ends 0 convert field text --to text
+refused 2 'for 384 sites' info text
+refused 2 'give --size 4x2x6x8' info text --size 8x6x2x4
+
+# The names go along through every format that has room for them.
+ends 0 convert field named --to ildg --label 'beta=5.7' --sequence 120 --lfn lfn://ldg/qcd/120
+for format in scidac nersc ildg; do
+  ends 0 convert named "named.$format" --to $format --json
+  says out '"sequence":120' '"lfn":"lfn://ldg/qcd/120"'
+  [ $format != nersc ] || says out "so it becomes 'beta:5.7'"
+  mv "named.$format" named
+done
 
 ln own twin
 cp own before

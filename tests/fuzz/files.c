@@ -60,6 +60,17 @@ static void gauge_seeds(void) {
   for (int precision = 32; precision <= 64; precision *= 2)
     if (lq_file_format_has_precision(format, precision))
       g_string_free(written((const int[]){ 2, 2, 2, 2 }, precision), TRUE);
+  if (format == LQ_FORMAT_TEXT) {
+    g_autoptr(GString) text = g_string_new("\xEF\xBB\xBF");
+    for (int i = 0; i < 72 * 32; i++)
+      g_string_append(text, i % 18 % 8 == 0 ? "1D0\r\n" : i % 97 ? "0\n" : " -1,5-100\n\n");
+    fuzz_seed_text(text->str);
+  }
+  if (format == LQ_FORMAT_MILC) {
+    g_autoptr(GString) old = written((const int[]){ 2, 2, 2, 2 }, 32);
+    g_string_overwrite(g_string_erase(old, 28, 96 - 28), 0, "\xDA\xE7");
+    FUZZ_MUST(lq_file_replace(fuzz_context(), fuzz_seed_path(), old->str, old->len));
+  }
   if (!lq_file_format_has_precision(format, 32)) return;
   g_autoptr(GString) file = written((const int[]){ 2, 2, 2, 4 }, 32);
   make_foreign(file, format);
@@ -69,14 +80,15 @@ static void gauge_seeds(void) {
 /* The lenient reading takes damaged links past the checksum. */
 static void try_gauge(const char *bytes, size_t count) {
   const char *path = fuzz_file("gauge", bytes, count);
-  const lq_read_options options[3] = {
+  const lq_read_options options[4] = {
     LQ_INIT(lq_read_options),
     { sizeof(lq_read_options), .ignore_checksum = true, .any_links = true },
-    { sizeof(lq_read_options), target_format(), { 2, 2, 2, 2 }, .ignore_checksum = true, .reunitarize = true }
+    { sizeof(lq_read_options), target_format(), { 2, 2, 2, 2 }, .ignore_checksum = true, .reunitarize = true },
+    { sizeof(lq_read_options), .size = { 2, 2, 2, 4 }, .any_links = true }
   };
   lq_file_kind kind = LQ_KIND_NONE;
   FUZZ_MUST(lq_file_identify(fuzz_context(), path, &kind));
-  for (int i = 0; i < 3; i++) {
+  for (int i = 0; i < 4; i++) {
     g_autoptr(lq_gauge) gauge = NULL;
     double plaquette = 0;
     if (!fuzz_accepted(lq_gauge_read(fuzz_context(), path, &options[i], &gauge, NULL))) continue;
@@ -91,6 +103,8 @@ FUZZ_TARGET(ildg, gauge_seeds, try_gauge)
 FUZZ_TARGET(scidac, gauge_seeds, try_gauge)
 FUZZ_TARGET(openqcd, gauge_seeds, try_gauge)
 FUZZ_TARGET(ddalphaamg, gauge_seeds, try_gauge)
+FUZZ_TARGET(hirep, gauge_seeds, try_gauge)
+FUZZ_TARGET(text, gauge_seeds, try_gauge)
 
 static lq_operator *the_operator(void) {
   static lq_operator *op;

@@ -64,7 +64,7 @@ INTERPOSED int rename(const char *from, const char *to) { return fails(RENAME, f
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* After the gauge formats. */
-enum { FERMIONS = LQ_FORMAT_DDALPHAAMG + 1, CHECKPOINT, SMALL_FILE, KINDS };
+enum { FERMIONS = LQ_FORMAT_TEXT + 1, CHECKPOINT, SMALL_FILE, KINDS };
 
 static lq_status write_kind(int kind, const char *path) {
   static const int size[4] = { 2, 2, 2, 12 };

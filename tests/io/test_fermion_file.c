@@ -75,7 +75,8 @@ TEST(fermion_file, vectors_in_steps) {
   const char *description = "<ls>2</ls> & \"m\xC3\xA9son\"\nline two";
   g_autoptr(lq_field_writer) writer = NULL;
   MUST(lq_field_writer_new(context, place.path,
-                           &(lq_field_write_options){ sizeof(lq_field_write_options), 32, description }, &writer));
+                           &(lq_field_write_options){ sizeof(lq_field_write_options), 32, .description = description },
+                           &writer));
   REFUSED(lq_field_writer_finish(writer), LQ_ERR_ARGUMENT, "no vector");
   for (int first = 0; first < 2; first++) {
     g_autofree naive_field *some = naive_field_vectors(values, first, first + 1);
@@ -152,7 +153,6 @@ TEST(fermion_file, damage) {
     { "<sites>all", "<sites>any", "unknown" },
     { "<dims>4", "<dims>8", "do not fit" },
     { "scidac-checksum", "scidac-checksun", "checksums" },
-    { "<lattiqF", "<othersF", "format" },
   };
   g_auto(scratch) place = scratch_new();
   g_autofree naive_field *values = naive_field_random(size, wilson, 4);
@@ -174,7 +174,7 @@ TEST(fermion_file, damage) {
   memset(spoilt->str + naive_find(spoilt, "scidac-binary-data") + 128, 0xFF, 8);
   scratch_put(place.path, spoilt);
   REFUSED(lq_field_read(field, place.path, 0), LQ_ERR_INPUT, "0,0,0,0 is not finite");
-  const size_t lengths[] = { sound->len - 1, sound->len / 2, (size_t)naive_find(sound, "scidac-checksum") - 16, 2 };
+  const size_t lengths[] = { sound->len - 8, sound->len / 2, (size_t)naive_find(sound, "scidac-checksum") - 16, 2 };
   for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
     scratch_put(place.path, g_string_truncate(sound, lengths[i]));
     REFUSED(lq_field_read(field, place.path, 0), LQ_ERR_INPUT, "truncated");

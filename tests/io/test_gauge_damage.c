@@ -20,7 +20,7 @@ TEST(gauge_damage, truncated_or_too_long) {
   g_auto(scratch) place = scratch_new();
   for (int i = 0; i < NAIVE_STYLES; i++) {
     g_autoptr(GString) file = sound_file(naive_styles[i]);
-    const size_t lengths[] = { file->len - 1, file->len / 2, 100, 22, 3, 0 };
+    const size_t lengths[] = { file->len - 8, file->len / 2, 100, 22, 3, 0 };
     const bool lime = naive_styles[i].format == LQ_FORMAT_ILDG || naive_styles[i].format == LQ_FORMAT_SCIDAC;
     REFUSES(g_string_append(file, "some more"), lime ? "ends within a header" : "too long");
     for (size_t k = 0; k < G_N_ELEMENTS(lengths); k++) REFUSES(g_string_truncate(file, lengths[k]), "truncated");
@@ -181,7 +181,7 @@ TEST(gauge_damage, bad_headers) {
     { 2, "CHECKSUM = ", "CHECKSUM = 1", "CHECKSUM" },
     { 2, "PLAQUETTE = ", "PLAQUETTE = nan\nOTHER = ", "finite" },
     { 2, "END_HEADER", "END", "END_HEADER" },
-    { 4, "su3gauge", "su2gauge", "su2gauge" },
+    { 4, "su3gauge", "sp4gauge", "sp4gauge" },
     { 4, "> 64 <", "> 32 <", "precision" },
     { 4, "<lx>2", "<lx>x", "<lx>" },
     { 4, "<suma>", "<sumc>", "checksum" },

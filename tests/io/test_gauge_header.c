@@ -106,7 +106,9 @@ TEST(gauge_header, records_that_a_rewritten_file_would_lose) {
   g_autoptr(GString) file = scratch_get(place.path);
   REFUSED(rewrite(&place, NULL, LQ_FORMAT_OPENQCD), LQ_ERR_UNSUPPORTED, "its date");
   naive_replace(file, "lfn://lattiq/", "lfn://others/");
-  REFUSED(rewrite(&place, file, LQ_FORMAT_ILDG), LQ_ERR_UNSUPPORTED, "ildg-data-lfn");
+  REFUSED(rewrite(&place, file, LQ_FORMAT_MILC), LQ_ERR_UNSUPPORTED, "its logical file name");
+  MUST(rewrite(&place, NULL, LQ_FORMAT_ILDG));
+  CU_ASSERT(holds_text(&place, "lfn://others/"));
   naive_replace(file, "lfn://others/", "lfn://lattiq/");
   naive_append_text(file, "my-notes", "thermalised");
   REFUSED(rewrite(&place, file, LQ_FORMAT_ILDG), LQ_ERR_UNSUPPORTED, "my-notes");
@@ -134,7 +136,7 @@ TEST(gauge_header, a_field_matches_only_a_file_of_its_own_links) {
     g_autoptr(GString) same = naive_file(links, naive_styles[i]);
     g_autoptr(GString) different = naive_file(other, naive_styles[i]);
     CU_ASSERT(matches(&place, gauge, same) && !matches(&place, gauge, different));
-    CU_ASSERT(!matches(&place, gauge, g_string_truncate(same, same->len - 1)));
+    CU_ASSERT(!matches(&place, gauge, g_string_truncate(same, same->len - 8)));
   }
   g_autoptr(GString) file = naive_file(links, ildg);
   g_autoptr(lq_gauge) rounded = NULL;

@@ -60,7 +60,7 @@ TEST(gauge_read, format_names) {
   MUST(lq_file_format_parse("openQCD", &format));
   CU_ASSERT_STRING_EQUAL(lq_file_format_name(format), "openqcd");
   REFUSED(lq_file_format_parse("lime", &format), LQ_ERR_ARGUMENT, "ildg");
-  CU_ASSERT(!lq_file_format_name(LQ_FORMAT_DEFAULT) && !lq_file_format_name((lq_file_format)7));
+  CU_ASSERT(!lq_file_format_name(LQ_FORMAT_DEFAULT) && !lq_file_format_name((lq_file_format)9));
   CU_ASSERT(lq_file_format_has_precision(LQ_FORMAT_NERSC, 32) && !lq_file_format_has_precision(LQ_FORMAT_MILC, 64));
 }
 

@@ -184,7 +184,7 @@ TEST(gauge_write, a_label_stays_text) {
     CU_ASSERT(naive_find(file, i == 2 ? "= <lx>9</lx> & \"\xC3\xA9" : "&lt;lx&gt;9&lt;/lx&gt; &amp; &quot;\xC3\xA9") >
               0);
     CU_ASSERT(naive_find(file, "\xC3\xA9? ??? ") > 0);
-    CU_ASSERT(i != 4 || naive_find(file, "lfn://lattiq/%20%3Clx%3E9%3C%2Flx%3E%20%26%20%22%C3%A9") > 0);
+    CU_ASSERT(i != 4 || naive_find(file, "lfn://lattiq/%3Clx%3E9%3C%2Flx%3E%20%26%20%22%C3%A9") > 0);
     CU_ASSERT(naive_find(file, i == 2 ? "SEQUENCE_NUMBER = 7\n" : "<sequence>7<") > 0);
   }
   g_autofree char *longest = g_strnfill(255, '"');

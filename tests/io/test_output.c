@@ -51,7 +51,7 @@ TEST(output, the_older_file_stands_until_the_new_one_is_whole) {
   watched = *disk.real;
   watched.file_write = watched_write;
   context->comm_ops = &watched;
-  for (lq_file_format format = LQ_FORMAT_DEFAULT; format <= LQ_FORMAT_DDALPHAAMG; format++) {
+  for (lq_file_format format = LQ_FORMAT_DEFAULT; format <= LQ_FORMAT_TEXT; format++) {
     MUST(lq_file_replace(context, place.path, "older", 5));
     MUST(write_something(context, place.path, format));
     CU_ASSERT(!holds(place.path, "older"));

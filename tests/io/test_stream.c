@@ -60,6 +60,7 @@ TEST(stream, every_order_in_chunks_on_threads) {
     { .format = LQ_FORMAT_NERSC, .precision = 32, .big_endian = true },
     { .format = LQ_FORMAT_MILC, .precision = 32, .backwards = true },
     { .format = LQ_FORMAT_OPENQCD, .precision = 64 },
+    { .format = LQ_FORMAT_HIREP, .precision = 64, .big_endian = true },
   };
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 1);
   naive_round(links, 32);
@@ -72,6 +73,28 @@ TEST(stream, every_order_in_chunks_on_threads) {
       if (context) read_and_write(context, links, styles[i], file, &fingerprint);
     }
   }
+}
+
+static long bytes_read(void) {
+  g_autofree char *text = NULL;
+  return g_file_get_contents("/proc/self/io", &text, NULL, NULL) ? g_ascii_strtoll(text + strlen("rchar:"), NULL, 10)
+                                                                 : -1;
+}
+
+TEST(stream, reading_ahead_takes_the_ranks_slices) {
+  enum { MEGABYTE = 1 << 20 };
+  g_auto(scratch) place = scratch_new();
+  g_autofree char *zeros = g_malloc0(8L * MEGABYTE);
+  g_autoptr(GString) file = g_string_new_len(zeros, 8L * MEGABYTE);
+  CU_ASSERT(!lq_read_ahead_new(place.path, NULL) && !lq_read_ahead_new(place.folder, NULL));
+  scratch_put(place.path, file);
+  const long before = bytes_read();
+  if (before < 0) SKIP("the system does not count what a process reads");
+  const lq_geometry quarter = { .global[3] = 8, .local[3] = 2, .origin[3] = 4, .ranks = { 1, 1, 1, 4 } };
+  lq_read_ahead *ahead = lq_read_ahead_new(place.path, &quarter);
+  for (const double end = lq_now() + 20; bytes_read() < before + 2L * MEGABYTE && lq_now() < end;) g_usleep(10000);
+  lq_read_ahead_free(ahead);
+  AT_MOST(fabs((double)(bytes_read() - before) / MEGABYTE - 2.75), 0.75, "the megabytes");
 }
 
 TEST(stream, the_first_bad_link_is_named) {

@@ -33,6 +33,16 @@ static void append_link(GString *out, naive_matrix link, naive_style style) {
   }
 }
 
+static void append_hirep_links(GString *out, const naive_gauge *gauge, naive_style style) {
+  const int *size = gauge->size;
+  for (int t = 0; t < size[3]; t++)
+    for (int x = 0; x < size[0]; x++)
+      for (int y = 0; y < size[1]; y++)
+        for (int z = 0; z < size[2]; z++)
+          for (const char *mu = "3012"; *mu; mu++)
+            append_link(out, naive_link(gauge, (naive_point){ { x, y, z, t } }, *mu - '0'), style);
+}
+
 static void append_openqcd_links(GString *out, const naive_gauge *gauge, naive_style style) {
   const int *size = gauge->size;
   const int turned[4] = { size[2], size[1], size[0], size[3] };
@@ -51,7 +61,8 @@ GString *naive_file_links(const naive_gauge *gauge, naive_style style) {
   GString *out = g_string_new(NULL);
   const size_t volume = naive_volume(gauge->size);
   if (style.format == LQ_FORMAT_OPENQCD) append_openqcd_links(out, gauge, style);
-  for (size_t i = 0; i < volume && style.format != LQ_FORMAT_OPENQCD; i++)
+  if (style.format == LQ_FORMAT_HIREP) append_hirep_links(out, gauge, style);
+  for (size_t i = 0; i < volume && style.format != LQ_FORMAT_OPENQCD && style.format != LQ_FORMAT_HIREP; i++)
     for (size_t k = 0; k < 4; k++)
       append_link(
         out,
@@ -110,9 +121,11 @@ static void nersc_header(GString *file, const naive_gauge *gauge, naive_style st
 }
 
 static void bare_header(GString *file, const naive_gauge *gauge, naive_style style) {
-  for (const char *mu = style.format == LQ_FORMAT_OPENQCD ? "3012" : "3210"; *mu; mu++)
+  const bool hirep = style.format == LQ_FORMAT_HIREP;
+  if (hirep) append_word(file, 3, true);
+  for (const char *mu = style.format == LQ_FORMAT_DDALPHAAMG ? "3210" : "3012"; *mu; mu++)
     append_word(file, (uint32_t)gauge->size[*mu - '0'], style.big_endian);
-  naive_append_real(file, 3 * plaquette_of(gauge), 64, style.big_endian);
+  naive_append_real(file, (hirep ? 1 : 3) * plaquette_of(gauge), 64, style.big_endian);
 }
 
 void naive_append_record(GString *file, const char *type, const char *payload, size_t bytes) {

@@ -13,7 +13,7 @@ typedef struct naive_style {
   bool backwards; /* MILC: the sites run backwards, and a list says so */
 } naive_style;
 
-/* Each format and precision, in the byte order that the library writes. */
+/* Each format and precision up to DDalphaAMG's, in the byte order that the library writes. */
 enum { NAIVE_STYLES = 9 };
 extern const naive_style naive_styles[NAIVE_STYLES];
 

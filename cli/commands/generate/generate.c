@@ -33,7 +33,7 @@ static const cli_option chain_options[] = {
 static const cli_option saving_options[] = {
   { "out", "DIR", "The folder for the configurations and the checkpoint. Without it nothing is written." },
   { "save-every", "N", "Save a configuration every N updates after the warm-up. By default only the last." },
-  { "to", "FORMAT", "ildg (default), milc, nersc, scidac, openqcd or ddalphaamg." },
+  { "to", "FORMAT", "ildg (default), milc, nersc, scidac, openqcd, ddalphaamg, hirep or text." },
   { "resume", NULL, "Continue the run in DIR, if there is one. Ranks and threads may change, and --updates may grow." },
   { NULL, NULL, NULL },
 };
