@@ -86,6 +86,7 @@ function parse(text,    words, n) {
   n = split(text, words, " ")
   d["base"] = words[n - 1] in alias ? alias[words[n - 1]] : words[n - 1]
   d["name"] = words[n]
+  if (d["base"] == "function") d["stars"] = 0
 }
 
 # The type of what was parsed, where it is held by value.
@@ -161,8 +162,8 @@ function translate(text,    body, name, out, is_call, at) {
     name = trim(substr(text, RSTART + RLENGTH))
     if (text ~ /^(typedef )?enum /) alias[name] = "int"
     out = text ~ /^(typedef )?enum / ? enumeration(body) : structure(name, body)
-  } else if (text ~ /^typedef .*\(\*/) {
-    parse(text)
+  } else if (text ~ /^typedef [^(]*\(/) {
+    parse(text ~ /^[^(]*\(\*/ ? text : substr(text, 1, index(text, "(") - 1))
     alias[d["name"]] = "function"
   } else if (sub(/^__attribute__ *\(\(visibility\("default"\)\)\) /, "", text)) {
     is_call = at = index(text, "(")
