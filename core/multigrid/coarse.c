@@ -46,9 +46,24 @@ static void forget_scaled(lq_coarse_operator *op) {
   g_clear_pointer(&op->scaled, lq_field_free);
 }
 
-lq_status lq_coarse_shift(lq_coarse_operator *op, double shift) {
-  forget_scaled(op);
-  return lq_coarse_add_diagonal(op, op->local, shift);
+/* The columns of each spin are one half of the batch. */
+static lq_status add_twist(const lq_coarse_operator *op, double twist) {
+  const int batch = op->local->shape.batch;
+  g_autoptr(lq_field) unit = NULL;
+  g_autoptr(lq_registers) factors = NULL;
+  LQ_TRY(lq_field_new_like(op->local, &unit));
+  LQ_TRY(lq_coarse_add_diagonal(op, unit, 1));
+  LQ_TRY(lq_registers_new(unit->backend, 2, batch, &factors));
+  for (int column = 0; column < batch; column++)
+    lq_register(factors, 1)[column] = I * (column < batch / 2 ? twist : -twist);
+  LQ_TRY(lq_registers_send(factors, 1, 1));
+  return LQ_PASS(factors, .update = { LQ_SET(op->local, LQ_PLUS(op->local), LQ_TIMES(1, unit)) });
+}
+
+lq_status lq_coarse_shift(lq_coarse_operator *op, double mass, double twist) {
+  if (mass != 0 || twist != 0) forget_scaled(op);
+  if (twist != 0) LQ_TRY(add_twist(op, twist));
+  return mass != 0 ? lq_coarse_add_diagonal(op, op->local, mass) : LQ_OK;
 }
 
 static lq_status invert_local(lq_coarse_operator *op) {

@@ -28,8 +28,8 @@ lq_status lq_coarse_multiply(const lq_coarse_operator *op, const lq_coarse_produ
 /* matrices += diagonal */
 lq_status lq_coarse_add_diagonal(const lq_coarse_operator *op, lq_field *matrices, double diagonal);
 
-/* Add to the mass. */
-lq_status lq_coarse_shift(lq_coarse_operator *op, double shift);
+/* Add mass + i twist g5, where g5 is 1 for the first spin and -1 for the second. */
+lq_status lq_coarse_shift(lq_coarse_operator *op, double mass, double twist);
 
 /* Make C^-1 and H, which the calls below need. */
 lq_status lq_coarse_need_scaled(lq_coarse_operator *op);

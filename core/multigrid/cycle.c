@@ -106,7 +106,8 @@ lq_status lq_cycle_new(lq_multigrid *multigrid, int level, const lq_field *model
   LQ_TRY(lq_transfer_create_field(c->level->transfer, LQ_SITES_ALL, coarse_precision, model->shape.batch, &c->b));
   LQ_TRY(lq_field_create_like(c->b, system_part(c->b).shape.sites, coarse_precision, &c->y));
   if (level + 2 < multigrid->plan.levels) LQ_TRY(lq_cycle_new(multigrid, level + 1, c->b, coarse_precision, &c->next));
-  LQ_TRY(lq_gcr_init(&c->gcr, matrix_of(c->level + 1), lq_cycle_map(c->next), c->y));
+  LQ_TRY(lq_gcr_init(&c->gcr, matrix_of(c->level + 1), lq_cycle_map(c->next),
+                     lq_level_restart(&multigrid->plan, level + 1), c->y));
   *out = g_steal_pointer(&c);
   return LQ_OK;
 }

@@ -38,7 +38,7 @@ static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options 
     const double galerkin = 3 * n * vector + 2 * matrix + (index ? 0 : face_links);
     sum.kept += n * (vector + coarse) + 9 * matrix + scaled;
     sum.building = MAX(sum.building, MAX(galerkin - scaled, plan->precision == 16 ? 8 * matrix : 0));
-    sum.cycling += coarse + system * (2 + (index + 2 == plan->levels ? 2 * LQ_GCR_LONG : 2 * LQ_GCR_SHORT + 2));
+    sum.cycling += coarse + system * (2 * lq_level_restart(plan, index + 1) + (index + 2 == plan->levels ? 2 : 4));
     sum.cycling += 2 * system * surface(&geometry);
     vector = coarse;
   }

@@ -13,6 +13,7 @@ typedef struct lq_level {
   lq_coarse_operator *matrix; /* on the others */
   lq_transfer *transfer;      /* to the next, if there is one */
   lq_field *weights;          /* on the next: P takes them to the null vectors as they were before the blocks */
+  double twist;               /* the mu that its matrix has */
   long solves, steps;         /* for the log */
   double seconds;
 } lq_level;
@@ -21,7 +22,7 @@ typedef struct lq_multigrid {
   lq_multigrid_options plan; /* with every choice made */
   lq_level level[LQ_MAX_LEVELS];
   uint64_t version, clover_version; /* of the links, and of an application's clover term */
-  double mass, mu;
+  double mass;
   double polynomial[LQ_MAX_SMOOTHING_STEPS];
 } lq_multigrid;
 
@@ -33,9 +34,15 @@ static inline lq_multigrid *lq_multigrid_of(const lq_operator *op) { return op->
 /* Refuse an operator that multigrid cannot solve for, and bad options, which may be NULL. Make all the choices. */
 lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *options, lq_multigrid_options *plan);
 
-/* Whether the automatic choice should think of multigrid; and how many iterations of a Krylov method it costs. */
+/* Whether the automatic choice should think of multigrid; and how many iterations of a Krylov method it costs for each
+ * of so many sources, which share the set-up. */
 bool lq_multigrid_may_pay(const lq_operator *op);
-static inline int lq_multigrid_break_even(int batch) { return 100 + 1800 / MAX(batch, 4); }
+static inline int lq_multigrid_break_even(int solves) { return 100 + 1800 / MAX(solves, 4); }
+
+/* The restart length of a coarse level's GCR. */
+static inline int lq_level_restart(const lq_multigrid_options *plan, int level) {
+  return level + 1 == plan->levels || plan->coarse_iterations > LQ_GCR_SHORT ? LQ_GCR_LONG : LQ_GCR_SHORT;
+}
 
 void lq_multigrid_log_plan(const lq_operator *op, const lq_multigrid_options *plan);
 

@@ -26,6 +26,7 @@ static const knob knobs[] = {
   KNOB(coarsest_iterations, 1, 96),
   KNOB(coarse_tolerance, 0, 0.1),
   KNOB(coarsest_tolerance, 0, 0.1),
+  KNOB(coarsest_twist, 0, 0.015),
 };
 
 static double knob_get(const lq_multigrid_options *options, const knob *k, int index) {
@@ -151,6 +152,8 @@ lq_status lq_multigrid_plan(const lq_operator *op, const lq_multigrid_options *o
   if (!plan->precision) plan->precision = op->backend->info.fastest_precision;
   LQ_TRY(lq_precision_check(plan->precision, "multigrid's precision"));
   LQ_TRY(lq_backend_need(op->backend, lq_precision_capability(plan->precision)));
+  /* The levels between make up for the last one's twist, which takes a few more steps, with no restart among them. */
+  if (!plan->coarse_iterations && op->options.mu != 0) plan->coarse_iterations = LQ_GCR_LONG;
   LQ_TRY(fill_in_usual(plan));
   if (plan->smoothing_steps > LQ_MAX_SMOOTHING_STEPS)
     return lq_fail(LQ_ERR_ARGUMENT, "multigrid's smoothing_steps is %d; give at most %d", plan->smoothing_steps,

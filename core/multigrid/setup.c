@@ -3,6 +3,8 @@
 #include "core/multigrid/multigrid.h"
 #include "core/solver/normalise.h"
 
+#include <math.h>
+
 static void drop_from(lq_multigrid *multigrid, int first) {
   for (int index = first; index < LQ_MAX_LEVELS - 1; index++) {
     g_clear_pointer(&multigrid->level[index].transfer, lq_transfer_free);
@@ -60,6 +62,23 @@ static lq_status make_transfer(lq_multigrid *multigrid, int index, lq_field *vec
   return lq_transfer_restrict(level->transfer, level->weights, vectors);
 }
 
+/* Near maximal twist the eigenvalues surround the origin, and with a small mu the last level's GCR stalls. A larger one
+ * there costs the levels above little: Alexandrou, Bacchio, Finkenrath, Frommer, Kahl and Rottmann, Phys. Rev. D 94
+ * (2016) 114509. */
+static double twist_for(const lq_multigrid *multigrid, int index) {
+  const double mu = multigrid->level[0].twist;
+  const bool last = index + 1 == multigrid->plan.levels;
+  return last && mu != 0 ? copysign(fmax(fabs(mu), multigrid->plan.coarsest_twist), mu) : mu;
+}
+
+/* R P = 1 and R g5 P = g5, so a change of the mass or of mu is the same change on every level. */
+static lq_status adjust(lq_multigrid *multigrid, int index, double mass_change) {
+  lq_level *level = &multigrid->level[index];
+  LQ_TRY(lq_coarse_shift(level->matrix, mass_change, twist_for(multigrid, index) - level->twist));
+  level->twist = twist_for(multigrid, index);
+  return lq_coarse_need_scaled(level->matrix);
+}
+
 /* Build all that lies below a level from its null vectors, and free them as early as can be. Those of the next level
  * start from their restrictions. */
 static lq_status build(lq_multigrid *multigrid, int index, lq_field *vectors) {
@@ -73,7 +92,8 @@ static lq_status build(lq_multigrid *multigrid, int index, lq_field *vectors) {
   LQ_TRY(index ? lq_coarse_operator_coarsen(level->matrix, level->transfer, &next->matrix)
                : lq_coarse_operator_new(level->system.op, level->transfer, &next->matrix));
   next->matrix->scaled_precision = plan->precision;
-  LQ_TRY(lq_coarse_need_scaled(next->matrix));
+  next->twist = level->twist;
+  LQ_TRY(adjust(multigrid, index + 1, 0));
   if (index + 2 == plan->levels) return LQ_OK;
 
   const int count = plan->vectors[index + 1];
@@ -126,7 +146,7 @@ lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, 
   multigrid->version = op->gauge->version;
   multigrid->clover_version = op->clover_version;
   multigrid->mass = op->options.mass;
-  multigrid->mu = op->options.mu;
+  multigrid->level[0].twist = op->options.mu;
   lq_multigrid_clear(op);
   LQ_TRY(lq_operator_follow_links(op));
   op->attachment = g_steal_pointer(&multigrid);
@@ -169,28 +189,22 @@ bool lq_multigrid_is_current(const lq_operator *op) {
   return multigrid && multigrid->version == op->gauge->version && multigrid->clover_version == op->clover_version;
 }
 
-/* R P = 1, so a change of mass is the same change on every level. */
-static lq_status follow_mass(lq_multigrid *multigrid, double mass) {
-  if (mass == multigrid->mass) return LQ_OK;
-  LQ_TRY(lq_polynomial_fit(multigrid));
-  for (int index = 1; index < multigrid->plan.levels; index++) {
-    LQ_TRY(lq_coarse_shift(multigrid->level[index].matrix, mass - multigrid->mass));
-    LQ_TRY(lq_coarse_need_scaled(multigrid->level[index].matrix));
-  }
-  multigrid->mass = mass;
+/* The blocks keep chirality, so the span of the null vectors suits either sign of mu. So does the smoother, whose
+ * coefficients are real. */
+static lq_status follow(lq_multigrid *multigrid, const lq_operator_options *options) {
+  if (options->mass != multigrid->mass) LQ_TRY(lq_polynomial_fit(multigrid));
+  multigrid->level[0].twist = options->mu;
+  for (int index = 1; index < multigrid->plan.levels; index++)
+    LQ_TRY(adjust(multigrid, index, options->mass - multigrid->mass));
+  multigrid->mass = options->mass;
   return LQ_OK;
 }
 
 lq_status lq_multigrid_prepare(lq_operator *op) {
   lq_multigrid *multigrid = lq_multigrid_of(op);
   if (!lq_multigrid_is_current(op)) return lq_multigrid_setup(op, multigrid ? &multigrid->plan : NULL);
-  if (multigrid->mu != op->options.mu) { /* the blocks keep chirality, so their span suits either sign */
-    lq_field *vectors = NULL;
-    LQ_TRY(lq_multigrid_vectors(op, __func__, &vectors));
-    return lq_multigrid_adopt(op, &multigrid->plan, vectors, 0);
-  }
   LQ_TRY(lq_operator_need_inverse(op));
-  const lq_status status = follow_mass(multigrid, op->options.mass);
+  const lq_status status = follow(multigrid, &op->options);
   if (status != LQ_OK) lq_multigrid_clear(op);
   return status;
 }

@@ -12,8 +12,8 @@ G_STATIC_ASSERT((LQ_GCR_SHORT - 1) % WIDTH == 0 && (LQ_GCR_LONG - 1) % WIDTH == 
 enum { PRODUCT = LQ_METHOD_REGISTER, NORM, ALPHA, BETA = NORM + 2 * LQ_GCR_LONG };
 static int beta(int j, int k) { return BETA + k * LQ_GCR_LONG + j; }
 
-lq_status lq_gcr_init(lq_gcr *gcr, lq_map matrix, lq_map preconditioner, const lq_field *model) {
-  *gcr = (lq_gcr){ matrix, preconditioner, .length = preconditioner.apply ? LQ_GCR_SHORT : LQ_GCR_LONG };
+lq_status lq_gcr_init(lq_gcr *gcr, lq_map matrix, lq_map preconditioner, int length, const lq_field *model) {
+  *gcr = (lq_gcr){ matrix, preconditioner, .length = length };
   LQ_TRY(lq_registers_new(model->backend, beta(0, gcr->length), model->shape.batch, &gcr->registers));
   for (int k = 0; k < gcr->length; k++) {
     LQ_TRY(lq_field_new_like(model, &gcr->z[k]));
@@ -176,7 +176,7 @@ static lq_status review(outer *s, int steps, int *left, const char **trouble) {
 lq_status lq_gcr_run(const lq_problem *problem, lq_map preconditioner, const char **trouble) {
   g_auto(outer) s = { .problem = problem };
   LQ_TRY(lq_field_create_like(problem->c, problem->c->shape.sites, problem->precision, &s.r));
-  LQ_TRY(lq_gcr_init(&s.gcr, problem->matrix, preconditioner, s.r));
+  LQ_TRY(lq_gcr_init(&s.gcr, problem->matrix, preconditioner, preconditioner.apply ? LQ_GCR_SHORT : LQ_GCR_LONG, s.r));
   LQ_TRY(begin(&s));
   *trouble = NULL;
   for (int steps = 0, left = 0;; steps++) {

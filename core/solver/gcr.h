@@ -16,8 +16,8 @@ typedef struct lq_gcr {
   lq_field *z[LQ_GCR_LONG], *q[LQ_GCR_LONG];
 } lq_gcr;
 
-/* For residuals like @p model. */
-lq_status lq_gcr_init(lq_gcr *gcr, lq_map matrix, lq_map preconditioner, const lq_field *model);
+/* For residuals like @p model, with one of the two restart lengths. */
+lq_status lq_gcr_init(lq_gcr *gcr, lq_map matrix, lq_map preconditioner, int length, const lq_field *model);
 void lq_gcr_clear(lq_gcr *gcr);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_gcr, lq_gcr_clear)
 

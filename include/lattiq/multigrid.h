@@ -26,6 +26,7 @@ typedef struct lq_multigrid_options {
   int coarsest_iterations;
   double coarse_tolerance;
   double coarsest_tolerance;
+  double coarsest_twist; /**< With a twisted mass, the least size of mu on the last level. */
 } lq_multigrid_options;
 
 /** Make a new set-up. It follows lq_operator_set_mass() at little cost. After the links change, the next solve makes

@@ -133,6 +133,26 @@ TEST(multigrid_reuse, follows_the_mass_and_the_links) {
   expect_galerkin(&r, "for new links");
 }
 
+TEST(multigrid_reuse, serves_both_signs_of_mu_with_a_larger_one_on_the_last_level) {
+  g_auto(rig) r = { 0 };
+  lq_multigrid_options options = small_options();
+  options.precision = 64;
+  options.coarsest_twist = 0.1;
+  MUST(start(&r, TWISTED_CLOVER, 0));
+  double *mu = &r.op->options.mu;
+  *mu *= -1;
+  MUST(lq_multigrid_setup(r.op, &options));
+  const lq_coarse_operator *kept = lq_multigrid_of(r.op)->level[1].matrix;
+  *mu *= -1;
+  solve(&r, LQ_METHOD_MULTIGRID, 64, NULL);
+  CU_ASSERT(lq_multigrid_of(r.op)->level[1].matrix == kept);
+  expect_galerkin(&r, "for the other sign");
+  *mu = -0.001;
+  MUST(lq_multigrid_prepare(r.op));
+  *mu = -options.coarsest_twist;
+  expect_galerkin(&r, "for a small mu");
+}
+
 /* Each rank loads, on its own, what all ranks saved together. */
 TEST(multigrid_reuse, saves_and_loads) {
   g_auto(rig) r = { 0 };
