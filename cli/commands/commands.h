@@ -3,6 +3,7 @@
 COMMAND(propagator)
 COMMAND(spectrum)
 COMMAND(analyse)
+COMMAND(eigen)
 COMMAND(generate)
 COMMAND(measure)
 COMMAND(flow)

@@ -150,7 +150,8 @@ static lq_status run(cli_run *cli) {
   CLI_TRY(cli_start(cli));
   lq_file_kind kind = LQ_KIND_NONE;
   CLI_TRY(lq_file_identify(cli->context, path, &kind));
-  const bool fermions = kind == LQ_KIND_PROPAGATOR || kind == LQ_KIND_MULTIGRID || kind == LQ_KIND_FERMIONS;
+  const bool fermions =
+    kind == LQ_KIND_PROPAGATOR || kind == LQ_KIND_MULTIGRID || kind == LQ_KIND_FERMIONS || kind == LQ_KIND_MODES;
   return fermions ? report_fermions(cli, path, options.size) : cli_gauge_report(cli, path, &options);
 }
 

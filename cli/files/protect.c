@@ -14,6 +14,7 @@ static const char *const kind_names[] = {
   [LQ_KIND_HDF5] = "an HDF5 file",
   [LQ_KIND_FERMIONS] = "another program's file of fermion vectors",
   [LQ_KIND_SVG] = "an SVG plot",
+  [LQ_KIND_MODES] = "a file of eigenvectors",
 };
 
 /* A list, because a name such as masses.b6p0 has a dot and names no format. */

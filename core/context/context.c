@@ -77,6 +77,15 @@ lq_status lq_context_memory(lq_context *context, lq_memory_usage *out) {
   return LQ_WRITE_STRUCT(out, &usage);
 }
 
+lq_status lq_least_available(lq_context *context, double *bytes) {
+  lq_memory_usage usage;
+  LQ_TRY(report_memory(&context->backend, false, &usage));
+  double negated = -(double)usage.available;
+  LQ_TRY(lq_reduce(context, &negated, 1, LQ_REDUCE_MAX));
+  *bytes = -negated;
+  return LQ_OK;
+}
+
 lq_status lq_context_release_pools(lq_context *context) {
   lq_memory_usage usage;
   if (context->helper.plugin) LQ_TRY(report_memory(&context->helper, true, &usage));

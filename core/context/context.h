@@ -34,6 +34,9 @@ lq_status lq_context_worker(lq_context *context, const char *purpose, lq_backend
 /* The cpu plugin beside the context's backend, started when first needed. Collective. */
 lq_status lq_context_helper(lq_context *context, lq_backend **out);
 
+/* The memory that the backend has left, on the rank with the least. */
+lq_status lq_least_available(lq_context *context, double *bytes);
+
 /* Give back the memory that the backends keep for reuse. */
 lq_status lq_context_release_pools(lq_context *context);
 

@@ -26,11 +26,10 @@ static lq_status reduce(void *owner, lq_method method, lq_field *r, lq_reduced *
                 "the site-local term is singular or nearly so, and the solver does without even-odd preconditioning");
     return LQ_OK;
   }
-  /* The scaled form is the better conditioned, unless A is the same number everywhere. CG then saves the pass that its
-   * adjoint costs. */
-  const bool uniform = !op->options.ls && !lq_operator_has_clover(op);
-  dirac->reduced = (lq_system){ op, uniform && method == LQ_METHOD_CG ? LQ_FORM_SCHUR : LQ_FORM_SCALED, .exact = true };
-  *out = (lq_reduced){ lq_system_map(&dirac->reduced), lq_field_parity(r, LQ_SITES_EVEN), goal_scale(&dirac->reduced) };
+  dirac->reduced = (lq_system){ op, method == LQ_METHOD_CG ? lq_cg_form(op) : LQ_FORM_SCALED, .exact = true };
+  *out = (lq_reduced){ lq_system_map(&dirac->reduced), lq_field_parity(r, LQ_SITES_EVEN),
+                       .scale = goal_scale(&dirac->reduced) };
+  if (method == LQ_METHOD_CG) out->deflator = lq_deflator_of(op);
   return lq_system_reduce(&dirac->reduced, r);
 }
 
@@ -76,9 +75,15 @@ lq_status lq_dirac_task_init(lq_dirac_task *dirac, lq_operator *op, lq_form form
                            .aids = { reduce, expand, confine, set_up, precondition },
                            .owner = dirac };
   LQ_TRY(lq_solve_read_options(op->backend, options, &dirac->task.options));
+  if (dirac->task.options.deflate || lq_deflation_modes(op)) dirac->task.krylov = LQ_METHOD_CG;
+  if (dirac->task.options.deflate) dirac->task.has_set_up = false;
   lq_multigrid_options plan;
   if (dirac->task.options.method != LQ_METHOD_MULTIGRID || dirac->task.has_set_up) return LQ_OK;
   return lq_multigrid_plan(op, NULL, &plan);
 }
 
-void lq_dirac_task_clear(lq_dirac_task *dirac) { g_clear_pointer(&dirac->cycle, lq_cycle_free); }
+void lq_dirac_task_clear(lq_dirac_task *dirac) {
+  g_clear_pointer(&dirac->cycle, lq_cycle_free);
+  g_clear_pointer(&dirac->confined, lq_field_free);
+  if (dirac->task.b) lq_operator_drop_scratch(dirac->whole.op);
+}

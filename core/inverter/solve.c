@@ -8,17 +8,31 @@ static lq_status check_fields(const lq_operator *op, const lq_field *x, const lq
   return lq_solve_check_fields(x, b, caller);
 }
 
-/* Build what the operator derives from the links, so that its time is not counted as the solver's. */
-static lq_status set_up(lq_operator *op, const lq_task *task) {
-  lq_method method = LQ_METHOD_AUTO;
-  int precision = 0;
+/* What every solve does once its arguments have passed. It builds what the operator derives from the links, for the
+ * true residual and for the @p inner precision, so that this time is not counted as the solver's. */
+static lq_status prepare(lq_dirac_task *dirac, const lq_field *b, int inner) {
+  lq_operator *op = dirac->whole.op;
   const lq_hop_links *links = NULL;
-  bool invertible = false;
-  lq_first_choice(task, op->backend, &method, &precision);
+  LQ_TRY(lq_operator_follow_links(op));
+  dirac->task.periodic = !op->open;
+  dirac->task.b = b;
+  LQ_TRY(lq_operator_confined(op, &dirac->task.b, &dirac->confined));
   LQ_TRY(lq_operator_links(op, 64, true, &links));
-  LQ_TRY(lq_operator_links(op, precision, false, &links));
-  LQ_TRY(lq_operator_invertible(op, &invertible));
-  return lq_context_synchronize(op->lattice->context);
+  LQ_TRY(lq_operator_links(op, inner, false, &links));
+  return dirac->whole.form == LQ_FORM_FULL ? LQ_OK : lq_operator_need_inverse(op);
+}
+
+static lq_status end_set_up(const lq_operator *op, double start, lq_solve_result *result) {
+  LQ_TRY(lq_context_synchronize(op->lattice->context));
+  result->setup_seconds = lq_now() - start;
+  return LQ_OK;
+}
+
+/* Hand the result of a solve that has ended with @p status to the caller. */
+static lq_status finish(lq_status status, double start, lq_solve_result *ours, lq_solve_result *result) {
+  ours->solve_seconds = lq_now() - start - ours->setup_seconds;
+  (void)LQ_WRITE_STRUCT(result, ours); /* it has passed once */
+  return status;
 }
 
 lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
@@ -34,24 +48,20 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   LQ_TRY(check_fields(op, x, b, __func__));
   if (b->shape.sites != LQ_SITES_ALL)
     return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields have one parity; give all sites", __func__);
-  LQ_TRY(lq_operator_follow_links(op));
-  task->periodic = !op->open;
-  task->x = x;
-  task->b = b;
-  if (task->options.method == LQ_METHOD_AUTO && !task->has_set_up && lq_multigrid_may_pay(op))
-    task->patience = lq_multigrid_break_even(b->shape.batch);
 
   const double start = lq_now();
-  g_autoptr(lq_field) confined = NULL;
-  LQ_TRY(lq_operator_confined(op, &task->b, &confined));
-  LQ_TRY(set_up(op, task));
-  ours.setup_seconds = lq_now() - start;
+  lq_method method = LQ_METHOD_AUTO;
+  int precision = 0;
+  bool invertible = false;
+  task->x = x;
+  lq_first_choice(task, op->backend, &method, &precision);
+  LQ_TRY(prepare(&dirac, b, precision));
+  LQ_TRY(lq_operator_invertible(op, &invertible));
+  LQ_TRY(lq_dirac_task_choose(&dirac));
+  LQ_TRY(end_set_up(op, start, &ours));
   const lq_status status = lq_refine(task, &ours);
-  ours.solve_seconds = lq_now() - start - ours.setup_seconds;
   if (ours.method == LQ_METHOD_MULTIGRID && lq_multigrid_of(op)) lq_multigrid_report(lq_multigrid_of(op), "solve");
-  lq_operator_drop_scratch(op);
-  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
-  return status;
+  return finish(status, start, &ours, result);
 }
 
 static lq_status check_shifts(const lq_operator *op, const lq_task *task, lq_field *const *x, const double *shifts,
@@ -70,6 +80,7 @@ static lq_status check_shifts(const lq_operator *op, const lq_task *task, lq_fie
                        i);
     LQ_TRY(check_fields(op, x[i], task->b, caller));
   }
+  if (task->options.deflate) return lq_fail(LQ_ERR_UNSUPPORTED, "%s: shifts take no deflation; leave it out", caller);
   if (task->options.use_guess || (task->options.method != LQ_METHOD_AUTO && task->options.method != LQ_METHOD_CG))
     return lq_fail(LQ_ERR_UNSUPPORTED,
                    "%s: shifted systems are solved by cg, from zero; leave out the method and use_guess", caller);
@@ -89,17 +100,10 @@ lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *sh
   LQ_TRY(lq_dirac_task_init(&dirac, op, form, options));
   dirac.task.b = b;
   LQ_TRY(check_shifts(op, &dirac.task, x, shifts, count));
-  LQ_TRY(lq_operator_follow_links(op));
-  dirac.task.periodic = !op->open;
-  if (form != LQ_FORM_FULL) LQ_TRY(lq_operator_need_inverse(op));
   const double start = lq_now();
-  g_autoptr(lq_field) confined = NULL;
-  LQ_TRY(lq_operator_confined(op, &dirac.task.b, &confined));
-  const lq_status status = lq_refine_shifted(&dirac.task, x, shifts, count, residuals, &ours);
-  ours.solve_seconds = lq_now() - start;
-  lq_operator_drop_scratch(op);
-  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
-  return status;
+  LQ_TRY(prepare(&dirac, b, 64));
+  LQ_TRY(end_set_up(op, start, &ours));
+  return finish(lq_refine_shifted(&dirac.task, x, shifts, count, residuals, &ours), start, &ours, result);
 }
 
 lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes) {
@@ -124,11 +128,13 @@ lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int b
     LQ_TRY(lq_multigrid_solve_bytes(op, batch, precision, &fields));
     fields += 16 * reals;
   }
+  if (lq_dirac_task_lacks_modes(&dirac)) {
+    double kept = 0;
+    double peak = 0;
+    LQ_TRY(lq_deflation_bytes(op, dirac.task.options.deflate, &kept, &peak));
+    fields = fmax(fields + kept, peak);
+  }
   if (op->confined) fields += 16 * reals; /* the source, without its outer slices */
-  const double link_reals =
-    16.0 * shape->colours * shape->colours * (lq_action_has_long_links(op->options.action) ? 3 : 1);
-  const double derived =
-    op->exact.near[0].buffer ? 0 : sites * (8 + inner) * (link_reals + (lq_operator_has_clover(op) ? 144 : 0));
-  *bytes = (size_t)(1.05 * (fields + derived));
+  *bytes = (size_t)(1.05 * (fields + lq_operator_missing_bytes(op, MAX(precision, 32))));
   return LQ_OK;
 }

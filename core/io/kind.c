@@ -28,11 +28,12 @@ static lq_status identify_lime(const lq_input *input, lq_file_kind *kind) {
   LQ_TRY(lq_lime_xml(&lime, lq_lime_note(&lime, "scidac-file-xml"), &xml));
   const char *description = lq_xml_text(xml, "description");
   const bool multigrid = description && g_str_has_prefix(description, "lattiq multigrid null vectors");
+  const bool modes = description && g_str_has_prefix(description, "lattiq eigenvectors");
   const bool marked = lq_xml_text(xml, "info") && g_str_has_prefix(lq_xml_text(xml, "info"), LQ_USQCD_MARK);
   bool fermions = false;
   LQ_TRY(lq_lime_has_fermions(&lime, &fermions));
   if (lq_xml_text(xml, LQ_FERMIONS_ROOT))
-    *kind = multigrid ? LQ_KIND_MULTIGRID : LQ_KIND_PROPAGATOR;
+    *kind = multigrid ? LQ_KIND_MULTIGRID : modes ? LQ_KIND_MODES : LQ_KIND_PROPAGATOR;
   else if (fermions)
     *kind = marked ? LQ_KIND_PROPAGATOR : LQ_KIND_FERMIONS;
   else if (lq_lime_find(&lime, 0, "ildg-binary-data") < lime.count) /* it need not state its size */

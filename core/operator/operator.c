@@ -67,6 +67,7 @@ static void forget_mass(lq_operator *op) {
   lq_fifth_forget(op);
   op->invertible = 0;
   op->largest_inverse = 0;
+  op->weighed_solves = 0;
 }
 
 static void forget_links(lq_operator *op) {
@@ -99,10 +100,18 @@ void lq_operator_free(lq_operator *op) {
   if (!op) return;
   op->clover_given = false;
   if (op->attachment) op->free_attachment(op->attachment);
+  if (op->deflation) op->free_deflation(op->deflation);
   forget_links(op);
   lq_operator_drop_scratch(op);
   lq_gauge_free(op->gauge);
   g_free(op);
+}
+
+double lq_operator_missing_bytes(const lq_operator *op, int narrow) {
+  const int colours = op->shape.colours;
+  const double links = 16.0 * colours * colours * (lq_action_has_long_links(op->options.action) ? 3 : 1);
+  const double reals = links + (lq_operator_has_clover(op) ? 144 : 0);
+  return op->exact.near[0].buffer ? 0 : (double)lq_local_volume(&op->lattice->geometry) * reals * (8 + narrow / 8.0);
 }
 
 lq_status lq_operator_set_mass(lq_operator *op, double mass) {

@@ -43,6 +43,9 @@ struct lq_operator {
   /* A preconditioner's set-up, which lives as long as the operator, and follows its changes on its own. */
   void *attachment;
   GDestroyNotify free_attachment;
+  void *deflation; /* the same for low modes */
+  GDestroyNotify free_deflation;
+  int weighed_solves; /* the most for which the automatic method has weighed a set-up, with these links and this mass */
 };
 
 static inline bool lq_action_is_5d(lq_action action) { return action == LQ_DOMAIN_WALL || action == LQ_MOBIUS; }
@@ -59,7 +62,15 @@ static inline lq_sites lq_other_parity(lq_sites parity) {
   return parity == LQ_SITES_EVEN ? LQ_SITES_ODD : LQ_SITES_EVEN;
 }
 
+/* ---- options.c ---- */
+
+/* "wilson", "twisted-mass" and so on. */
+const char *lq_action_word(lq_action action);
+
 /* ---- operator.c ---- */
+
+/* About the bytes of what it has yet to derive from the links, for work in 64 bits and in @p narrow ones, or 0. */
+double lq_operator_missing_bytes(const lq_operator *op, int narrow);
 
 /* Forget what was derived from links that have changed since. Every public call starts with this. */
 lq_status lq_operator_follow_links(lq_operator *op);

@@ -6,6 +6,8 @@
 static const char *const action_names[] = { "wilson", "clover",    "twisted-mass", "domain-wall",
                                             "mobius", "staggered", "asqtad",       "hisq" };
 
+const char *lq_action_word(lq_action action) { return action_names[action]; }
+
 static lq_status check_numbers(const lq_operator_options *o) {
   const lq_action action = o->action;
   const bool five = lq_action_is_5d(action);

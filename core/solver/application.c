@@ -17,6 +17,10 @@ static lq_status apply(void *self, lq_field *out, const lq_field *in, unsigned h
   return lq_products_of(out, products);
 }
 
+lq_map lq_application_map(lq_linear_map *map) {
+  return (lq_map){ apply, map, .positive = map->positive, .has_adjoint = map->positive || map->apply_adjoint };
+}
+
 static lq_status precondition(void *self, lq_field *out, const lq_field *in, G_GNUC_UNUSED unsigned how,
                               G_GNUC_UNUSED const lq_products *products) {
   const lq_linear_map *map = self;
@@ -43,8 +47,7 @@ lq_status lq_solve_map(const lq_linear_map *map, lq_field *x, const lq_field *b,
   LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
   LQ_TRY(LQ_READ_STRUCT(&given, map));
   LQ_REQUIRE(given.apply);
-  lq_task task = { .matrix = { apply, &given, .positive = given.positive,
-                               .has_adjoint = given.positive || given.apply_adjoint },
+  lq_task task = { .matrix = lq_application_map(&given),
                    .x = x,
                    .b = b,
                    .krylov = given.precondition ? LQ_METHOD_GCR
@@ -56,6 +59,7 @@ lq_status lq_solve_map(const lq_linear_map *map, lq_field *x, const lq_field *b,
   LQ_TRY(lq_solve_read_options(b->backend, options, &task.options));
   LQ_TRY(lq_solve_check_fields(x, b, __func__));
   LQ_TRY(check_method(&given, task.options.method));
+  if (task.options.deflate) return lq_fail(LQ_ERR_UNSUPPORTED, "deflation needs a Dirac operator; leave it out");
   if (!task.options.inner_precision) task.options.inner_precision = 64;
   const double start = lq_now();
   const lq_status status = lq_refine(&task, &ours);

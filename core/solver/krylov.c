@@ -64,26 +64,6 @@ static lq_status allocate(run *s) {
 
 static lq_status activate(const run *s) { return LQ_COMPUTE(s->k.registers, LQ_LET(LQ_ACTIVE, LQ_RR, >, LQ_GOAL)); }
 
-static lq_status begin(run *s) {
-  const lq_problem *p = s->k.problem;
-  lq_registers *registers = s->k.registers;
-  for (int v = 0; v < registers->batch; v++) {
-    lq_register(registers, LQ_STEPS)[v] = p->iterations[v];
-    lq_register(registers, LQ_GOAL)[v] = p->goal[v];
-    lq_register(registers, LQ_ONE)[v] = 1;
-  }
-  LQ_TRY(lq_registers_send(registers, LQ_STEPS, LQ_ONE));
-  LQ_TRY(LQ_PASS(registers, .update = { LQ_SET(s->k.true_r, LQ_PLUS(p->c)) },
-                 .dot = { LQ_DOT(LQ_RR, s->k.true_r, s->k.true_r) }));
-  LQ_TRY(lq_registers_fetch(registers, LQ_RR, LQ_STEPS));
-  for (int v = 0; v < registers->batch; v++) {
-    const double rr = value(s, LQ_RR, v);
-    s->vector[v] = (history){ rr, rr, rr, rr, rr, p->iterations[v] };
-  }
-  LQ_TRY(activate(s));
-  return s->method->start(&s->k);
-}
-
 /* y += the correction, and true_r = c - A y with its norm in LQ_RR. */
 static lq_status verify(run *s) {
   lq_krylov *k = &s->k;
@@ -101,10 +81,49 @@ static lq_status verify(run *s) {
   return lq_registers_fetch(k->registers, LQ_RR, LQ_RR);
 }
 
+/* Solve for the low modes of an unfinished residual. Rounding, and the errors of the modes, keep bringing a little of
+ * them back, so this comes before each reliable update, and the method goes on as if they were not there. */
+static lq_status deflate(run *s, const lq_field *r) {
+  const lq_deflator *deflator = &s->k.problem->deflator;
+  lq_field *unfinished = s->k.work[s->method->fields - 1];
+  if (!deflator->add) return LQ_OK;
+  LQ_TRY(LQ_PASS(s->k.registers, .update = { LQ_SET(unfinished, LQ_TIMES(LQ_ACTIVE, r)) }));
+  return deflator->add(deflator->self, s->k.x, unfinished);
+}
+
+static lq_status begin_deflated(run *s) {
+  LQ_TRY(deflate(s, s->k.true_r));
+  LQ_TRY(verify(s));
+  for (int v = 0; v < s->k.registers->batch; v++) s->vector[v].verified = s->vector[v].largest = value(s, LQ_RR, v);
+  return activate(s);
+}
+
+static lq_status begin(run *s) {
+  const lq_problem *p = s->k.problem;
+  lq_registers *registers = s->k.registers;
+  for (int v = 0; v < registers->batch; v++) {
+    lq_register(registers, LQ_STEPS)[v] = p->iterations[v];
+    lq_register(registers, LQ_GOAL)[v] = p->goal[v];
+    lq_register(registers, LQ_ONE)[v] = 1;
+  }
+  LQ_TRY(lq_registers_send(registers, LQ_STEPS, LQ_ONE));
+  LQ_TRY(LQ_PASS(registers, .update = { LQ_SET(s->k.true_r, LQ_PLUS(p->c)) },
+                 .dot = { LQ_DOT(LQ_RR, s->k.true_r, s->k.true_r) }));
+  LQ_TRY(lq_registers_fetch(registers, LQ_RR, LQ_STEPS));
+  for (int v = 0; v < registers->batch; v++) {
+    const double rr = value(s, LQ_RR, v);
+    s->vector[v] = (history){ rr, rr, rr, rr, rr, p->iterations[v] };
+  }
+  LQ_TRY(activate(s));
+  if (p->deflator.add) LQ_TRY(begin_deflated(s));
+  return s->method->start(&s->k);
+}
+
 /* Where the iterated residual has lost touch with the true one, the old directions are worthless. If on top of that
  * nothing was gained, time after time, this precision has reached its limit. */
 static lq_status update(run *s) {
   const int batch = s->k.registers->batch;
+  LQ_TRY(deflate(s, s->k.r));
   LQ_TRY(verify(s));
   bool drifted = false;
   bool gained = false;
@@ -134,7 +153,7 @@ static double patience(const run *s) {
 /* Look at the iterated residuals. */
 static bool wants_update(run *s) {
   const lq_problem *p = s->k.problem;
-  const double fall = p->precision == 16 ? 1e-2 : p->precision == 32 ? 1e-6 : 1e-20;
+  const double fall = p->precision == 16 || p->deflator.add ? 1e-2 : p->precision == 32 ? 1e-6 : 1e-20;
   bool fallen = false;
   bool running = false;
   for (int v = 0; v < s->k.registers->batch; v++) {

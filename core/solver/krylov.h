@@ -6,14 +6,21 @@
 
 #include "core/solver/map.h"
 
+/* x += the part of N^-1 r that lies in the lowest modes of N, the positive matrix that CG works on. */
+typedef struct lq_deflator {
+  lq_status (*add)(void *self, lq_field *x, const lq_field *r);
+  void *self;
+} lq_deflator;
+
 /* A y = c */
 typedef struct lq_problem {
   lq_map matrix;
-  int precision;      /* of the inner loop */
-  lq_field *y;        /* the 64-bit solution, zero at first */
-  const lq_field *c;  /* the 64-bit right-hand side */
-  const double *goal; /* each vector's |c - A y|^2 to reach */
-  int *iterations;    /* each vector's count, which goes up */
+  lq_deflator deflator; /* for CG; `add` is NULL for none */
+  int precision;        /* of the inner loop */
+  lq_field *y;          /* the 64-bit solution, zero at first */
+  const lq_field *c;    /* the 64-bit right-hand side */
+  const double *goal;   /* each vector's |c - A y|^2 to reach */
+  int *iterations;      /* each vector's count, which goes up */
   int max_iterations;
   int patience; /* unless 0, give up with lq_too_slow once more iterations than this seem to be left */
   double done_before, residual_before; /* for the progress callback: the share of the work, and the worst residual */
@@ -49,7 +56,7 @@ typedef struct lq_krylov {
 } lq_krylov;
 
 typedef struct lq_krylov_method {
-  int fields;          /* of work space; one more where it uses the adjoint */
+  int fields;          /* of work space, the last of which keeps nothing between steps; one more with the adjoint */
   bool needs_positive; /* any other matrix gets A A^+ x = c, and the correction to y is A^+ x */
   bool finite; /* it ends within as many steps as there are unknowns, but its residual may not fall for long before */
   /* Set r from true_r, and start the recurrences. */

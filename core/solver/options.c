@@ -27,6 +27,11 @@ lq_status lq_solve_read_options(const lq_backend *backend, const lq_solve_option
                    options->slice_tolerance, options->heavy_quark_tolerance);
   if (options->max_iterations < 0)
     return lq_fail(LQ_ERR_ARGUMENT, "max_iterations is %d; give a positive number", options->max_iterations);
+  if (options->solves < 0 || options->deflate < 0)
+    return lq_fail(LQ_ERR_ARGUMENT, "solves and deflate are %d and %d; give positive numbers, or 0", options->solves,
+                   options->deflate);
+  if (options->deflate && options->method != LQ_METHOD_AUTO && options->method != LQ_METHOD_CG)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "%s takes no deflation; use cg or auto", lq_method_name(options->method));
   if (options->inner_precision) LQ_TRY(lq_precision_check(options->inner_precision, "the inner precision"));
   return lq_backend_need(backend, lq_precision_capability(options->inner_precision));
 }

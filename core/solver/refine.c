@@ -172,7 +172,7 @@ static lq_status run_method(const state *s, const lq_problem *problem, const cha
 /* x += an approximation of M^-1 r */
 static lq_status correct(state *s, const char **trouble) {
   const lq_task *task = s->task;
-  lq_reduced system = { task->matrix, *s->r, LQ_GOAL_MARGIN };
+  lq_reduced system = { task->matrix, *s->r, .scale = LQ_GOAL_MARGIN };
   if (!s->whole) LQ_TRY(task->aids.reduce(task->owner, s->method, s->r, &system));
   s->whole = system.matrix.self == task->matrix.self;
   g_autoptr(lq_field) y = NULL;
@@ -180,6 +180,7 @@ static lq_status correct(state *s, const char **trouble) {
   LQ_TRY(lq_field_create_like(&system.c, system.c.shape.sites, narrow ? 32 : 64, &y));
   set_goals(s, system.scale);
   const lq_problem problem = { .matrix = system.matrix,
+                               .deflator = system.deflator,
                                .precision = s->precision,
                                .y = y,
                                .c = &system.c,

@@ -19,6 +19,7 @@ typedef struct lq_reduced {
   lq_map matrix;
   lq_field c;   /* its right-hand side, which borrows its memory */
   double scale; /* the squared residual to aim for in it, over that which is wanted of the whole system */
+  lq_deflator deflator;
 } lq_reduced;
 
 /* What the owner of a matrix can do beyond applying it. Each gets the task's `owner`, and any may be NULL. */
@@ -53,6 +54,9 @@ typedef struct lq_task {
 
 /* Read and check the caller's options for a backend, and fill in the tolerance and the iterations. */
 lq_status lq_solve_read_options(const lq_backend *backend, const lq_solve_options *given, lq_solve_options *options);
+
+/* An application's matrix. @p map must outlive it. */
+lq_map lq_application_map(lq_linear_map *map);
 
 /* Refuse fields that cannot be a solution and its source. */
 lq_status lq_solve_check_fields(const lq_field *x, const lq_field *b, const char *caller);

@@ -197,7 +197,8 @@ typedef enum lq_file_kind {
   LQ_KIND_CHECKPOINT = 5,
   LQ_KIND_HDF5 = 6,
   LQ_KIND_SVG = 7,
-  LQ_KIND_FERMIONS = 8 /**< The vectors of another program. */
+  LQ_KIND_FERMIONS = 8, /**< The vectors of another program. */
+  LQ_KIND_MODES = 9     /**< Eigenvectors, as lq_modes_save() stores them. */
 } lq_file_kind;
 
 typedef struct lq_read_ahead lq_read_ahead;

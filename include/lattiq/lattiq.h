@@ -18,6 +18,7 @@
 #include <lattiq/conformance.h>
 #include <lattiq/context.h>
 #include <lattiq/correlators.h>
+#include <lattiq/eigen.h>
 #include <lattiq/ensemble.h>
 #include <lattiq/field.h>
 #include <lattiq/fix.h>

@@ -25,6 +25,11 @@ typedef struct lq_solve_options {
    * hold too unless it is 0. The first bounds |r| / |x| on every time slice, as far as rounding allows, and over a mass
    *  above 1. The second bounds the heavy-quark residual: the root of the mean over the sites of |r|^2 / |x|^2. */
   double slice_tolerance, heavy_quark_tolerance;
+  /** How many sources the whole job solves for with this operator, from which the automatic method decides whether
+   *  multigrid or deflation pays. By default those of the batch. */
+  int solves;
+  /** Solve by CG with at least so many low modes deflated, which the operator finds unless it has them. */
+  int deflate;
 } lq_solve_options;
 
 /** Why a solve ended. */

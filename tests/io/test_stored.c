@@ -110,6 +110,27 @@ TEST(stored, a_multigrid_set_up_of_version_1) {
   AT_MOST(fixture_field_error(again, saved), 1e-5, "the null vectors");
 }
 
+TEST(stored, eigenvectors_of_version_1) {
+  g_autofree char *path = stored("modes-1");
+  g_autofree naive_gauge *links = known_links();
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_modes) loaded = NULL;
+  g_autoptr(lq_modes) found = NULL;
+  const lq_operator_options action = { sizeof action, LQ_STAGGERED, .mass = 0.1, .periodic_time = true };
+  MUST(fixture_lone_context(0, 1, &context));
+  MUST(fixture_gauge_new(context, links, &gauge));
+  MUST(lq_operator_new(gauge, &action, &op));
+  MUST(lq_eigen_solve(op, &(lq_eigen_options){ sizeof(lq_eigen_options), .count = 3 }, &found, NULL));
+  MUST(lq_modes_load(op, path, &loaded));
+  CU_ASSERT_EQUAL_FATAL(lq_modes_count(loaded), 3);
+  for (int k = 0; k < 3; k++) {
+    AT_MOST(fabs(lq_modes_values(loaded)[k] - lq_modes_values(found)[k]), 1e-13, "value %d", k);
+    AT_MOST(lq_modes_residuals(loaded)[k], 1e-8, "residual %d", k);
+  }
+}
+
 /* Users keep fingerprints, and so does a run's folder. These links need no rounding, on any machine. */
 TEST(stored, the_fingerprint) {
   g_auto(scratch) place = scratch_new();

@@ -69,6 +69,26 @@ TEST(multigrid_critical, auto_takes_it_and_the_null_vectors_do_the_work) {
   REFUSED(solve(&q, LQ_METHOD_MULTIGRID, 2 * adapted.iterations, &unadapted), LQ_ERR_CONVERGENCE, "not converged");
 }
 
+TEST(multigrid_critical, auto_decides_on_a_batch_from_one_vector) {
+  if (test_context()->backend.info.accelerator) SKIP("an accelerator's lattice would have to be larger");
+  g_auto(light_quark) q = { 0 };
+  lq_solve_result result = LQ_INIT(lq_solve_result);
+  const lq_solve_options options = { sizeof options, .tolerance = 1e-8 };
+  g_autoptr(lq_field) x = NULL;
+  g_autoptr(lq_field) b = NULL;
+  MUST(light_quark_init(&q, 0));
+  MUST(lq_operator_new_field(q.op, LQ_SITES_ALL, 64, 4, &b));
+  MUST(lq_field_new_like(b, &x));
+  MUST(lq_null_noise(b, 98));
+  MUST(lq_operator_set_mass(q.op, 0));
+  MUST(lq_solve(q.op, x, b, &options, &result));
+  CU_ASSERT(result.method == LQ_METHOD_CG && !lq_multigrid_of(q.op));
+  MUST(lq_operator_set_mass(q.op, -1.18));
+  MUST(lq_solve(q.op, x, b, &options, &result));
+  CU_ASSERT(result.method == LQ_METHOD_MULTIGRID && fixture_logged(q.log, "for each of 4 sources"));
+  AT_MOST(result.iterations, 60, "the iterations, with none of CG");
+}
+
 TEST(multigrid_critical, auto_does_without_it_in_little_memory) {
   if (test_context()->backend.info.accelerator) SKIP("an accelerator's lattice would have to be larger");
   g_auto(light_quark) q = { 0 };

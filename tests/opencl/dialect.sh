@@ -5,7 +5,7 @@ top=$(cd "$(dirname "$0")/../.." && pwd)
 
 # Between them these compare each kernel with an oracle or a known result, and take little time.
 tests=(kernel fix.matches_the_oracle link_smearing.matches_its_definition measure border layout clover_field hadron open_boundary adjoint
-  tails.every_slice_matches_the_oracle
+  tails.every_slice_matches_the_oracle subspace stored.eigenvectors_of_version_1
   montecarlo.{hot_start_has_the_haar_measure,weak_coupling,overrelaxation_keeps_the_action}
   smear.{adaptive_flow_keeps_its_tolerance,flow_matches_the_naive_integrator,flow_runs_in_every_format,stout_matches_its_definition}
   smear.{asqtad_links_match_the_sum_of_paths,hisq_links_match_the_sum_of_paths})
