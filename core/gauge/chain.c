@@ -12,7 +12,7 @@ lq_status lq_gauge_randomize(lq_gauge *gauge, uint64_t seed) {
 }
 
 /* Links that are good already keep their bits, so that a chain continues from a copy as it would have itself. */
-static lq_status adopt_links(lq_chain *chain) {
+lq_status lq_chain_adopt_links(lq_chain *chain) {
   lq_gauge *gauge = chain->gauge;
   if (chain->version == gauge->version) return LQ_OK;
   lq_link_defects defects;
@@ -44,13 +44,14 @@ lq_status lq_chain_new(lq_gauge *gauge, const lq_chain_options *options, lq_chai
   g_autoptr(lq_chain) chain = NULL;
   LQ_TRY(LQ_NEW(gauge->lattice->context, chain, 1));
   *chain = (lq_chain){ .gauge = lq_gauge_ref(gauge), .options = given };
-  LQ_TRY(adopt_links(chain));
+  LQ_TRY(lq_chain_adopt_links(chain));
   *out = g_steal_pointer(&chain);
   return LQ_OK;
 }
 
 void lq_chain_free(lq_chain *chain) {
   if (!chain) return;
+  if (chain->method) chain->method->free(chain->self);
   lq_gauge_free(chain->gauge);
   g_free(chain);
 }
@@ -60,7 +61,7 @@ uint64_t lq_chain_updates(const lq_chain *chain) { return chain ? chain->options
 /* All that a sweep allocates is had here, so that running out of memory changes no link. */
 static lq_status prepare(lq_chain *chain) {
   lq_gauge *gauge = chain->gauge;
-  LQ_TRY(adopt_links(chain));
+  LQ_TRY(lq_chain_adopt_links(chain));
   LQ_TRY(lq_gauge_need_border(gauge, 1));
   if (!chain->exchanged) LQ_TRY(lq_gauge_update_border(gauge, 0, LQ_SITES_EVEN));
   chain->exchanged = true;
@@ -100,6 +101,9 @@ static lq_status overrelax(lq_chain *chain, int sweeps) {
 lq_status lq_chain_overrelax(lq_chain *chain, int sweeps) {
   LQ_REQUIRE(chain);
   if (sweeps < 0) return lq_fail(LQ_ERR_ARGUMENT, "%s: %d sweeps; give 0 or more", __func__, sweeps);
+  if (chain->method)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "%s: it keeps only the Wilson action; use it on a chain of lq_chain_new",
+                   __func__);
   LQ_TRY(prepare(chain));
   const uint64_t before = chain->version;
   return lq_gauge_settle(chain->gauge, before, overrelax(chain, sweeps));
@@ -123,7 +127,7 @@ lq_status lq_chain_update(lq_chain *chain, int count) {
     return lq_fail(LQ_ERR_ARGUMENT,
                    "a chain's random numbers last for fewer than 2^48 updates; start one with another seed");
   for (int i = 0; i < count; i++) {
-    LQ_TRY(update_once(chain));
+    LQ_TRY(chain->method ? chain->method->update(chain->self) : update_once(chain));
     if (count > 1) LQ_TRY(lq_progress(chain->gauge->lattice->context, "Monte Carlo", (i + 1.0) / count));
   }
   return LQ_OK;

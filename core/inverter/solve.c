@@ -1,4 +1,4 @@
-/* Solving for a Dirac operator: lq_solve(), lq_solve_shifted() and the memory that a solve needs. */
+/* Solving for a Dirac operator: lq_solve(), shifted systems, and the memory that a solve needs. */
 #include "core/inverter/dirac.h"
 
 #include <math.h>
@@ -64,27 +64,50 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   return finish(status, start, &ours, result);
 }
 
-static lq_status check_shifts(const lq_operator *op, const lq_task *task, lq_field *const *x, const double *shifts,
-                              int count) {
-  static const char caller[] = "lq_solve_shifted";
-  if (count < 1 || count > LQ_MAX_SHIFTS)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: there are %d shifts; give 1 to %d", caller, count, LQ_MAX_SHIFTS);
-  for (int i = 0; i < count; i++) {
-    if (!x[i]) return lq_fail(LQ_ERR_ARGUMENT, "%s: solution %d is NULL", caller, i);
-    if (!(shifts[i] >= 0) || isinf(shifts[i]))
+static lq_status check_systems(const lq_operator *op, const lq_shifted_systems *systems, const lq_field *b,
+                               const char *caller) {
+  if (systems->count < 1 || systems->count > LQ_MAX_SHIFTS)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: there are %d shifts; give 1 to %d", caller, systems->count, LQ_MAX_SHIFTS);
+  for (int i = 0; i < systems->count; i++) {
+    const double shift = systems->shifts[i];
+    const double tolerance = systems->tolerances ? systems->tolerances[i] : 0;
+    if (!systems->x[i]) return lq_fail(LQ_ERR_ARGUMENT, "%s: solution %d is NULL", caller, i);
+    if (!(shift >= 0) || isinf(shift))
       return lq_fail(LQ_ERR_ARGUMENT, "%s: shift %d is %g; give a finite number that is not negative", caller, i,
-                     shifts[i]);
+                     shift);
+    if (tolerance != 0 && !(tolerance >= 1e-16 && tolerance < 1))
+      return lq_fail(LQ_ERR_ARGUMENT, "%s: tolerance %d is %g; give one from 1e-16 to below 1, or 0", caller, i,
+                     tolerance);
     for (int j = 0; j < i; j++)
-      if (x[i] == x[j])
+      if (systems->x[i] == systems->x[j])
         return lq_fail(LQ_ERR_ARGUMENT, "%s: shifts %d and %d have one solution field; give each its own", caller, j,
                        i);
-    LQ_TRY(check_fields(op, x[i], task->b, caller));
+    LQ_TRY(check_fields(op, systems->x[i], b, caller));
   }
-  if (task->options.deflate) return lq_fail(LQ_ERR_UNSUPPORTED, "%s: shifts take no deflation; leave it out", caller);
-  if (task->options.use_guess || (task->options.method != LQ_METHOD_AUTO && task->options.method != LQ_METHOD_CG))
-    return lq_fail(LQ_ERR_UNSUPPORTED,
-                   "%s: shifted systems are solved by cg, from zero; leave out the method and use_guess", caller);
   return LQ_OK;
+}
+
+static lq_status solve_square(lq_operator *op, bool block, lq_shifted_systems systems, const lq_field *b,
+                              const lq_solve_options *options, lq_solve_result *result, const char *caller) {
+  const lq_form form = b->shape.sites == LQ_SITES_ALL || block ? LQ_FORM_FULL : LQ_FORM_SCHUR;
+  g_auto(lq_dirac_task) dirac = { 0 };
+  lq_task *task = &dirac.task;
+  lq_solve_result ours = LQ_INIT(lq_solve_result);
+  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
+  LQ_TRY(lq_dirac_task_init(&dirac, op, form, options));
+  LQ_TRY(check_systems(op, &systems, b, caller));
+  if (task->options.method != LQ_METHOD_AUTO && task->options.method != LQ_METHOD_CG)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "%s: shifted systems are solved by cg; leave out the method", caller);
+  if (task->options.use_guess && !block)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "%s: shifted systems are solved by cg, from zero; leave out use_guess", caller);
+  if (task->options.deflate) return lq_fail(LQ_ERR_UNSUPPORTED, "%s: shifts take no deflation; leave it out", caller);
+  const double start = lq_now();
+  LQ_TRY(prepare(&dirac, b, 64));
+  LQ_TRY(end_set_up(op, start, &ours));
+  g_auto(lq_square) square = { .system = dirac.whole, .block = block };
+  task->matrix = lq_square_map(&square);
+  systems.shift = &square.normal.shift;
+  return finish(lq_refine_shifted(task, &systems, &ours), start, &ours, result);
 }
 
 lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *shifts, int count, const lq_field *b,
@@ -93,17 +116,22 @@ lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *sh
   LQ_REQUIRE(x);
   LQ_REQUIRE(shifts);
   LQ_REQUIRE(b);
-  const lq_form form = b->shape.sites == LQ_SITES_ALL ? LQ_FORM_FULL : LQ_FORM_SCHUR;
-  g_auto(lq_dirac_task) dirac = { 0 };
-  lq_solve_result ours = LQ_INIT(lq_solve_result);
-  LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
-  LQ_TRY(lq_dirac_task_init(&dirac, op, form, options));
-  dirac.task.b = b;
-  LQ_TRY(check_shifts(op, &dirac.task, x, shifts, count));
-  const double start = lq_now();
-  LQ_TRY(prepare(&dirac, b, 64));
-  LQ_TRY(end_set_up(op, start, &ours));
-  return finish(lq_refine_shifted(&dirac.task, x, shifts, count, residuals, &ours), start, &ours, result);
+  return solve_square(op, false, (lq_shifted_systems){ NULL, count, x, shifts, NULL, residuals }, b, options, result,
+                      __func__);
+}
+
+lq_status lq_solve_staggered_shifted(lq_operator *op, lq_field *const *x, const double *shifts,
+                                     const double *tolerances, int count, const lq_field *b,
+                                     const lq_solve_options *options, double *residuals, lq_solve_result *result) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(x);
+  LQ_REQUIRE(shifts);
+  LQ_REQUIRE(b);
+  if (op->shape.spins != 1 || b->shape.sites == LQ_SITES_ALL)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: it is for staggered quarks on one parity; else use lq_solve_shifted",
+                   __func__);
+  return solve_square(op, true, (lq_shifted_systems){ NULL, count, x, shifts, tolerances, residuals }, b, options,
+                      result, __func__);
 }
 
 lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes) {

@@ -1,5 +1,6 @@
 /* A chain's checkpoint: the magic text, a header of big-endian 64-bit words, the note, and then each site's four links
- * as the field stores them. Being one file, it is replaced in one step. */
+ * as the field stores them. Being one file, it is replaced in one step. A heatbath chain writes version 1. A chain with
+ * a method of its own, which is HMC, writes version 2: its note starts with the method's text and a zero byte. */
 #include "core/gauge/chain.h"
 #include "core/io/bytes.h"
 #include "core/io/input.h"
@@ -26,7 +27,7 @@ enum {
   HEAD_SUM,
   WORDS
 };
-enum { CURRENT_VERSION = 1, HEAD_BYTES = sizeof magic + 8L * WORDS, MOST_NOTE_BYTES = 1 << 30 };
+enum { HEATBATH_VERSION = 1, CURRENT_VERSION = 2, HEAD_BYTES = sizeof magic + 8L * WORDS, MOST_NOTE_BYTES = 1 << 30 };
 
 typedef union word {
   uint64_t integer;
@@ -46,7 +47,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(checkpoint, checkpoint_clear)
 
 static void describe(const lq_chain *chain, word head[WORDS]) {
   const lq_buffer_desc *desc = &chain->gauge->links.desc;
-  head[FILE_VERSION].integer = CURRENT_VERSION;
+  head[FILE_VERSION].integer = chain->method ? CURRENT_VERSION : HEATBATH_VERSION;
   for (int mu = 0; mu < 4; mu++) head[SIZE + mu].integer = (uint64_t)desc->geometry.global[mu];
   head[PRECISION].integer = (uint64_t)desc->precision;
   head[REALS].integer = (uint64_t)desc->link_reals;
@@ -61,10 +62,13 @@ static void encode(const word head[WORDS], uint8_t bytes[HEAD_BYTES]) {
   for (size_t i = 0; i < WORDS; i++) lq_store_integer(bytes + sizeof magic + 8 * i, head[i].integer, 8, true);
 }
 
-static uint64_t head_sum(const word head[WORDS], const char *note) {
+/* The note is @p first_bytes at @p first, which may be none, and the others at @p rest. */
+static uint64_t head_sum(const word head[WORDS], const char *first, size_t first_bytes, const char *rest) {
   uint8_t bytes[HEAD_BYTES];
   encode(head, bytes);
-  return crc32_z(crc32_z(0, bytes, HEAD_BYTES - 8), (const Bytef *)note, head[NOTE_BYTES].integer);
+  uLong sum = crc32_z(0, bytes, HEAD_BYTES - 8);
+  if (first_bytes) sum = crc32_z(sum, (const Bytef *)first, first_bytes);
+  return crc32_z(sum, (const Bytef *)rest, head[NOTE_BYTES].integer - first_bytes);
 }
 
 /* The chunk has both its bytes and its values. */
@@ -127,11 +131,13 @@ lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *not
   LQ_REQUIRE(chain);
   LQ_REQUIRE(path);
   lq_context *context = chain->gauge->lattice->context;
+  g_autofree char *own = chain->method ? chain->method->describe(chain->self) : NULL;
+  const size_t own_bytes = own ? strlen(own) + 1 : 0;
   if (!note) note = "";
   checkpoint file = { .chain = chain };
   word *head = file.head;
   describe(chain, head);
-  head[NOTE_BYTES].integer = strlen(note);
+  head[NOTE_BYTES].integer = own_bytes + strlen(note);
   LQ_TRY(lq_broadcast(context, &head[NOTE_BYTES], sizeof *head, 0));
   if (head[NOTE_BYTES].integer > MOST_NOTE_BYTES)
     return lq_fail(LQ_ERR_ARGUMENT, "a checkpoint's note is longer than %d bytes; shorten it", MOST_NOTE_BYTES);
@@ -143,10 +149,11 @@ lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *not
   LQ_TRY(lq_output_reserve(&output, stream_end(&stream)));
   LQ_TRY(lq_stream_write(&stream, &output));
   LQ_TRY(finish_sum(&file, &head[LINKS_SUM].integer));
-  if (context->ranks.rank == 0) head[HEAD_SUM].integer = head_sum(head, note);
+  if (context->ranks.rank == 0) head[HEAD_SUM].integer = head_sum(head, own, own_bytes, note);
   uint8_t bytes[HEAD_BYTES];
   encode(head, bytes);
-  LQ_TRY(lq_output_put(&output, HEAD_BYTES, note, head[NOTE_BYTES].integer));
+  if (own) LQ_TRY(lq_output_put(&output, HEAD_BYTES, own, own_bytes));
+  LQ_TRY(lq_output_put(&output, HEAD_BYTES + own_bytes, note, head[NOTE_BYTES].integer - own_bytes));
   LQ_TRY(lq_output_put(&output, 0, bytes, sizeof bytes));
   return lq_output_commit(&output);
 }
@@ -167,6 +174,10 @@ static lq_status refuse_other_chain(const lq_input *input, const checkpoint *fil
                                        "overrelaxation sweeps" };
   word ours[WORDS];
   describe(file->chain, ours);
+  if (file->head[FILE_VERSION].integer != ours[FILE_VERSION].integer)
+    return lq_input_refuse(input, "the saved chain is %s; continue it as it began",
+                           file->chain->method ? "a heatbath's, as of 'lattiq generate', and this one is HMC"
+                                               : "HMC, as of 'lattiq hmc', and this one is a heatbath's");
   for (int i = SIZE; i <= OVERRELAX; i++) {
     if (file->head[i].integer == ours[i].integer) continue;
     char change[128];
@@ -187,7 +198,7 @@ static lq_status parse_head(const lq_input *input, checkpoint *file) {
   if (memcmp(bytes, magic, sizeof magic) != 0) return lq_input_refuse(input, "it is not a checkpoint of lattiq");
   word *head = file->head;
   for (size_t i = 0; i < WORDS; i++) head[i].integer = lq_load_integer(bytes + sizeof magic + 8 * i, 8, true);
-  if (head[FILE_VERSION].integer != CURRENT_VERSION)
+  if (head[FILE_VERSION].integer < HEATBATH_VERSION || head[FILE_VERSION].integer > CURRENT_VERSION)
     return lq_input_refuse(input, "the checkpoint has version %ju, and lattiq %s reads version %d; use a newer lattiq",
                            (uintmax_t)head[FILE_VERSION].integer, lq_version(), CURRENT_VERSION);
   const uint64_t note_bytes = head[NOTE_BYTES].integer;
@@ -195,7 +206,7 @@ static lq_status parse_head(const lq_input *input, checkpoint *file) {
     return lq_input_refuse(input, "the checkpoint is truncated, or its header damaged; restore the file from a copy");
   LQ_TRY(allocate_note(file));
   LQ_TRY(lq_input_get(input, HEAD_BYTES, file->note, note_bytes));
-  if (head_sum(head, file->note) != head[HEAD_SUM].integer || head[UPDATES].integer >> 48)
+  if (head_sum(head, NULL, 0, file->note) != head[HEAD_SUM].integer || head[UPDATES].integer >> 48)
     return lq_input_refuse(input, "the checkpoint's header is damaged (wrong checksum); restore the file from a copy");
   return LQ_OK;
 }
@@ -252,6 +263,10 @@ lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
   LQ_TRY(share_head(context, &file, path));
   LQ_TRY(lq_agree(context, allocate_note(&file)));
   LQ_TRY(lq_broadcast(context, file.note, file.head[NOTE_BYTES].integer + 1, 0));
+  if (chain->method) {
+    const lq_status status = chain->method->take(chain->self, file.note, false);
+    if (status != LQ_OK) return lq_fail(status, "%s: %s", path, lq_last_error());
+  }
 
   LQ_TRY(read_links(&file, path, check_links)); /* so that a damaged file leaves the field as it is */
   LQ_TRY(lq_gauge_replaced(chain->gauge, read_links(&file, path, take_links)));
@@ -261,6 +276,11 @@ lq_status lq_chain_restore(lq_chain *chain, const char *path, char **note) {
     return lq_fail(LQ_ERR_INPUT, "%s: this backend stores links otherwise than the one that saved them; use that one",
                    path);
   chain->options.updates = file.head[UPDATES].integer;
+  if (chain->method) {
+    LQ_TRY(chain->method->take(chain->self, file.note, true));
+    const size_t own_bytes = MIN(strlen(file.note) + 1, file.head[NOTE_BYTES].integer);
+    memmove(file.note, file.note + own_bytes, file.head[NOTE_BYTES].integer + 1 - own_bytes);
+  }
   if (note) *note = g_steal_pointer(&file.note);
   return LQ_OK;
 }

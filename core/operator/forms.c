@@ -85,6 +85,24 @@ lq_map lq_system_map(lq_system *system) {
   return (lq_map){ apply_as_map, system, .positive = positive, .has_adjoint = true, .recordable = true };
 }
 
+/* mass^2 + shift - H^2 / 4 */
+static lq_status apply_block(void *self, lq_field *out, const lq_field *in, unsigned how, const lq_products *products) {
+  const lq_square *square = self;
+  lq_operator *op = square->system.op;
+  const double diagonal = op->diagonal * op->diagonal + square->normal.shift;
+  lq_field *t = NULL;
+  LQ_TRY(lq_operator_scratch(op, in, lq_other_parity(in->shape.sites), 0, &t));
+  LQ_TRY(LQ_HOP(op, .out = t, .in = in, .exact = how & LQ_EXACT));
+  return LQ_HOP(op, .out = out, .in = t, .exact = how & LQ_EXACT, .scale = -0.25, .x = diagonal != 0 ? in : NULL,
+                .x_scale = diagonal, .products = products);
+}
+
+lq_map lq_square_map(lq_square *square) {
+  if (square->block) return (lq_map){ apply_block, square, .positive = true, .has_adjoint = true, .recordable = true };
+  square->normal.a = lq_system_map(&square->system);
+  return lq_normal_map(&square->normal);
+}
+
 lq_status lq_system_reduce(const lq_system *system, lq_field *b) {
   lq_operator *op = system->op;
   lq_field even = lq_field_parity(b, LQ_SITES_EVEN);

@@ -47,7 +47,8 @@ static lq_status hop_composed(lq_operator *op, lq_hop *hop, const lq_hop_request
     LQ_TRY(lq_operator_local(op, r->x_term, r->dagger, r->out, x));
     x = r->out;
   }
-  LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(r->out, LQ_SCALED(scale, hopped), LQ_PLUS(x)) }));
+  LQ_TRY(LQ_PASS(
+    NULL, .update = { LQ_SET(r->out, LQ_SCALED(scale, hopped), LQ_SCALED(r->x_scale != 0 ? r->x_scale : 1, x)) }));
   return lq_products_of(r->out, r->products);
 }
 
@@ -59,6 +60,7 @@ static lq_status hop_fused(lq_operator *op, lq_hop *hop, const lq_hop_request *r
   epilogue.x = r->x ? r->x->part[parity].buffer : NULL;
   LQ_TRY(lq_operator_term(op, r->term, r->dagger, parity, precision, &epilogue.term));
   LQ_TRY(lq_operator_term(op, r->x_term, r->dagger, parity, precision, &epilogue.x_term));
+  if (r->x_scale != 0) epilogue.x_term.diagonal = r->x_scale;
   const lq_products *fused = lq_lattice_is_split(op->lattice) ? NULL : r->products;
   if (fused) {
     epilogue.scalars = fused->registers->scalars;

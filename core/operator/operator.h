@@ -168,6 +168,7 @@ typedef struct lq_hop_request {
   double scale; /* 0 means 1 */
   lq_local term, x_term;
   const lq_field *x; /* NULL, or another field, or `out` */
+  double x_scale;    /* unless 0, a number in place of an x_term of LQ_UNIT */
   const lq_products *products;
   const lq_hop_links *links; /* NULL for the operator's own */
 } lq_hop_request;
@@ -195,6 +196,19 @@ lq_status lq_system_apply(const lq_system *system, lq_field *out, const lq_field
 
 /* @p system must outlive the map. */
 lq_map lq_system_map(lq_system *system);
+
+/* S^+ S + shift, for the system S. With `block`, the operator is staggered and the fields have one parity, and it is
+ * instead M^+ M + shift on that parity. */
+typedef struct lq_square {
+  lq_system system;
+  bool block;
+  lq_normal normal; /* has the shift */
+} lq_square;
+
+/* @p square must outlive the map. */
+lq_map lq_square_map(lq_square *square);
+static inline void lq_square_clear(lq_square *square) { lq_normal_clear(&square->normal); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_square, lq_square_clear)
 
 /* M x = b becomes an even-odd system on the even sites. `reduce` overwrites the even half of @p b with its right-hand
  * side, and the odd half with what `expand` needs. `expand` then overwrites @p b with x, from that system's solution.

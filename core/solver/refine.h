@@ -67,8 +67,18 @@ lq_status lq_refine(const lq_task *task, lq_solve_result *result);
 /* The method and the inner precision that a task starts with. */
 void lq_first_choice(const lq_task *task, const lq_backend *backend, lq_method *method, int *precision);
 
-/* Multi-shift CG for (A^+ A + shifts[i]) x[i] = b, where A is the task's matrix. @p residuals may be NULL. */
-lq_status lq_refine_shifted(const lq_task *task, lq_field *const *x, const double *shifts, int count, double *residuals,
-                            lq_solve_result *result);
+/* (A + shifts[i]) x[i] = b, where A is Hermitian and not negative. */
+typedef struct lq_shifted_systems {
+  double *shift; /* the task's matrix is A plus this, which the solver sets */
+  int count;
+  lq_field *const *x;
+  const double *shifts;
+  const double *tolerances; /* NULL, or 0, for the task's */
+  double *residuals;        /* may be NULL */
+} lq_shifted_systems;
+
+/* Multi-shift CG. With a guess, or one shift, it is CG for each. Of the task it takes the matrix, the source, the
+ * options and what concerns the tails and the boundary, with the diagonal of the root of A. */
+lq_status lq_refine_shifted(const lq_task *task, const lq_shifted_systems *systems, lq_solve_result *result);
 
 #endif

@@ -18,12 +18,14 @@
 #include <lattiq/conformance.h>
 #include <lattiq/context.h>
 #include <lattiq/correlators.h>
+#include <lattiq/dynamics.h>
 #include <lattiq/eigen.h>
 #include <lattiq/ensemble.h>
 #include <lattiq/field.h>
 #include <lattiq/fix.h>
 #include <lattiq/flow.h>
 #include <lattiq/gauge.h>
+#include <lattiq/hmc.h>
 #include <lattiq/io.h>
 #include <lattiq/layout.h>
 #include <lattiq/measure.h>

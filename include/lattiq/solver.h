@@ -93,5 +93,13 @@ LQ_API lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const dou
                                   const lq_field *b, const lq_solve_options *options, double *residuals,
                                   lq_solve_result *result);
 
+/** The same for staggered, asqtad or HISQ quarks on one parity, where M^+ M is mass^2 - H^2 / 4 and connects no two
+ *  parities: solve (mass^2 - H^2 / 4 + shifts[i]) x[i] = b. The mass may be 0. Each of @p tolerances, unless it is 0 or
+ *  they are NULL, replaces that of the options for its shift. With `use_guess`, each shift is solved on its own. */
+LQ_API lq_status lq_solve_staggered_shifted(lq_operator *op, lq_field *const *x, const double *shifts,
+                                            const double *tolerances, int count, const lq_field *b,
+                                            const lq_solve_options *options, double *residuals,
+                                            lq_solve_result *result);
+
 LQ_END_DECLS
 #endif

@@ -22,24 +22,33 @@ LQ_SITE int lq_jacobi_rotate(lq_cplx *v, lq_cplx *turns, int p, int q) {
   return 1;
 }
 
-/* V (V^+ V)^(-1/2). *condition gets the ratio of the extreme singular values, which is not finite for a singular V. */
-LQ_SITE lq_matrix lq_polar_factor(lq_matrix v, lq_real *condition) {
+/* Write V = T^+ diag(singular) Y with unitary T and Y. This returns T, and leaves Y in place of V. */
+LQ_SITE lq_matrix lq_singular_values(lq_matrix *v, lq_real singular[3]) {
   lq_matrix turns = lq_matrix_diagonal(1);
   for (int sweep = 0, moved = 1; sweep < 16 && moved; sweep++) {
-    moved = lq_jacobi_rotate(v.e, turns.e, 0, 3);
-    moved |= lq_jacobi_rotate(v.e, turns.e, 0, 6);
-    moved |= lq_jacobi_rotate(v.e, turns.e, 3, 6);
+    moved = lq_jacobi_rotate(v->e, turns.e, 0, 3);
+    moved |= lq_jacobi_rotate(v->e, turns.e, 0, 6);
+    moved |= lq_jacobi_rotate(v->e, turns.e, 3, 6);
   }
-  /* Now turns V = diag(singular values) (a unitary matrix). */
-  lq_real largest = lq_splat(0);
-  lq_real smallest = lq_splat(0);
   LQ_UNROLL
   for (long row = 0; row < 3; row++) {
-    const lq_real length = lq_sqrt(lq_vector_norm2(v.e + 3 * row, 3));
-    largest = lq_select(lq_less(largest, length), length, largest);
-    smallest = row == 0 ? length : lq_select(lq_less(length, smallest), length, smallest);
+    singular[row] = lq_sqrt(lq_vector_norm2(v->e + 3 * row, 3));
     LQ_UNROLL
-    for (long i = 3 * row; i < 3 * row + 3; i++) v.e[i] = lq_scale(1 / length, v.e[i]);
+    for (long i = 3 * row; i < 3 * row + 3; i++) v->e[i] = lq_scale(1 / singular[row], v->e[i]);
+  }
+  return turns;
+}
+
+/* V (V^+ V)^(-1/2). *condition gets the ratio of the extreme singular values, which is not finite for a singular V. */
+LQ_SITE lq_matrix lq_polar_factor(lq_matrix v, lq_real *condition) {
+  lq_real singular[3];
+  const lq_matrix turns = lq_singular_values(&v, singular);
+  lq_real largest = singular[0];
+  lq_real smallest = singular[0];
+  LQ_UNROLL
+  for (int row = 1; row < 3; row++) {
+    largest = lq_select(lq_less(largest, singular[row]), singular[row], largest);
+    smallest = lq_select(lq_less(singular[row], smallest), singular[row], smallest);
   }
   *condition = largest / smallest + 0 * lq_vector_norm2(v.e, 9); /* with the NaN that comparisons pass over */
   return lq_matrix_mul(lq_matrix_dagger(turns), v);
