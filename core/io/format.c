@@ -65,9 +65,9 @@ lq_status lq_header_check_length(const lq_input *input, const lq_gauge_header *h
                          LQ_SIZE_VALUES(header->size), lq_format_get(header->format)->title, (uintmax_t)needed);
 }
 
-/* Only the label of `lattiq generate` counts: in others, "beta 5" may be any part of a name. */
+/* Only the labels of `lattiq generate` and `lattiq hmc` count: in others, "beta 5" may be any part of a name. */
 static double beta_in_label(const char *label) {
-  static const char opening[] = "quenched Wilson beta ";
+  const char *opening = g_str_has_prefix(label, "HMC") ? "HMC beta " : "quenched Wilson beta ";
   double beta = 0;
   g_autofree char *word = lq_text_after(label, opening);
   return g_str_has_prefix(label, opening) && lq_text_real(word, &beta) ? beta : NAN;

@@ -7,6 +7,7 @@
 
 #define DIGITS "0123456789"
 #define OWN_LABEL "quenched Wilson beta "
+#define OWN_HMC_LABEL "HMC beta "
 #define WARMUP " warmup "
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -335,7 +336,7 @@ static char *put_text(char **room, const char *text, size_t length) {
 /* Set the key and the warm-up, and say how much of the label names the chain. That is none of it for a file with no
  * known place. */
 static size_t read_own_label(entry *e, const char *label) {
-  if (!g_str_has_prefix(label, OWN_LABEL) || !*e->seed) return 0;
+  if (!(g_str_has_prefix(label, OWN_LABEL) || g_str_has_prefix(label, OWN_HMC_LABEL)) || !*e->seed) return 0;
   e->key = g_ascii_strtoull(e->seed, NULL, 10);
   const char *rest = strstr(label, WARMUP);
   if (rest) (void)g_ascii_string_to_signed(rest + strlen(WARMUP), 10, 0, INT64_MAX, &e->warmup, NULL);

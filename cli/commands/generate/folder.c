@@ -3,6 +3,7 @@
  * is, and lacks at most a configuration that the checkpoint can supply. No configuration is ever written twice. */
 #include "cli/commands/generate/folder.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #define CONFIGURATION "config-[0-9]+\\.[a-z]+"
@@ -19,9 +20,26 @@ void cli_folder_clear(cli_folder *folder) {
   cli_lock_clear(&folder->lock);
 }
 
+/* Rank 0 alone: whether the folder could be written to, or made in the nearest one that there is. */
+static lq_status check_place(cli_run *cli, const char *where) {
+  g_autofree char *nearest = g_strdup(where);
+  while (!g_file_test(nearest, G_FILE_TEST_EXISTS)) {
+    g_autofree char *inner = nearest;
+    nearest = g_path_get_dirname(inner);
+    if (strcmp(nearest, inner) == 0) break;
+  }
+  const bool is_folder = g_file_test(nearest, G_FILE_TEST_IS_DIR);
+  if (is_folder && access(nearest, W_OK | X_OK) == 0) return LQ_OK;
+  return cli_fail(cli, LQ_ERR_OUTPUT, "cannot use the folder %s: %s; choose another --out", where,
+                  g_strerror(is_folder ? errno : ENOTDIR));
+}
+
 /* Rank 0 alone. */
-static lq_status claim(cli_run *cli, cli_folder *folder, bool resume, const char *checkpoint, bool *resumable) {
+static lq_status claim(cli_run *cli, cli_folder *folder, bool resume, bool dry, const char *checkpoint,
+                       bool *resumable) {
   const char *where = folder->path;
+  if (dry) CLI_TRY(check_place(cli, where));
+  if (dry && !g_file_test(where, G_FILE_TEST_EXISTS)) return LQ_OK;
   CLI_TRY(cli_lock_take(cli, &folder->lock));
   *resumable = g_file_test(checkpoint, G_FILE_TEST_EXISTS);
   if (*resumable && !resume)
@@ -38,17 +56,18 @@ static lq_status claim(cli_run *cli, cli_folder *folder, bool resume, const char
                       "%s holds an earlier run's %s, but no checkpoint for --resume; choose another --out", where,
                       name);
     /* What a killed run was writing is of no use, and may be large. */
-    if (g_regex_match_simple("^\\.(" CLI_CHECKPOINT "|" CONFIGURATION ")\\.[\\w-]+\\.part$", name, G_REGEX_RAW, 0))
+    if (!dry &&
+        g_regex_match_simple("^\\.(" CLI_CHECKPOINT "|" CONFIGURATION ")\\.[\\w-]+\\.part$", name, G_REGEX_RAW, 0))
       (void)unlinkat(folder->lock.descriptor, name, 0);
   }
   return LQ_OK;
 }
 
-lq_status cli_folder_claim(cli_run *cli, cli_folder *folder, bool resume, char **checkpoint) {
+lq_status cli_folder_claim(cli_run *cli, cli_folder *folder, bool resume, bool dry, char **checkpoint) {
   g_autofree char *path = g_build_filename(folder->path, CLI_CHECKPOINT, NULL);
   bool resumable = false;
   folder->lock.folder = folder->path;
-  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? claim(cli, folder, resume, path, &resumable) : LQ_OK));
+  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? claim(cli, folder, resume, dry, path, &resumable) : LQ_OK));
   CLI_TRY(cli_any_rank(cli, &resumable));
   if (resume && !resumable) cli_log(cli, LQ_LOG_INFO, "%s has no checkpoint yet: starting afresh", folder->path);
   *checkpoint = resumable ? g_steal_pointer(&path) : NULL;

@@ -29,8 +29,9 @@ void cli_folder_clear(cli_folder *folder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_folder, cli_folder_clear)
 
 /* Make the folder and keep other runs out of it. One that holds a run is refused unless @p resume. @p checkpoint
- * becomes the path of the one to take up, which the caller frees, or NULL. */
-lq_status cli_folder_claim(cli_run *cli, cli_folder *folder, bool resume, char **checkpoint);
+ * becomes the path of the one to take up, which the caller frees, or NULL. A @p dry run only finds out whether it
+ * could. */
+lq_status cli_folder_claim(cli_run *cli, cli_folder *folder, bool resume, bool dry, char **checkpoint);
 
 /* Refuse the folder unless it has room for a configuration of @p gauge, which has @p bits. */
 lq_status cli_folder_check_room(cli_run *cli, cli_folder *folder, const lq_gauge *gauge, int bits, int number);
@@ -38,7 +39,7 @@ lq_status cli_folder_check_room(cli_run *cli, cli_folder *folder, const lq_gauge
 /* Write the checkpoint, and then the configuration of this @p number, which may be CLI_NO_CONFIGURATION. */
 lq_status cli_folder_save(cli_run *cli, cli_folder *folder, const lq_gauge *gauge, const lq_chain *chain, int number);
 
-/* ---- The checkpoint's note (run_note.c) ---- */
+/* ---- The checkpoint's note (note.c) ---- */
 
 /* The caller frees the text. */
 char *cli_folder_note(const cli_folder *folder);
@@ -46,7 +47,7 @@ char *cli_folder_note(const cli_folder *folder);
 /* Take the chain and the history from the checkpoint, unless it is of a run with other parameters. */
 lq_status cli_folder_restore(cli_run *cli, cli_folder *folder, lq_chain *chain, const char *checkpoint);
 
-/* ---- The configurations (run_files.c) ---- */
+/* ---- The configurations (files.c) ---- */
 
 /* The name within the folder, and the path. The caller frees them. */
 char *cli_folder_name(const cli_folder *folder, int number);

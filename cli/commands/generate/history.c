@@ -8,10 +8,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LINE_BYTES = 64 };
+enum { LINE_BYTES = 160 };
+
+static const lq_trajectory lost = { sizeof lost, NAN, false, 0, NAN, NAN, NAN };
 
 void cli_history_init(cli_history *history) {
   *history = (cli_history){ .plaquettes = g_array_new(FALSE, TRUE, sizeof(double)),
+                            .trajectories = g_array_new(FALSE, TRUE, sizeof(lq_trajectory)),
                             .saved = g_array_new(FALSE, TRUE, sizeof(cli_saved)),
                             .text = g_string_new(NULL),
                             .sum = g_checksum_new(G_CHECKSUM_SHA256) };
@@ -19,6 +22,7 @@ void cli_history_init(cli_history *history) {
 
 void cli_history_clear(cli_history *history) {
   g_array_unref(history->plaquettes);
+  g_array_unref(history->trajectories);
   g_array_unref(history->saved);
   g_string_free(history->text, TRUE);
   g_checksum_free(history->sum);
@@ -37,6 +41,32 @@ void cli_history_add_update(cli_history *history, double plaquette) {
   g_checksum_update(history->sum, (const guchar *)history->text->str + start, -1);
 }
 
+static void add_number(GString *text, double value) {
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  g_string_append_printf(text, " %s", isfinite(value) ? g_ascii_dtostr(digits, sizeof digits, value) : "none");
+}
+
+/* The sum leaves out what differs between equal chains. */
+void cli_history_add_trajectory(cli_history *history, const lq_trajectory *trajectory) {
+  GString *text = history->text;
+  const size_t start = text->len;
+  while (history->trajectories->len + 1 < history->plaquettes->len)
+    g_array_append_vals(history->trajectories, &lost, 1);
+  g_array_append_vals(history->trajectories, trajectory, 1);
+  g_string_append_printf(text, "trajectory %u %d", history->trajectories->len, trajectory->accepted);
+  add_number(text, trajectory->delta_h);
+  g_checksum_update(history->sum, (const guchar *)text->str + start, -1);
+  add_number(text, trajectory->seconds);
+  add_number(text, trajectory->reversed_links);
+  add_number(text, trajectory->reversed_h);
+  g_string_append_c(text, '\n');
+}
+
+const lq_trajectory *cli_history_trajectory(const cli_history *history, int index) {
+  return (guint)index < history->trajectories->len ? &g_array_index(history->trajectories, lq_trajectory, index)
+                                                   : &lost;
+}
+
 void cli_history_add_file(cli_history *history, const cli_saved *file) {
   g_array_append_vals(history->saved, file, 1);
   add_line(history, "saved", file->number, file->digest);
@@ -47,10 +77,23 @@ char *cli_history_sum(const cli_history *history) {
   return g_strdup(g_checksum_get_string(so_far));
 }
 
+static bool parse_trajectory(cli_history *history, const char *text) {
+  g_auto(GStrv) word = g_strsplit(text, " ", 5);
+  lq_trajectory trajectory = lost;
+  double *const numbers[] = { &trajectory.delta_h, &trajectory.seconds, &trajectory.reversed_links,
+                              &trajectory.reversed_h };
+  if (g_strv_length(word) != 5 || history->trajectories->len >= history->plaquettes->len) return false;
+  trajectory.accepted = strcmp(word[0], "1") == 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) (void)cli_parse_number(word[i + 1], numbers[i]);
+  cli_history_add_trajectory(history, &trajectory);
+  return true;
+}
+
 static bool parse_line(cli_history *history, const char *line) {
   g_auto(GStrv) word = g_strsplit(line, " ", 3);
   cli_saved file = { 0 };
   if (g_strv_length(word) != 3 || !cli_parse_integers(word[1], ',', 1, &file.number) || file.number < 0) return false;
+  if (strcmp(word[0], "trajectory") == 0) return parse_trajectory(history, word[2]);
   if (strcmp(word[0], "saved") == 0) {
     g_strlcpy(file.digest, word[2], sizeof file.digest);
     cli_history_add_file(history, &file);

@@ -14,8 +14,9 @@ typedef struct cli_saved {
 } cli_saved;
 
 typedef struct cli_history {
-  GArray *plaquettes; /* of double, one for each update, the warm-up included; NaN for one that is lost */
-  GArray *saved;      /* of cli_saved */
+  GArray *plaquettes;   /* of double, one for each update, the warm-up included; NaN for one that is lost */
+  GArray *trajectories; /* of lq_trajectory, for HMC: see cli_history_trajectory() */
+  GArray *saved;        /* of cli_saved */
   GString *text;
   GChecksum *sum; /* of the updates' lines */
   size_t written; /* how much of the text the file has */
@@ -26,7 +27,15 @@ void cli_history_clear(cli_history *history);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_history, cli_history_clear)
 
 void cli_history_add_update(cli_history *history, double plaquette);
+/* What the last update was, if it was a trajectory. Its iterations are not kept. */
+void cli_history_add_trajectory(cli_history *history, const lq_trajectory *trajectory);
 void cli_history_add_file(cli_history *history, const cli_saved *file);
+
+/* That of an update, counted from 0. One that is lost has NaN for all its numbers. */
+const lq_trajectory *cli_history_trajectory(const cli_history *history, int index);
+
+/* plot.c: the caller frees the text. */
+char *cli_history_svg(const cli_history *history, int warmup, const char *caption);
 
 /* The SHA-256 of the updates' lines, in hexadecimal, which the caller frees. Files have time stamps, so their digests
  * would make equal chains have unequal checkpoints. */

@@ -45,8 +45,8 @@ static lq_status compare_parameters(cli_run *cli, const cli_folder *folder, GKey
 }
 
 static lq_status refuse_version(cli_run *cli, const char *checkpoint) {
-  return cli_fail(cli, LQ_ERR_INPUT, "%s is not from this version of 'lattiq generate'; resume with what wrote it",
-                  checkpoint);
+  return cli_fail(cli, LQ_ERR_INPUT, "%s is not from this version of 'lattiq %s'; resume with what wrote it",
+                  checkpoint, cli->command->name);
 }
 
 /* The lines come in the order in which a run of today would have made them. */

@@ -70,7 +70,8 @@ static lq_series_summary widen(const series *counted, const series *longer) {
   return summary;
 }
 
-static lq_status judge(cli_run *cli, const double *all, int warmup, int updates, lq_series_summary *summary) {
+static lq_status judge(cli_run *cli, const double *all, int warmup, int updates, const char *doubt,
+                       lq_series_summary *summary) {
   const int total = warmup + updates;
   series counted;
   series later;
@@ -79,7 +80,7 @@ static lq_status judge(cli_run *cli, const double *all, int warmup, int updates,
   CLI_TRY(summarize_last(all, total, total / 2, &later));
   CLI_TRY(summarize_last(all, total, updates + warmup / 2, &longer));
   *summary = widen(&counted, isnan(longer.summary.mean) ? &counted : &longer);
-  const char *doubt = doubt_mean(&counted, &later);
+  if (!doubt) doubt = doubt_mean(&counted, &later);
   if (doubt) {
     cli_log(cli, LQ_LOG_WARNING, "plaquette_mean, plaquette_error and tau_int are null: %s", doubt);
     summary->mean = summary->error = summary->tau_int = NAN;
@@ -91,9 +92,9 @@ static lq_status judge(cli_run *cli, const double *all, int warmup, int updates,
   return LQ_OK;
 }
 
-lq_status cli_run_summary_report(cli_run *cli, const double *plaquettes, int warmup, int updates) {
+lq_status cli_run_summary_report(cli_run *cli, const double *plaquettes, int warmup, int updates, const char *doubt) {
   lq_series_summary summary;
-  CLI_TRY(judge(cli, plaquettes, warmup, updates, &summary));
+  CLI_TRY(judge(cli, plaquettes, warmup, updates, doubt, &summary));
   cli_json_numbers(cli->json, "warmup_history", plaquettes, (size_t)warmup);
   cli_json_numbers(cli->json, "plaquette_history", updates ? plaquettes + warmup : NULL, (size_t)updates);
   cli_json_number(cli->json, "plaquette_mean", summary.mean);

@@ -4,7 +4,8 @@
 
 #include "cli/frame/cli.h"
 
-/* @p plaquettes has @p warmup numbers and then @p updates more. What cannot be trusted is null, with a warning. */
-lq_status cli_run_summary_report(cli_run *cli, const double *plaquettes, int warmup, int updates);
+/* @p plaquettes has @p warmup numbers and then @p updates more. What cannot be trusted is null, with a warning.
+ * @p doubt, unless it is NULL, is a reason for that which the numbers do not show. */
+lq_status cli_run_summary_report(cli_run *cli, const double *plaquettes, int warmup, int updates, const char *doubt);
 
 #endif
