@@ -21,10 +21,10 @@ pkgconfig_DATA = lattiq.pc
 include include/sources.am
 include kernels/sources.am
 include core/sources.am
-include plugins/site/sources.am
 include plugins/cpu/sources.am
 include plugins/cuda/sources.am
 include plugins/mpi/sources.am
+include plugins/opencl/sources.am
 include cli/sources.am
 include interfaces/fortran/sources.am
 include examples/sources.am

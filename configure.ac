@@ -53,6 +53,7 @@ CFLAGS=$lq_saved_cflags
 AC_SUBST([SIMD_CFLAGS])
 
 LQ_CHECK_CUDA
+LQ_CHECK_OPENCL
 LQ_CHECK_MPI
 LQ_CHECK_HDF5
 
@@ -66,6 +67,7 @@ AC_CONFIG_FILES([tests/emulator/emulate], [chmod +x tests/emulator/emulate])
 AC_OUTPUT
 
 AC_MSG_NOTICE([cuda plugin: $have_cuda])
+AC_MSG_NOTICE([opencl plugin: $have_opencl])
 AC_MSG_NOTICE([mpi plugin: $have_mpi])
 AC_MSG_NOTICE([HDF5 output: $have_hdf5])
 AC_MSG_NOTICE([tests (CUnit): $have_cunit])

@@ -51,6 +51,8 @@ static void read_common_options(cli_run *cli) {
   options->comm = cli_word_or_text(cli, "comm", NULL, CLI_WORDS("single", "mpi"));
   cli_size(cli, "ranks", options->ranks);
   options->threads = cli_integer(cli, "threads", 0, 1, G_MAXINT);
+  options->device = cli_integer(cli, "device", 0, 0, G_MAXINT);
+  options->device_given = cli_given(cli, "device");
   options->no_tune = cli_given(cli, "no-tune");
   if (cli_given(cli, "verbose")) options->log_level = LQ_LOG_VERBOSE;
   if (cli_given(cli, "quiet")) options->log_level = LQ_LOG_WARNING;

@@ -9,7 +9,9 @@ static const cli_option common_options[] = {
   { "input", "FILE",
     "Read options and arguments from a file, with shell quoting and # comments. They stand where --input stands." },
   { "backend", "NAME",
-    "cpu, cuda or any plugin's name. Else LATTIQ_BACKEND, the configuration file, or the best one that works here." },
+    "cpu, cuda, opencl or any plugin's name. Else LATTIQ_BACKEND, the configuration file, or the best that works "
+    "here." },
+  { "device", "N", "The GPU, from 0. Else LATTIQ_DEVICE, or one for each rank of the node in turn." },
   { "comm", "NAME", "single or mpi. Else LATTIQ_COMM, the configuration file, or mpi under an MPI launcher." },
   { "ranks", "XxYxZxT", "The rank grid. By default the one with the least surface." },
   { "threads", "N", "CPU threads per rank. By default the cores that this rank may use." },

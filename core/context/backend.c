@@ -1,6 +1,7 @@
 #include "core/context/backend.h"
 
 #include "core/context/context.h"
+#include "core/driver/tables.h"
 #include "core/plugin/config.h"
 
 /* In the order of the LQ_CAN_ bits. */
@@ -18,9 +19,13 @@ lq_status lq_backend_open(lq_context *context, const lq_plugin *plugin, lq_backe
   options.profile = context->options.log && context->options.log_level == LQ_LOG_VERBOSE;
   options.compile_for = backend == &context->backend ? context->options.compile_for : NULL;
   options.memory_limit = context->options.memory_limit;
+  options.by_default = context->backend_by_default;
+  options.device_given = context->options.device_given;
+  options.device = context->options.device;
+  const lq_open_request request = { options, plugin };
 
   lq_backend opened = { .context = context, .plugin = plugin, .info = LQ_INIT(lq_device_info) };
-  LQ_TRY(plugin->device->open(&context->host, &options, &opened.info, &opened.device));
+  LQ_TRY(plugin->device->open(&context->host, &request.options, &opened.info, &opened.device));
   opened.info.name[sizeof opened.info.name - 1] = '\0';
   if (opened.info.fastest_precision == 0) opened.info.fastest_precision = 64;
   if (opened.info.capabilities & LQ_CAN_FIFTH_DIMENSION && !plugin->stencil->fifth) {
@@ -47,7 +52,7 @@ void lq_backend_close(lq_backend *backend) {
 }
 
 const void *lq_backend_table(const lq_backend *backend, const char *name) {
-  return backend->plugin->table ? backend->plugin->table(name) : NULL;
+  return lq_plugin_table(backend->plugin, name);
 }
 
 lq_status lq_backend_need_table(const lq_backend *backend, const char *name, const char *purpose, const void **out) {

@@ -13,6 +13,7 @@ struct lq_context {
   lq_comm *comm;
   lq_comm_info ranks;
   lq_backend backend;
+  bool backend_by_default;     /* nothing named it */
   lq_backend helper;           /* the cpu plugin, once one-off work has needed it */
   struct lq_lattice *lattices; /* a list, with the same members on every rank */
   void (*free_lattices)(lq_context *context);

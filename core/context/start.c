@@ -95,9 +95,13 @@ static lq_status start_best(lq_context *context) {
   for (int i = 0; i < found.count; i++) {
     const char *name = found.plugin[i]->name;
     const lq_status status = lq_backend_open(context, found.plugin[i], &context->backend);
+    if (status == LQ_OK && context->options.device > 0 && !context->backend.info.accelerator)
+      return lq_fail(LQ_ERR_ARGUMENT, "the GPU %d is asked for, and none can run%s; leave the device out",
+                     context->options.device, found.reasons);
     if (status == LQ_OK) return LQ_OK;
-    /* A shortage passes, so it must not decide which backend a job gets. */
-    if (status == LQ_ERR_MEMORY) return lq_fail(status, "the %s backend cannot run: %s", name, lq_last_error());
+    /* A shortage passes and a wrong option gets mended, so they must not decide which backend a job gets. */
+    if (status == LQ_ERR_MEMORY || status == LQ_ERR_ARGUMENT)
+      return lq_fail(status, "the %s backend cannot run: %s", name, lq_last_error());
     lq_log(context, LQ_LOG_VERBOSE, "the %s backend cannot run: %s", name, lq_last_error());
     LQ_APPEND(found.reasons, " (%s: %s)", name, lq_last_error());
   }
@@ -109,6 +113,7 @@ static lq_status start_best(lq_context *context) {
 static lq_status start_backend(lq_context *context, const char *name) {
   lq_backend *backend = &context->backend;
   char chosen[256] = "";
+  context->backend_by_default = !name;
   lq_status status = LQ_OK;
   if (name || context->ranks.rank == 0)
     status = name ? lq_backend_open_named(context, name, backend) : start_best(context);
@@ -123,7 +128,21 @@ static lq_status start_backend(lq_context *context, const char *name) {
   return lq_agree(context, status);
 }
 
+static lq_status check_device(lq_context_options *options) {
+  const char *named = options->device_given ? NULL : lq_environment("LATTIQ_DEVICE");
+  gint64 number = options->device;
+  if (!options->device_given && options->device != 0)
+    return lq_fail(LQ_ERR_ARGUMENT, "device is %d, and device_given is false; set that too", options->device);
+  if (named && !g_ascii_string_to_signed(named, 10, 0, INT_MAX, &number, NULL))
+    return lq_fail(LQ_ERR_ARGUMENT, "LATTIQ_DEVICE is '%s'; give the number of a GPU, from 0", named);
+  options->device = (int)number;
+  options->device_given |= named != NULL;
+  return number >= 0 ? LQ_OK
+                     : lq_fail(LQ_ERR_ARGUMENT, "device is %d; give the number of a GPU, from 0", options->device);
+}
+
 static lq_status check_options(lq_context_options *options) {
+  LQ_TRY(check_device(options));
   const char *self_halo = lq_environment("LATTIQ_SELF_HALO");
   if (self_halo && !options->self_halo) {
     if (strspn(self_halo, "xyzt") != strlen(self_halo))

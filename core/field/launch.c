@@ -218,6 +218,7 @@ lq_status lq_launch_bound(const lq_bound_launch *launch, double **sums) {
   describe_sites(&b.call, &model->desc.geometry, &launch->range);
   describe_items(&b.call, &launch->range);
   LQ_TRY(add_arguments(&b, launch));
+  b.call.addresses = b.addresses;
   if (b.call.constants.sums) LQ_TRY(LQ_NEW_LOCAL(*sums, (size_t)b.call.values.bins * (size_t)b.call.constants.sums));
   LQ_TRY(backend->kernels->run(backend->device, &b.call, *sums));
   for (const staged *copy = b.staged; copy < b.staged + b.staged_count; copy++)

@@ -1,4 +1,5 @@
 /* Checking a plugin's tables before any slot is called. */
+#include "core/driver/tables.h"
 #include "core/plugin/loader.h"
 
 typedef void (*slot_function)(void);
@@ -26,6 +27,11 @@ static const table_spec comm_spec = {
   "comm", sizeof(lq_comm_ops),
   "open close reduce broadcast plan_create plan_start plan_wait plan_destroy file_open file_read file_write file_close"
 };
+
+/* lattiq's own cpu plugin compiles nothing, so lq_driver_complete() looks at those slots. */
+static const table_spec driver_spec = { LQ_TABLE_DRIVER, sizeof(lq_driver_ops),
+                                        "open close synchronize? allocate release available zero upload download "
+                                        "compile? load? unload? launch? hop? restrict_to? prolong? coarse_hop?" };
 
 static const table_spec named_specs[] = {
   { LQ_TABLE_HALO, sizeof(lq_halo_ops),
@@ -84,22 +90,34 @@ static lq_status check_backend(const lq_plugin *plugin) {
   LQ_TRY(check_table(plugin->stencil, &stencil_spec));
   if ((!device->record_begin + !device->record_end + !device->replay + !device->recording_destroy) % 4 != 0)
     return lq_fail(LQ_ERR_PLUGIN, "it fills only some of the four slots for recording");
-  for (size_t i = 0; i < G_N_ELEMENTS(named_specs) && plugin->table; i++) {
-    const void *table = plugin->table(named_specs[i].name);
+  for (size_t i = 0; i < G_N_ELEMENTS(named_specs); i++) {
+    const void *table = lq_plugin_table(plugin, named_specs[i].name);
     if (table) LQ_TRY(check_table(table, &named_specs[i]));
   }
-  const lq_kernel_ops *kernels = plugin->table ? plugin->table(LQ_TABLE_KERNEL) : NULL;
-  if (kernels && plugin->table(LQ_TABLE_HALO) && (!kernels->open_faces || !kernels->close_faces))
+  const lq_kernel_ops *kernels = lq_plugin_table(plugin, LQ_TABLE_KERNEL);
+  if (kernels && lq_plugin_table(plugin, LQ_TABLE_HALO) && (!kernels->open_faces || !kernels->close_faces))
     return lq_fail(LQ_ERR_PLUGIN,
                    "it has the halo table, and the slot kernel.open_faces or kernel.close_faces is empty");
   return LQ_OK;
 }
 
-lq_status lq_plugin_check(const lq_plugin *plugin) {
+lq_status lq_plugin_check(const lq_plugin *plugin, const lq_plugin **out) {
   LQ_TRY(check_head(plugin, "plugin", sizeof *plugin));
   if (!plugin->name || !*plugin->name) return lq_fail(LQ_ERR_PLUGIN, "it has no name");
   if (plugin->comm) LQ_TRY(check_table(plugin->comm, &comm_spec));
-  return plugin->comm && !plugin->device ? LQ_OK : check_backend(plugin);
+  const void *driver = lq_plugin_table(plugin, LQ_TABLE_DRIVER);
+  if (driver && (plugin->device || plugin->field || plugin->stencil))
+    return lq_fail(LQ_ERR_PLUGIN, "it has the driver table, so it must leave the device, field and stencil tables out");
+  if (driver) LQ_TRY(check_table(driver, &driver_spec));
+  *out = plugin;
+  if (driver) LQ_TRY(lq_driver_complete(plugin, out));
+  return plugin->comm && !(*out)->device ? LQ_OK : check_backend(*out);
+}
+
+const void *lq_plugin_table(const lq_plugin *plugin, const char *name) {
+  if (!plugin->table) return NULL;
+  const void *own = plugin->table(name);
+  return own || !plugin->table(LQ_TABLE_DRIVER) ? own : lq_driver_table(name);
 }
 
 const char *lq_plugin_table_name(size_t index) {
@@ -122,7 +140,7 @@ bool lq_plugin_slot_at(const lq_plugin *plugin, size_t index, lq_plugin_slot *sl
   bool found = take_slot(plugin->device, &device_spec, &index, slot) ||
                take_slot(plugin->field, &field_spec, &index, slot) ||
                take_slot(plugin->stencil, &stencil_spec, &index, slot);
-  for (size_t i = 0; i < G_N_ELEMENTS(named_specs) && plugin->table && !found; i++)
-    found = take_slot(plugin->table(named_specs[i].name), &named_specs[i], &index, slot);
+  for (size_t i = 0; i < G_N_ELEMENTS(named_specs) && !found; i++)
+    found = take_slot(lq_plugin_table(plugin, named_specs[i].name), &named_specs[i], &index, slot);
   return found;
 }

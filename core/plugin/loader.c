@@ -12,8 +12,7 @@ lq_status lq_plugin_load(const char *path, const lq_plugin **out) {
   *(void **)&entry = dlsym(module, "lq_plugin_entry");
   dlclose(module);
   if (!entry) return lq_fail(LQ_ERR_PLUGIN, "it is no lattiq plugin: it does not export lq_plugin_entry");
-  *out = entry();
-  return lq_plugin_check(*out);
+  return lq_plugin_check(entry(), out);
 }
 
 static bool is_of_kind(const lq_plugin *plugin, lq_plugin_kind kind) {

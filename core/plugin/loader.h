@@ -24,8 +24,12 @@ lq_status lq_plugin_find(const char *name, lq_plugin_kind kind, const lq_plugin 
 /* Refuse a file that dlopen() would hang or crash on. */
 lq_status lq_plugin_check_file(const char *path);
 
-/* Refuse a description with the wrong ABI, a table of the wrong size or an empty required slot. */
-lq_status lq_plugin_check(const lq_plugin *plugin);
+/* Refuse a description with the wrong ABI, a table of the wrong size or an empty required slot. @p out gets the
+ * plugin, or for a driver its copy with the core's tables. */
+lq_status lq_plugin_check(const lq_plugin *plugin, const lq_plugin **out);
+
+/* An optional table, or NULL. A driver has the core's. */
+const void *lq_plugin_table(const lq_plugin *plugin, const char *name);
 
 /* The name of each optional table that this lattiq knows, then NULL. */
 const char *lq_plugin_table_name(size_t index);

@@ -3,12 +3,7 @@
 #define LQ_CORE_ERROR_H
 
 #include "core/runtime/cleanup.h"
-
-#define LQ_TRY(call)                                                                                                   \
-  do {                                                                                                                 \
-    const lq_status lq_tried = (call);                                                                                 \
-    if (lq_tried != LQ_OK) return lq_tried;                                                                            \
-  } while (0)
+#include "core/runtime/try.h"
 
 enum { LQ_MESSAGE_BYTES = 2048 };
 

@@ -38,6 +38,10 @@ typedef struct lq_context_options {
    *  of kernels, and their results are meaningless. */
   const char *compile_for;
   const int *mpi_fortran_comm; /**< In place of mpi_comm: the address of a communicator's Fortran handle. */
+  /** With `device_given`, the number of the GPU, from 0. Else LATTIQ_DEVICE, the device of this thread's current CUDA
+   *  context, or one for each rank of the node in turn. */
+  int device;
+  bool device_given;
 } lq_context_options;
 
 /** Load and start a backend. One that was asked for by name and cannot run is an error, never a change to another. */

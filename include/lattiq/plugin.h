@@ -19,6 +19,7 @@
 
 #include <lattiq/plugin/comm.h>
 #include <lattiq/plugin/device.h>
+#include <lattiq/plugin/driver.h>
 #include <lattiq/plugin/field.h>
 #include <lattiq/plugin/halo.h>
 #include <lattiq/plugin/kernel.h>
@@ -27,11 +28,11 @@
 
 LQ_BEGIN_DECLS
 
-/** A backend fills `device`, `field` and `stencil`; a communicator fills `comm`. */
+/** A backend fills `device`, `field` and `stencil`, or has the driver table. A communicator fills `comm`. */
 typedef struct lq_plugin {
   uint32_t abi, size;
   const char *name; /**< The NAME of the file. */
-  int priority;     /**< With no backend named, the highest that starts is used: cpu has 10, cuda 100. 0 is never. */
+  int priority; /**< With no backend named, the highest that starts is used: cpu 10, opencl 50, cuda 100. 0 is never. */
   const lq_device_ops *device;
   const lq_field_ops *field;
   const lq_stencil_ops *stencil;

@@ -7,6 +7,7 @@
 #include "sums.h"
 
 /* LQ_EACH(P, A, B) is PA PB, for up to 16 entries. */
+#ifndef LQ_NO_VARIADIC_MACROS
 /* clang-format off */
 #define LQ_EACH(p, ...) LQ_17TH(__VA_ARGS__, LQ_16, LQ_15, LQ_14, LQ_13, LQ_12, LQ_11, LQ_10, LQ_9, LQ_8, LQ_7, LQ_6, \
                                 LQ_5, LQ_4, LQ_3, LQ_2, LQ_1, none)(p, __VA_ARGS__)
@@ -28,6 +29,10 @@
 #define LQ_15(p, a, ...) p##a LQ_14(p, __VA_ARGS__)
 #define LQ_16(p, a, ...) p##a LQ_15(p, __VA_ARGS__)
 /* clang-format on */
+
+#define LQ_KERNEL_SIDE(name, ...)                                                                                      \
+  LQ_KERNEL_STRUCT(name, LQ_EACH(LQ_MEMBER_, __VA_ARGS__), LQ_EACH(LQ_BIND_, __VA_ARGS__))
+#endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the parameters are names and types */
 #define LQ_MEMBER_READS(kind, name) lq_view name;
@@ -84,11 +89,11 @@ LQ_SITE lq_view lq_next_view(lq_cursor *next) {
 #define LQ_BIND_EXACT_SUMS(name, count) a->name.at = LQ_NEXT(sums, (long)LQ_LIMBS * (count));
 #define LQ_BIND_MAXIMA(name, count) a->name.at = LQ_NEXT(maxima, count);
 
-#define LQ_KERNEL_SIDE(name, ...)                                                                                      \
+#define LQ_KERNEL_STRUCT(name, members, binding)                                                                       \
   typedef struct name##_arguments {                                                                                    \
-    LQ_EACH(LQ_MEMBER_, __VA_ARGS__)                                                                                   \
+    members                                                                                                            \
   } name##_arguments;                                                                                                  \
-  LQ_SITE void name##_bind(name##_arguments *a, lq_cursor next) { LQ_EACH(LQ_BIND_, __VA_ARGS__) }
+  LQ_SITE void name##_bind(name##_arguments *a, lq_cursor next) { binding }
 
 #define LQ_SITE_FUNCTION(name)                                                                                         \
   LQ_SITE void name##_site(const name##_arguments *a, lq_site site, int index __attribute__((unused)))

@@ -30,10 +30,12 @@ LQ_SITE lq_real lq_sign(lq_real a) { return copysign(1, a); }
 #define LQ_SHORT_ZERO 32768
 #define LQ_SHORT_ONE 32767
 
-/* What points into a field, and to a kernel's constants. OpenCL has address spaces for them. */
+/* What points into a field and to a kernel's constants, and how those are defined. OpenCL has address spaces for them.
+ */
 #ifndef LQ_GLOBAL
 #define LQ_GLOBAL
 #define LQ_CONSTANT const
+#define LQ_CONSTANT_DATA static const
 #endif
 
 /* In place of LQ_SITE, for a long function that many places call and few reach. */

@@ -1,5 +1,5 @@
-/* Reading and writing one site's share of a record whose chunks are single reals. A backend with other chunks, or with
- * several sites at a time, defines LQ_RECORDS_DEFINED and its own lq_record_load() and lq_record_store(). */
+/* Reading and writing one site's share of a record whose chunks are single reals. A backend that takes wide_record.h
+ * instead, or has its own lq_record_load() and lq_record_store(), defines LQ_RECORDS_DEFINED. */
 #ifndef LQ_SITE_RECORD_H
 #define LQ_SITE_RECORD_H
 

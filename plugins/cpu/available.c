@@ -1,8 +1,11 @@
 #include "cpu/available.h"
 
-#include "site/host/backend.h"
+#include "core/runtime/system.h"
 
+#include <glib.h>
 #include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 enum { TEXT_BYTES = 8192 };
 static const size_t unlimited = SIZE_MAX / 2;

@@ -2,7 +2,7 @@
 #ifndef LQ_CPU_H
 #define LQ_CPU_H
 
-#include "site/host/launch.h"
+#include "core/driver/tuned.h"
 
 /* Calls of a kernel that are worth handing to a thread: for one site, and for a vector of them. */
 enum { CPU_SITE_GRAIN = 128, CPU_LANE_GRAIN = 64 };
@@ -60,6 +60,21 @@ static inline const cpu_lanes *cpu_lanes_for(const cpu_device *cpu, const lq_lau
   return launch->bits == 64 ? cpu->isa->twice : cpu->isa->single;
 }
 
+/* The slots of the driver table, and of lq_tuned_ops. */
+void *cpu_allocate(lq_device *device, size_t bytes);
+void cpu_free(lq_device *device, void *data, size_t bytes);
+size_t cpu_available(lq_device *device);
+lq_status cpu_zero(lq_device *device, void *data, size_t bytes);
+lq_status cpu_upload(lq_device *device, void *data, const void *host, size_t bytes);
+lq_status cpu_download(lq_device *device, void *host, const void *data, size_t bytes);
+lq_status cpu_grid_init(lq_device *device, lq_grid *grid);
+void cpu_grid_clear(lq_device *device, lq_grid *grid);
+lq_status cpu_run(lq_device *device, const lq_kernel_call *call, double *sums);
+lq_status cpu_launch(lq_device *device, const lq_launch *launch);
+lq_status cpu_hop(lq_device *device, const lq_launch *launch);
+lq_status cpu_spinor_pack(lq_device *device, const lq_launch *launch);
+lq_status cpu_transfer(lq_device *device, const lq_launch *launch);
+lq_status cpu_coarse_hop(lq_device *device, const lq_launch *launch);
 lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops);
 
 #endif

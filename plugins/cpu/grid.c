@@ -42,7 +42,7 @@ static void number_slots(lq_grid *grid, const int tile[4], int lanes, int sites)
   }
 }
 
-lq_status lq_backend_grid_init(lq_device *device, lq_grid *grid) {
+lq_status cpu_grid_init(lq_device *device, lq_grid *grid) {
   const int *local = grid->geometry.local;
   const int sites = local[0] / 2 * local[1] * local[2] * local[3];
   g_autofree cpu_grid *cpu = NULL;
@@ -56,7 +56,7 @@ lq_status lq_backend_grid_init(lq_device *device, lq_grid *grid) {
   return LQ_OK;
 }
 
-void lq_backend_grid_clear(G_GNUC_UNUSED lq_device *device, lq_grid *grid) {
+void cpu_grid_clear(G_GNUC_UNUSED lq_device *device, lq_grid *grid) {
   cpu_grid *cpu = grid->backend;
   for (int i = 0; i < 8; i++) cpu_stencil_free(cpu->stencil[i / 4][i / 2 % 2][i % 2]);
   g_free(cpu);

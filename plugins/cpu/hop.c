@@ -1,6 +1,6 @@
 /* The order in which a hop visits its vectors. Columns that are narrow in y and z run along t, so that the three time
  * slices of the input that a column needs stay in the cache. */
-#include "site/kernel/hop.h"
+#include "kernels/solver/hop.h"
 #include "cpu/grid.h"
 
 enum {
@@ -66,7 +66,7 @@ static lq_status walk_for(const lq_device *device, const lq_launch *launch, cons
   return LQ_OK;
 }
 
-lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
+lq_status cpu_hop(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
   const lq_format *out = &launch->fixed.hop.out;
   cpu_walk walk = { NULL, NULL, 0 };
@@ -78,7 +78,7 @@ lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
   return cpu_run_parts(cpu, &own, cpu_lanes_for(cpu, launch)->hop, &walk, walk.count, MAX(1, HOP_GRAIN / out->slices));
 }
 
-lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
+lq_status cpu_spinor_pack(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
   static const lq_tuned_kernel in_lanes = { .name = "spinor_pack" }; /* which rounds as the hop does */
   lq_launch own = *launch;

@@ -1,6 +1,6 @@
 /* Running kernels on the threads. */
 #include "cpu/cpu.h"
-#include "site/kernel/kernel.h"
+#include "kernels/solver/kernel.h"
 
 #include <omp.h>
 #ifdef __x86_64__
@@ -84,7 +84,7 @@ lq_status cpu_run_lanes(cpu_device *cpu, const lq_launch *launch, const void *da
   return cpu->base.host->fail(LQ_ERR_UNSUPPORTED, "the cpu plugin has no kernel '%s'", launch->kernel->name);
 }
 
-lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
+lq_status cpu_launch(lq_device *device, const lq_launch *launch) {
   cpu_device *cpu = (cpu_device *)device;
   const int bins = launch->args.bins;
   if (launch->kernel->loop)

@@ -22,8 +22,8 @@ lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops
   const cpu_device *cpu = (const cpu_device *)device;
   const long count = TRIAD_FLOATS;
   lq_memory memory;
-  LQ_TRY(lq_memory_new(device, 3 * sizeof(float) * (size_t)count, &memory));
-  lq_backend_zero(device, memory.data, memory.bytes);
+  LQ_TRY(device->core->memory_new(device, 3 * sizeof(float) * (size_t)count, &memory));
+  cpu_zero(device, memory.data, memory.bytes);
   *bandwidth = *flops = 0;
   for (int run = 0; run < RUNS; run++) {
     const double moved = triad_bandwidth(cpu, (float *)memory.data, count);
@@ -31,6 +31,6 @@ lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops
     *bandwidth = MAX(*bandwidth, moved);
     *flops = MAX(*flops, computed);
   }
-  lq_memory_free(device, &memory);
+  device->core->memory_free(device, &memory);
   return LQ_OK;
 }

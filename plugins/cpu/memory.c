@@ -7,14 +7,12 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-size_t lq_backend_available(lq_device *device) {
-  return cpu_available_memory("") / (size_t)MAX(1, device->options.node_size);
-}
+size_t cpu_available(lq_device *device) { return cpu_available_memory("") / (size_t)MAX(1, device->options.node_size); }
 
-void *lq_backend_allocate(lq_device *device, size_t bytes) {
+void *cpu_allocate(lq_device *device, size_t bytes) {
   const bool large = bytes >= 2 * (size_t)HUGE_PAGE;
   /* The system would promise more than it has, and kill the process when the pages are touched. */
-  if (large && bytes > lq_backend_available(device)) return NULL;
+  if (large && bytes > cpu_available(device)) return NULL;
   void *data = NULL;
   if (posix_memalign(&data, large ? HUGE_PAGE : 64, bytes) != 0) return NULL;
 #ifdef MADV_HUGEPAGE
@@ -23,23 +21,21 @@ void *lq_backend_allocate(lq_device *device, size_t bytes) {
   return data;
 }
 
-void lq_backend_free(G_GNUC_UNUSED lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) { free(data); }
+void cpu_free(G_GNUC_UNUSED lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) { free(data); }
 
 /* In parallel, so that pages start out near the threads that will use them. */
-lq_status lq_backend_zero(lq_device *device, void *data, size_t bytes) {
+lq_status cpu_zero(lq_device *device, void *data, size_t bytes) {
 #pragma omp parallel for schedule(static) num_threads(((cpu_device *)device)->threads) if (bytes > HUGE_PAGE)
   for (size_t offset = 0; offset < bytes; offset += HUGE_PAGE)
     memset((char *)data + offset, 0, MIN(HUGE_PAGE, bytes - offset));
   return LQ_OK;
 }
 
-lq_status lq_backend_upload(G_GNUC_UNUSED lq_device *device, void *data, const void *host, size_t bytes) {
+lq_status cpu_upload(G_GNUC_UNUSED lq_device *device, void *data, const void *host, size_t bytes) {
   memcpy(data, host, bytes);
   return LQ_OK;
 }
 
-lq_status lq_backend_download(lq_device *device, void *host, const void *data, size_t bytes) {
-  return lq_backend_upload(device, host, data, bytes);
+lq_status cpu_download(lq_device *device, void *host, const void *data, size_t bytes) {
+  return cpu_upload(device, host, data, bytes);
 }
-
-lq_status lq_backend_synchronize(G_GNUC_UNUSED lq_device *device) { return LQ_OK; }

@@ -1,15 +1,13 @@
 /* Sharing the multigrid kernels among the threads. */
-#include "site/host/multigrid.h"
-
 #include "cpu/grid.h"
-#include "site/kernel/aggregate.h"
+#include "kernels/solver/aggregate.h"
 
 static cpu_cells cut_cells(const lq_launch *launch) {
   const lq_format *fine = &launch->fixed.aggregate.fine;
   const int *block = launch->fixed.aggregate.block;
   cpu_cells cells = { .tile = { 2, 1, 1, 1 }, .halved = !launch->fixed.whole };
   if (fine->spins == 2) {
-    memcpy(cells.tile, launch->fixed.local, sizeof cells.tile);
+    memcpy(cells.tile, launch->fixed.extent, sizeof cells.tile);
     cells.slots = fine->site_slots;
   } else if (launch->grid->slot_of_site) {
     memcpy(cells.tile, ((const cpu_grid *)launch->grid->backend)->tile, sizeof cells.tile);
@@ -24,15 +22,13 @@ static cpu_cells cut_cells(const lq_launch *launch) {
   return cells;
 }
 
-lq_status lq_backend_restrict(lq_device *device, const lq_launch *launch) {
+lq_status cpu_transfer(lq_device *device, const lq_launch *launch) {
   const cpu_cells cells = cut_cells(launch);
   int count = 1;
   for (int mu = 0; mu < 4; mu++) count *= cells.tile[mu] / cells.cell[mu];
   return cpu_run_lanes((cpu_device *)device, launch, &cells, count, 1);
 }
 
-lq_status lq_backend_prolong(lq_device *device, const lq_launch *launch) { return lq_backend_restrict(device, launch); }
-
-lq_status lq_backend_coarse_hop(lq_device *device, const lq_launch *launch) {
+lq_status cpu_coarse_hop(lq_device *device, const lq_launch *launch) {
   return cpu_run_lanes((cpu_device *)device, launch, NULL, launch->args.items / launch->fixed.coarse.out.site_slots, 1);
 }

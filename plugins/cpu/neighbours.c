@@ -1,15 +1,15 @@
 /* The tables of neighbours. */
 #include "cpu/grid.h"
-#include "site/kernel/hop.h"
+#include "kernels/solver/hop.h"
 
 /* The neighbour of one site as an entry of `listed`. */
 static int find_neighbour(lq_call c, lq_site site, int face, bool *crossing) {
   const int mu = face % 8 / 2;
   const int steps = (face < 8 ? 1 : 3) * (face & 1 ? -1 : 1);
   const int global = c.args->origin[mu] + site.x[mu] + steps;
-  *crossing = global < 0 || global >= c.args->global[mu];
+  *crossing = global < 0 || global >= c.args->size[mu];
   site = lq_step(c, site, mu, steps);
-  if (site.x[mu] < 0 || site.x[mu] >= c.fixed->local[mu]) return -1 - lq_ghost_slot(c, site.x, mu);
+  if (site.x[mu] < 0 || site.x[mu] >= c.fixed->extent[mu]) return -1 - lq_ghost_slot(c, site.x, mu);
   return lq_slot_of(c, lq_site_number(c, site) / 2);
 }
 

@@ -17,7 +17,7 @@ static void run_positions(G_GNUC_UNUSED const lq_launch *launch, const void *dat
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the launch writes the sums */
-lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums) {
+lq_status cpu_run(lq_device *device, const lq_kernel_call *call, double *sums) {
   cpu_device *cpu = (cpu_device *)device;
   const bool avx2 = cpu->isa->bytes >= 32 && call->kernel->loop_avx2;
   const portable_run run = { call, avx2 ? call->kernel->loop_avx2 : call->kernel->loop };

@@ -1,10 +1,19 @@
 /* Calling the driver. */
 #include "cuda/gpu.h"
 
-cuda_device *cuda_enter(lq_device *device) {
-  cuda_device *gpu = (cuda_device *)device;
-  if (gpu->context) gpu->api.cuCtxSetCurrent(gpu->context); /* a failure shows in the next call */
-  return gpu;
+/* A failure shows in the next call. */
+cuda_visit cuda_enter(const cuda_device *gpu) {
+  cuda_visit visit = { NULL };
+  CUcontext callers = NULL;
+  if (!gpu->context || gpu->api.cuCtxGetCurrent(&callers) != CUDA_SUCCESS || callers == gpu->context) return visit;
+  if (gpu->api.cuCtxPushCurrent(gpu->context) == CUDA_SUCCESS) visit.gpu = gpu;
+  return visit;
+}
+
+void cuda_leave(cuda_visit *visit) {
+  CUcontext ours = NULL;
+  if (visit->gpu) visit->gpu->api.cuCtxPopCurrent(&ours);
+  visit->gpu = NULL;
 }
 
 lq_status cuda_check(const cuda_device *gpu, CUresult result, const char *call) {

@@ -7,9 +7,7 @@
  *
  * Under ipc a rank may pack while its neighbour still reads the last ghosts, so there are two zones, used in turn. It
  * cannot get two ahead, because the neighbour's message for an exchange follows its work on the one before. */
-#include "cuda/gpu.h"
-
-#include <unistd.h>
+#include "cuda/export.h"
 
 typedef enum path { UNUSED, SELF, IPC, STAGED, DIRECT } path;
 
@@ -20,10 +18,12 @@ typedef struct cuda_channel {
   lq_channel_desc desc;
   path wanted, path[8];
   size_t offset[9];
-  lq_memory memory; /* two ghost zones, then the faces to send */
-  char *pinned;     /* the faces to send, then those received */
-  char *peer[8];    /* the neighbour's `memory` */
-  bool opened[8];   /* whether this face has to close it */
+  lq_memory memory;      /* two ghost zones, then the faces to send */
+  char *pinned;          /* the faces to send, then those received */
+  char *peer[8];         /* the neighbour's `memory` */
+  cuda_import opened[8]; /* by the first face that has that neighbour */
+  cuda_export *shared;   /* if `memory` has been offered */
+  cuda_visit travelling; /* while the communicator has device pointers, it needs their context */
   CUevent packed, arrived[2];
   size_t turn;
   char token[2][8];
@@ -35,7 +35,8 @@ static bool uses(const cuda_channel *channel, path wanted) {
   return false;
 }
 
-static lq_status create(cuda_device *gpu, cuda_channel *channel) {
+static lq_status lay_out(lq_device *device, cuda_channel *channel) {
+  CUDA_ENTER(gpu, device);
   const char *name = g_getenv("LATTIQ_CUDA_HALO");
   channel->wanted = !name || !*name || strcmp(name, "ipc") == 0 ? IPC
                     : strcmp(name, "staged") == 0               ? STAGED
@@ -47,72 +48,69 @@ static lq_status create(cuda_device *gpu, cuda_channel *channel) {
     const size_t bytes = channel->desc.bytes[face];
     const bool own = channel->desc.neighbour[face] == gpu->base.options.rank && channel->wanted != STAGED;
     channel->offset[face + 1] = channel->offset[face] + (bytes ? lq_memory_rounded(bytes) : 0);
-    if (bytes) channel->path[face] = own || gpu->rehearsal ? SELF : channel->wanted;
+    if (bytes) channel->path[face] = own || gpu->base.rehearsal ? SELF : channel->wanted;
   }
   const size_t granule = uses(channel, IPC) ? IPC_GRANULE : 1;
-  LQ_TRY(lq_memory_new(&gpu->base, (3 * channel->offset[8] + granule - 1) / granule * granule, &channel->memory));
+  LQ_TRY(gpu->base.core->memory_new(&gpu->base, (3 * channel->offset[8] + granule - 1) / granule * granule,
+                                    &channel->memory));
   CUDA_TRY(gpu, cuEventCreate, &channel->packed, CU_EVENT_DISABLE_TIMING);
   CUDA_TRY(gpu, cuEventCreate, &channel->arrived[0], CU_EVENT_DISABLE_TIMING);
   CUDA_TRY(gpu, cuEventCreate, &channel->arrived[1], CU_EVENT_DISABLE_TIMING);
   /* Memory from the pool may still be in use by enqueued work, which a neighbour's writes would not wait for. */
-  return lq_backend_synchronize(&gpu->base);
+  return cuda_synchronize(&gpu->base);
 }
 
-lq_status lq_backend_channel_create(lq_device *device, const lq_channel_desc *desc, lq_channel **out) {
+static void channel_destroy(lq_device *device, lq_channel *channel) {
+  cuda_channel *self = (cuda_channel *)channel;
+  cuda_leave(&self->travelling);
+  CUDA_ENTER(gpu, device);
+  if (gpu->stream) gpu->api.cuStreamSynchronize(gpu->stream);
+  for (int face = 0; face < 8; face++) cuda_import_close(gpu, &self->opened[face]);
+  if (self->packed) gpu->api.cuEventDestroy(self->packed);
+  for (int i = 0; i < 2; i++)
+    if (self->arrived[i]) gpu->api.cuEventDestroy(self->arrived[i]);
+  if (self->pinned) gpu->api.cuMemFreeHost(self->pinned);
+  if (self->shared)
+    cuda_export_retire(gpu, self->shared);
+  else
+    device->core->memory_free(device, &self->memory);
+  g_free(self);
+}
+
+static lq_status channel_create(lq_device *device, const lq_channel_desc *desc, lq_channel **out) {
   cuda_channel *channel = NULL;
   LQ_TRY(LQ_HOST_NEW(device, channel, 1));
   channel->desc = *desc;
-  const lq_status status = create(cuda_enter(device), channel);
+  const lq_status status = lay_out(device, channel);
   if (status == LQ_OK)
     *out = &channel->base;
   else
-    lq_backend_channel_destroy(device, &channel->base);
+    channel_destroy(device, &channel->base);
   return status;
 }
 
-typedef struct offer {
-  char machine[128];
-  CUipcMemHandle handle;
-  char valid;
-} offer;
-
-static offer make_offer(const cuda_device *gpu, const cuda_channel *channel) {
-  offer mine;
-  char boot[40];
-  char machine[80] = "";
-  memset(&mine, 0, sizeof mine);
-  (void)gethostname(machine, sizeof machine - 1);
-  g_snprintf(mine.machine, sizeof mine.machine, "%s %s",
-             lq_system_file("/proc/sys/kernel/random/boot_id", boot, sizeof boot), machine);
-  mine.valid = (char)(uses(channel, IPC) &&
-                      gpu->api.cuIpcGetMemHandle(&mine.handle, cuda_address(channel->memory.data)) == CUDA_SUCCESS);
-  return mine;
-}
-
-static void open_peer(const cuda_device *gpu, cuda_channel *channel, int face, const offer *theirs) {
+static void open_peer(const cuda_device *gpu, cuda_channel *channel, int face, const cuda_offer *mine,
+                      const cuda_offer *theirs) {
   for (int other = 0; other < face; other++)
     if (channel->desc.neighbour[other] == channel->desc.neighbour[face] && channel->peer[other])
       channel->peer[face] = channel->peer[other];
-  CUdeviceptr address = 0;
-  if (channel->peer[face] ||
-      gpu->api.cuIpcOpenMemHandle(&address, theirs->handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS) != CUDA_SUCCESS)
-    return;
-  channel->peer[face] = cuda_pointer(address);
-  channel->opened[face] = true;
+  if (channel->peer[face]) return;
+  channel->opened[face] = cuda_import_open(gpu, mine, theirs);
+  channel->peer[face] = channel->opened[face].data;
 }
 
 /* A face keeps ipc only if both of its ends could open the other's memory. */
-static lq_status negotiate(const cuda_device *gpu, cuda_channel *channel) {
+static lq_status negotiate(cuda_device *gpu, cuda_channel *channel) {
   const lq_host *host = gpu->base.host;
   const int *neighbour = channel->desc.neighbour;
-  const offer mine = make_offer(gpu, channel);
+  cuda_offer mine;
+  memset(&mine, 0, sizeof mine);
+  if (uses(channel, IPC)) mine = cuda_export_offer(gpu, &channel->memory, &channel->shared);
   for (int face = 0; face < 8; face++) {
-    offer theirs;
+    cuda_offer theirs;
     if (!channel->desc.bytes[face]) continue;
     LQ_TRY(host->swap(host, neighbour[face ^ 1], &mine, neighbour[face], &theirs, sizeof mine));
-    if (channel->path[face] == IPC && mine.valid && theirs.valid &&
-        strncmp(mine.machine, theirs.machine, sizeof mine.machine) == 0)
-      open_peer(gpu, channel, face, &theirs);
+    if (channel->path[face] == IPC) open_peer(gpu, channel, face, &mine, &theirs);
   }
   for (int face = 0; face < 8; face++) {
     const bool have = channel->peer[face ^ 1] != NULL;
@@ -124,8 +122,8 @@ static lq_status negotiate(const cuda_device *gpu, cuda_channel *channel) {
   return LQ_OK;
 }
 
-lq_status lq_backend_channel_connect(lq_device *device, lq_channel *channel, lq_face_message message[8]) {
-  const cuda_device *gpu = cuda_enter(device);
+static lq_status channel_connect(lq_device *device, lq_channel *channel, lq_face_message message[8]) {
+  CUDA_ENTER(gpu, device);
   cuda_channel *self = (cuda_channel *)channel;
   const size_t zone = self->offset[8];
   LQ_TRY(negotiate(gpu, self));
@@ -145,21 +143,7 @@ lq_status lq_backend_channel_connect(lq_device *device, lq_channel *channel, lq_
   return LQ_OK;
 }
 
-void lq_backend_channel_destroy(lq_device *device, lq_channel *channel) {
-  const cuda_device *gpu = cuda_enter(device);
-  cuda_channel *self = (cuda_channel *)channel;
-  if (gpu->stream) gpu->api.cuStreamSynchronize(gpu->stream);
-  for (int face = 0; face < 8; face++)
-    if (self->opened[face]) gpu->api.cuIpcCloseMemHandle(cuda_address(self->peer[face]));
-  if (self->packed) gpu->api.cuEventDestroy(self->packed);
-  for (int i = 0; i < 2; i++)
-    if (self->arrived[i]) gpu->api.cuEventDestroy(self->arrived[i]);
-  if (self->pinned) gpu->api.cuMemFreeHost(self->pinned);
-  lq_memory_free(device, &self->memory);
-  g_free(self);
-}
-
-void lq_backend_pack_begin(G_GNUC_UNUSED lq_device *device, lq_channel *channel) {
+static void pack_begin(G_GNUC_UNUSED lq_device *device, lq_channel *channel) {
   cuda_channel *self = (cuda_channel *)channel;
   const size_t zone = self->offset[8];
   char *own = self->memory.data;
@@ -178,8 +162,8 @@ static bool travels(const cuda_channel *channel) {
   return uses(channel, IPC) || uses(channel, STAGED) || uses(channel, DIRECT);
 }
 
-lq_status lq_backend_pack_end(lq_device *device, lq_channel *channel) {
-  const cuda_device *gpu = cuda_enter(device);
+static lq_status pack_end(lq_device *device, lq_channel *channel) {
+  CUDA_ENTER(gpu, device);
   const cuda_channel *self = (const cuda_channel *)channel;
   if (travels(self)) CUDA_TRY(gpu, cuEventRecord, self->packed, gpu->stream);
   for (int face = 0; face < 8; face++) {
@@ -191,17 +175,19 @@ lq_status lq_backend_pack_end(lq_device *device, lq_channel *channel) {
   return LQ_OK;
 }
 
-lq_status lq_backend_channel_send(lq_device *device, lq_channel *channel) {
-  const cuda_device *gpu = cuda_enter(device);
-  const cuda_channel *self = (const cuda_channel *)channel;
+static lq_status channel_send(lq_device *device, lq_channel *channel) {
+  cuda_channel *self = (cuda_channel *)channel;
+  if (uses(self, DIRECT) && !self->travelling.gpu) self->travelling = cuda_enter((const cuda_device *)device);
+  CUDA_ENTER(gpu, device);
   if (travels(self)) CUDA_TRY(gpu, cuEventSynchronize, self->packed);
   for (int i = 0; i < 2 && uses(self, STAGED); i++) CUDA_TRY(gpu, cuStreamSynchronize, gpu->copy_stream[i]);
   return LQ_OK;
 }
 
-lq_status lq_backend_channel_receive(lq_device *device, lq_channel *channel) {
-  const cuda_device *gpu = cuda_enter(device);
-  const cuda_channel *self = (const cuda_channel *)channel;
+static lq_status channel_receive(lq_device *device, lq_channel *channel) {
+  cuda_channel *self = (cuda_channel *)channel;
+  cuda_leave(&self->travelling);
+  CUDA_ENTER(gpu, device);
   for (int face = 0; face < 8; face++)
     if (self->path[face] == STAGED)
       CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(channel->receive[face]),
@@ -212,3 +198,6 @@ lq_status lq_backend_channel_receive(lq_device *device, lq_channel *channel) {
   }
   return LQ_OK;
 }
+
+const lq_channel_ops cuda_channel_ops = { channel_create,  channel_connect, channel_destroy, channel_send,
+                                          channel_receive, pack_begin,      pack_end };

@@ -2,34 +2,33 @@
 #ifndef LQ_CUDA_GPU_H
 #define LQ_CUDA_GPU_H
 
-#include "cuda/driver.h"
+#include "core/driver/tuned.h"
+#include "cuda/api.h"
 #include "cuda/kernel/blocks.h"
-#include "site/host/launch.h"
 
-enum { CUDA_BOUNCE_BYTES = 1 << 16 };
+/* Pinned memory: small results come through the first, and small uploads take their turns in the second. */
+enum { CUDA_BOUNCE_BYTES = 1 << 16, CUDA_RING_BYTES = 1 << 20 };
 
 typedef struct cuda_device {
   lq_device base;
   cuda_api api;
-  /* With options.compile_for there is no driver: kernels are compiled into the cache, and nothing else is done. */
-  bool rehearsal;
   int architecture;    /* 90 for sm_90 */
   size_t shared_bytes; /* the most that a block can have */
   char name[96];
   CUdevice handle;
-  CUcontext context;
+  CUcontext context; /* the caller's, or the primary one */
+  bool retains_primary;
   CUstream stream, copy_stream[2];
   CUevent timer[2];
-  void *bounce; /* pinned, for small results */
+  char *bounce; /* and the ring after it */
+  size_t ring_used;
   bool recording;
-  GHashTable *kernels;
   char *compiler_key; /* a digest of the sources, the compiler and the architecture */
-  char *cache_folder; /* NULL if there is none that can be trusted */
   double tuning_seconds;
   lq_memory partial, counters, warp_sums;
   lq_memory outgrown[3 * 64]; /* earlier ones of those three, which a recording may still use; each time they double */
   int outgrown_count;
-  char pageable[CUDA_BOUNCE_BYTES]; /* for small uploads */
+  struct cuda_export *retired;
 } cuda_device;
 
 static inline int cuda_whole_warps(int threads) { return (threads + CUDA_WARP - 1) / CUDA_WARP * CUDA_WARP; }
@@ -37,12 +36,26 @@ static inline int cuda_whole_warps(int threads) { return (threads + CUDA_WARP - 
 static inline CUdeviceptr cuda_address(const void *data) { return (CUdeviceptr)data; }
 static inline void *cuda_pointer(CUdeviceptr address) { return (void *)address; } // NOLINT(performance-no-int-to-ptr)
 
-/* The device, with its context made current: another context or thread may have been used since. */
-cuda_device *cuda_enter(lq_device *device);
+/* The device's context is current from cuda_enter() to cuda_leave(), and then the caller's is again. */
+typedef struct cuda_visit {
+  const cuda_device *gpu; /* NULL if nothing was changed */
+} cuda_visit;
+
+cuda_visit cuda_enter(const cuda_device *gpu);
+void cuda_leave(cuda_visit *visit);
+
+/* The same to the end of the block, which gets the variable @p gpu. Every slot that calls the driver starts so. */
+#define CUDA_ENTER(gpu, device)                                                                                        \
+  cuda_device *const gpu = (cuda_device *)(device); /* NOLINT(bugprone-macro-parentheses): a name */                   \
+  __attribute__((cleanup(cuda_leave), unused)) cuda_visit cuda_this_visit = cuda_enter(gpu)
+
+/* choose.c: find the GPU, or for options.compile_for only its architecture; and then keep a context on it alive. */
+lq_status cuda_choose(cuda_device *gpu);
+lq_status cuda_hold_context(cuda_device *gpu);
 
 lq_status cuda_check(const cuda_device *gpu, CUresult result, const char *call);
 #define CUDA_CALL(gpu, function, ...)                                                                                  \
-  ((gpu)->rehearsal ? LQ_OK : cuda_check(gpu, (gpu)->api.function(__VA_ARGS__), #function))
+  ((gpu)->base.rehearsal ? LQ_OK : cuda_check(gpu, (gpu)->api.function(__VA_ARGS__), #function))
 #define CUDA_TRY(gpu, function, ...) LQ_TRY(CUDA_CALL(gpu, function, __VA_ARGS__))
 
 /* memory.c: make scratch memory at least this large, zeroed whenever it grows. */
@@ -52,26 +65,20 @@ lq_status cuda_reserve(cuda_device *gpu, lq_memory *memory, size_t bytes);
 lq_status cuda_pin(const cuda_device *gpu, size_t bytes, void **out);
 
 /* jit.c */
-typedef struct cuda_kernel {
+typedef struct lq_program {
   const char *name;
   CUmodule module;
   CUfunction function;
-  char *key;           /* a digest of all that went into it */
+  const char *key;     /* a digest of all that went into it */
   size_t shared_bytes; /* what it has been allowed */
   int tuned;           /* 1 + the chosen candidate, or 0 before the choice */
 } cuda_kernel;
 
 lq_status cuda_jit_init(cuda_device *gpu);
-void cuda_jit_clear(cuda_device *gpu);
 
 /* The kernel of a launch whose `threads` is set. With @p own_entry its file defines lq_entry itself. */
 lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_entry, cuda_kernel **out);
 lq_status cuda_portable_kernel_for(cuda_device *gpu, const lq_kernel_call *call, int threads, cuda_kernel **out);
-
-/* cache.c: a damaged, missing or unwritable entry is only a miss. The kind is a file name's extension. */
-char *cuda_cache_folder(const lq_host *host);
-GBytes *cuda_cache_read(const cuda_device *gpu, const char *key, const char *kind);
-bool cuda_cache_write(const cuda_device *gpu, const char *key, const char *kind, const void *data, size_t bytes);
 
 /* launch.c */
 lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t blocks, int threads,
@@ -83,15 +90,29 @@ typedef lq_status (*cuda_trial)(cuda_device *gpu, void *data, int candidate);
 lq_status cuda_tune(cuda_device *gpu, cuda_kernel *kernel, int count, bool repeatable, cuda_trial run, void *data,
                     int *chosen);
 
-/* The least time of a few runs. */
-lq_status cuda_time(cuda_device *gpu, cuda_trial run, void *data, int candidate, double *seconds);
-
-/* graph.c and limits.c: slots of the device table. */
+/* The slots of the driver table, and of lq_tuned_ops. */
+void *cuda_allocate(lq_device *device, size_t bytes);
+void cuda_free(lq_device *device, void *data, size_t bytes);
+size_t cuda_available(lq_device *device);
+lq_status cuda_zero(lq_device *device, void *data, size_t bytes);
+lq_status cuda_upload(lq_device *device, void *data, const void *host, size_t bytes);
+lq_status cuda_download(lq_device *device, void *host, const void *data, size_t bytes);
+lq_status cuda_synchronize(lq_device *device);
+char *cuda_write_source(lq_device *device, const lq_variant *v);
+lq_status cuda_compile(lq_device *device, const char *name, const char *source, lq_program **out, void **binary,
+                       size_t *bytes);
+lq_status cuda_load(lq_device *device, const void *binary, size_t bytes, lq_program **out);
+void cuda_unload(lq_device *device, lq_program *program);
+void cuda_grid_clear(lq_device *device, lq_grid *grid);
+lq_status cuda_run(lq_device *device, const lq_kernel_call *call, double *sums);
+lq_status cuda_launch(lq_device *device, const lq_launch *launch);
+lq_status cuda_hop(lq_device *device, const lq_launch *launch);
+lq_status cuda_coarse_hop(lq_device *device, const lq_launch *launch);
+extern const lq_channel_ops cuda_channel_ops;
 lq_status cuda_record_begin(lq_device *device);
 lq_status cuda_record_end(lq_device *device, lq_recording **out);
 lq_status cuda_replay(lq_device *device, lq_recording *recording);
 void cuda_recording_destroy(lq_device *device, lq_recording *recording);
-lq_status cuda_measure_limits(lq_device *device, double *bandwidth, double *flops);
 
 /* Generated by embed.sh: pairs of a name and a text. */
 extern const char *const cuda_source_names[];

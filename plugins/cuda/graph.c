@@ -2,14 +2,14 @@
 #include "cuda/gpu.h"
 
 lq_status cuda_record_begin(lq_device *device) {
-  cuda_device *gpu = cuda_enter(device);
+  CUDA_ENTER(gpu, device);
   CUDA_TRY(gpu, cuStreamBeginCapture, gpu->stream, CU_STREAM_CAPTURE_MODE_RELAXED);
   gpu->recording = true;
   return LQ_OK;
 }
 
 lq_status cuda_record_end(lq_device *device, lq_recording **out) {
-  cuda_device *gpu = cuda_enter(device);
+  CUDA_ENTER(gpu, device);
   CUgraph graph = NULL;
   CUgraphExec ready = NULL;
   gpu->recording = false;
@@ -21,10 +21,11 @@ lq_status cuda_record_end(lq_device *device, lq_recording **out) {
 }
 
 lq_status cuda_replay(lq_device *device, lq_recording *recording) {
-  const cuda_device *gpu = cuda_enter(device);
+  CUDA_ENTER(gpu, device);
   return CUDA_CALL(gpu, cuGraphLaunch, (CUgraphExec)recording, gpu->stream);
 }
 
 void cuda_recording_destroy(lq_device *device, lq_recording *recording) {
-  cuda_enter(device)->api.cuGraphExecDestroy((CUgraphExec)recording);
+  CUDA_ENTER(gpu, device);
+  gpu->api.cuGraphExecDestroy((CUgraphExec)recording);
 }

@@ -55,7 +55,7 @@ static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   }
   int tile = !large ? 1 : in->precision == 16 ? TILE_IN_16_BITS : TILE;
   while (tile > 1 && staged_bytes(launch, tile) > gpu->shared_bytes * 2 / 3) tile /= 2;
-  const bool planes = cuda_plane_blocks(launch->fixed.local) > 0;
+  const bool planes = cuda_plane_blocks(launch->fixed.extent) > 0;
   plan->tile[0] = planes ? 1 : tile;
   plan->tile[1] = planes && tile >= 2 ? 2 : 1;
   plan->tile[2] = planes && tile >= 4 ? 2 : 1;
@@ -98,8 +98,8 @@ static void shape(hop_plan *plan, const cuda_device *gpu) {
 static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
   const lq_fixed *fixed = &plan->launch.fixed;
   const lq_format *in = &fixed->hop.in;
-  const int plane = cuda_plane_blocks(fixed->local);
-  const int extent[2] = { plane ? plane : in->slots / CUDA_WARP, plane ? fixed->local[2] : 1 };
+  const int plane = cuda_plane_blocks(fixed->extent);
+  const int extent[2] = { plane ? plane : in->slots / CUDA_WARP, plane ? fixed->extent[2] : 1 };
   int cuts[2] = { 1, 1 };
   for (;;) {
     for (int i = 0; i < 2; i++)
@@ -108,7 +108,7 @@ static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
     if (!plane || least || in->slices == 1 ||
         (size_t)column[0] * (size_t)column[1] * (size_t)in->slices * (size_t)in->record <= bytes)
       return;
-    cuts[fixed->local[1] * cuts[1] <= fixed->local[2] * cuts[0]]++;
+    cuts[fixed->extent[1] * cuts[1] <= fixed->extent[2] * cuts[0]]++;
   }
 }
 
@@ -142,7 +142,9 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
 }
 
 static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count) {
-  static const lq_tuned_kernel kernel = { .name = "hop_sums", .family = "hop_sums", .file = "cuda/kernel/small.cuh" };
+  static const lq_tuned_kernel kernel = { .name = "hop_sums",
+                                          .family = "hop_sums",
+                                          .file = "cuda/kernel/hop_sums.cuh" };
   lq_launch launch;
   lq_launch_init(&launch, &kernel, NULL, hop->args.bins, count);
   launch.threads = count > FEW_WARP_SUMS ? MANY_SUMS_THREADS : FEW_SUMS_THREADS;
@@ -151,11 +153,11 @@ static lq_status add_warp_sums(cuda_device *gpu, const lq_launch *hop, int count
   launch.args.hop_sums.warp_sums = (const double *)gpu->warp_sums.data;
   launch.args.result = hop->args.result;
   memcpy(launch.args.target, hop->args.target, sizeof launch.args.target);
-  return lq_backend_launch(&gpu->base, &launch);
+  return cuda_launch(&gpu->base, &launch);
 }
 
-lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
-  cuda_device *gpu = cuda_enter(device);
+lq_status cuda_hop(lq_device *device, const lq_launch *launch) {
+  CUDA_ENTER(gpu, device);
   const lq_format *out = &launch->fixed.hop.out;
   const int warps_of_vector = out->slots / CUDA_WARP * out->flavours * out->ls;
   hop_plan plan = { .launch = *launch };
@@ -171,8 +173,4 @@ lq_status lq_backend_hop(lq_device *device, const lq_launch *launch) {
                      &candidate));
   LQ_TRY(enqueue(gpu, &plan, candidate));
   return launch->fixed.sums ? add_warp_sums(gpu, launch, warps_of_vector) : LQ_OK;
-}
-
-lq_status lq_backend_spinor_pack(lq_device *device, const lq_launch *launch) {
-  return lq_backend_launch(device, launch);
 }

@@ -17,7 +17,7 @@ lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t
     kernel->shared_bytes = shared_bytes;
   }
   void *parameters[] = { args };
-  const CUresult result = gpu->rehearsal
+  const CUresult result = gpu->base.rehearsal
                             ? CUDA_SUCCESS
                             : gpu->api.cuLaunchKernel(kernel->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1,
                                                       (unsigned)shared_bytes, gpu->stream, parameters, NULL);
@@ -42,8 +42,8 @@ static lq_status plan_blocks(cuda_device *gpu, size_t bins, size_t items, int su
   return LQ_OK;
 }
 
-lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
-  cuda_device *gpu = cuda_enter(device);
+lq_status cuda_launch(lq_device *device, const lq_launch *launch) {
+  CUDA_ENTER(gpu, device);
   lq_launch own = *launch;
   cuda_tuned_arguments args = { .values = launch->args };
   cuda_kernel *kernel = NULL;
@@ -55,8 +55,8 @@ lq_status lq_backend_launch(lq_device *device, const lq_launch *launch) {
   return cuda_enqueue(gpu, kernel, &args, count, own.threads, own.shared_bytes);
 }
 
-lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *sums) {
-  cuda_device *gpu = cuda_enter(device);
+lq_status cuda_run(lq_device *device, const lq_kernel_call *call, double *sums) {
+  CUDA_ENTER(gpu, device);
   const int threads = threads_for(call->threads, call->constants.sums);
   const size_t bins = (size_t)call->values.bins;
   const size_t bytes = sizeof *sums * bins * (size_t)call->constants.sums;
@@ -66,8 +66,8 @@ lq_status lq_backend_run(lq_device *device, const lq_kernel_call *call, double *
   memcpy((void *)args.address, (const void *)call->address, sizeof args.address);
   LQ_TRY(cuda_portable_kernel_for(gpu, call, threads, &kernel));
   LQ_TRY(plan_blocks(gpu, bins, (size_t)call->values.items, call->constants.sums, threads, &args.blocks, &count));
-  if (bytes) LQ_TRY(lq_memory_reserve(device, &device->results, bytes));
+  if (bytes) LQ_TRY(device->core->memory_reserve(device, &device->results, bytes));
   args.sums = (double *)device->results.data;
   LQ_TRY(cuda_enqueue(gpu, kernel, &args, count, threads, 0));
-  return bytes ? lq_backend_download(device, sums, args.sums, bytes) : LQ_OK;
+  return bytes ? cuda_download(device, sums, args.sums, bytes) : LQ_OK;
 }

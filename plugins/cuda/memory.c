@@ -1,16 +1,16 @@
 /* Device memory. */
 #include "cuda/gpu.h"
 
-void *lq_backend_allocate(lq_device *device, size_t bytes) {
-  const cuda_device *gpu = cuda_enter(device);
-  if (gpu->rehearsal) return g_try_malloc(1); /* only its address is used */
+void *cuda_allocate(lq_device *device, size_t bytes) {
+  CUDA_ENTER(gpu, device);
+  if (gpu->base.rehearsal) return g_try_malloc(1); /* only its address is used */
   CUdeviceptr address = 0;
   return gpu->api.cuMemAlloc(&address, bytes) == CUDA_SUCCESS ? cuda_pointer(address) : NULL;
 }
 
-void lq_backend_free(lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) {
-  const cuda_device *gpu = cuda_enter(device);
-  if (gpu->rehearsal) {
+void cuda_free(lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) {
+  CUDA_ENTER(gpu, device);
+  if (gpu->base.rehearsal) {
     g_free(data);
     return;
   }
@@ -18,32 +18,39 @@ void lq_backend_free(lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) 
   gpu->api.cuMemFree(cuda_address(data));
 }
 
-size_t lq_backend_available(lq_device *device) {
-  const cuda_device *gpu = cuda_enter(device);
+size_t cuda_available(lq_device *device) {
+  CUDA_ENTER(gpu, device);
   size_t unused = 0;
   size_t total = 0;
-  if (gpu->rehearsal) return SIZE_MAX / 2;
+  if (gpu->base.rehearsal) return SIZE_MAX / 2;
   return gpu->api.cuMemGetInfo(&unused, &total) == CUDA_SUCCESS ? unused : 0;
 }
 
-lq_status lq_backend_zero(lq_device *device, void *data, size_t bytes) {
-  const cuda_device *gpu = cuda_enter(device);
+lq_status cuda_zero(lq_device *device, void *data, size_t bytes) {
+  CUDA_ENTER(gpu, device);
   return CUDA_CALL(gpu, cuMemsetD8Async, cuda_address(data), 0, bytes, gpu->stream);
 }
 
-/* The driver has copied pageable memory when it returns, but the caller's may be pinned. A little is copied to memory
- * that is known to be pageable, and for more the host waits. */
-lq_status lq_backend_upload(lq_device *device, void *data, const void *host, size_t bytes) {
-  cuda_device *gpu = cuda_enter(device);
-  const bool little = bytes <= sizeof gpu->pageable;
-  if (little) host = memcpy(gpu->pageable, host, bytes);
+/* The copy may read the host's memory at any time until the stream gets to its end. So a little is put aside where
+ * nothing touches it until then, and for more the host waits. */
+lq_status cuda_upload(lq_device *device, void *data, const void *host, size_t bytes) {
+  CUDA_ENTER(gpu, device);
+  const bool little = bytes <= CUDA_BOUNCE_BYTES && !device->rehearsal;
+  if (little && gpu->ring_used + bytes > CUDA_RING_BYTES) {
+    LQ_TRY(cuda_synchronize(device));
+    gpu->ring_used = 0;
+  }
+  if (little) {
+    host = memcpy(gpu->bounce + CUDA_BOUNCE_BYTES + gpu->ring_used, host, bytes);
+    gpu->ring_used += lq_memory_rounded(bytes);
+  }
   CUDA_TRY(gpu, cuMemcpyHtoDAsync, cuda_address(data), host, bytes, gpu->stream);
-  return little ? LQ_OK : lq_backend_synchronize(device);
+  return little ? LQ_OK : cuda_synchronize(device);
 }
 
-lq_status lq_backend_download(lq_device *device, void *host, const void *data, size_t bytes) {
-  const cuda_device *gpu = cuda_enter(device);
-  if (gpu->rehearsal) {
+lq_status cuda_download(lq_device *device, void *host, const void *data, size_t bytes) {
+  CUDA_ENTER(gpu, device);
+  if (gpu->base.rehearsal) {
     memset(host, 0, bytes);
     return LQ_OK;
   }
@@ -54,18 +61,18 @@ lq_status lq_backend_download(lq_device *device, void *host, const void *data, s
   return LQ_OK;
 }
 
-lq_status lq_backend_synchronize(lq_device *device) {
-  const cuda_device *gpu = cuda_enter(device);
+lq_status cuda_synchronize(lq_device *device) {
+  CUDA_ENTER(gpu, device);
   return CUDA_CALL(gpu, cuStreamSynchronize, gpu->stream);
 }
 
 lq_status cuda_reserve(cuda_device *gpu, lq_memory *memory, size_t bytes) {
   if (memory->bytes >= bytes) return LQ_OK;
   lq_memory larger;
-  LQ_TRY(lq_memory_new(&gpu->base, MAX(bytes, 2 * memory->bytes), &larger));
+  LQ_TRY(gpu->base.core->memory_new(&gpu->base, MAX(bytes, 2 * memory->bytes), &larger));
   gpu->outgrown[gpu->outgrown_count++] = *memory;
   *memory = larger;
-  return lq_backend_zero(&gpu->base, larger.data, larger.bytes);
+  return cuda_zero(&gpu->base, larger.data, larger.bytes);
 }
 
 lq_status cuda_pin(const cuda_device *gpu, size_t bytes, void **out) {

@@ -1,6 +1,6 @@
 #include "cuda/order.h"
 
-#include "site/kernel/site.h"
+#include "kernels/solver/site.h"
 
 int cuda_plane_blocks(const int local[4]) {
   const int sites = local[0] * local[1]; /* of both parities */
@@ -33,9 +33,9 @@ static int list_tile(int *blocks, lq_call c, const cuda_order_key *key, const in
 
 /* The same for all tiles. @p blocks has room for one more tile than is listed. */
 static int list_blocks(int *blocks, lq_call c, const cuda_order_key *key) {
-  const int plane = cuda_plane_blocks(c.fixed->local);
+  const int plane = cuda_plane_blocks(c.fixed->extent);
   const int extent[3] = { plane ? plane : (lq_half_volume(c) + CUDA_WARP - 1) / CUDA_WARP,
-                          plane ? c.fixed->local[2] : 1, plane ? c.fixed->local[3] : 1 };
+                          plane ? c.fixed->extent[2] : 1, plane ? c.fixed->extent[3] : 1 };
   int count = 0;
   for (int z0 = 0; z0 < extent[1]; z0 += key->column[1])
     for (int y0 = 0; y0 < extent[0]; y0 += key->column[0])
@@ -53,9 +53,9 @@ static lq_status upload_order(lq_device *device, lq_call c, cuda_order *order) {
   LQ_TRY(LQ_HOST_NEW(device, blocks, (size_t)(order->count + tile[0] * tile[1] * tile[2])));
   list_blocks(blocks, c, &order->key);
   const size_t bytes = (size_t)order->count * sizeof *blocks;
-  LQ_TRY(lq_memory_new(device, bytes, &order->blocks));
-  const lq_status status = bytes ? lq_backend_upload(device, order->blocks.data, blocks, bytes) : LQ_OK;
-  if (status != LQ_OK) lq_memory_free(device, &order->blocks);
+  LQ_TRY(device->core->memory_new(device, bytes, &order->blocks));
+  const lq_status status = bytes ? cuda_upload(device, order->blocks.data, blocks, bytes) : LQ_OK;
+  if (status != LQ_OK) device->core->memory_free(device, &order->blocks);
   return status;
 }
 
@@ -70,12 +70,10 @@ lq_status cuda_order_for(cuda_device *gpu, const lq_launch *launch, const cuda_o
   return LQ_OK;
 }
 
-lq_status lq_backend_grid_init(G_GNUC_UNUSED lq_device *device, G_GNUC_UNUSED lq_grid *grid) { return LQ_OK; }
-
-void lq_backend_grid_clear(lq_device *device, lq_grid *grid) {
+void cuda_grid_clear(lq_device *device, lq_grid *grid) {
   while (grid->backend) {
     g_autofree cuda_order *order = grid->backend;
     grid->backend = order->next;
-    lq_memory_free(device, &order->blocks);
+    device->core->memory_free(device, &order->blocks);
   }
 }

@@ -4,7 +4,8 @@
 enum { TIMED_RUNS = 3 };
 static const double budget_seconds = 2;
 
-lq_status cuda_time(cuda_device *gpu, cuda_trial run, void *data, int candidate, double *seconds) {
+/* The least time of a few runs. */
+static lq_status least_time(cuda_device *gpu, cuda_trial run, void *data, int candidate, double *seconds) {
   LQ_TRY(run(gpu, data, candidate));
   *seconds = G_MAXDOUBLE;
   for (int i = 0; i < TIMED_RUNS; i++) {
@@ -24,7 +25,7 @@ static lq_status try_all(cuda_device *gpu, int count, cuda_trial run, void *data
   double best = G_MAXDOUBLE;
   for (int candidate = 0; candidate < count; candidate++) {
     double seconds = 0;
-    LQ_TRY(cuda_time(gpu, run, data, candidate, &seconds));
+    LQ_TRY(least_time(gpu, run, data, candidate, &seconds));
     if (seconds >= best) continue;
     best = seconds;
     *chosen = candidate;
@@ -40,16 +41,16 @@ static lq_status try_all(cuda_device *gpu, int count, cuda_trial run, void *data
 lq_status cuda_tune(cuda_device *gpu, cuda_kernel *kernel, int count, bool repeatable, cuda_trial run, void *data,
                     int *chosen) {
   *chosen = MAX(0, kernel->tuned - 1);
-  if (kernel->tuned || !gpu->base.options.tune || gpu->rehearsal) return LQ_OK;
+  if (kernel->tuned || !gpu->base.options.tune || gpu->base.rehearsal) return LQ_OK;
   g_autofree char *text = g_strdup_printf("%s %s %d", kernel->key, gpu->name, count);
   g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-  g_autoptr(GBytes) cached = cuda_cache_read(gpu, key, "tuning");
+  g_autoptr(GBytes) cached = gpu->base.core->cache_read(gpu->base.cache_folder, key, "tuning");
   const guint8 *stored = cached && g_bytes_get_size(cached) == 1 ? g_bytes_get_data(cached, NULL) : NULL;
   if (stored && *stored < count) {
     *chosen = *stored;
   } else if (repeatable && !gpu->recording && gpu->tuning_seconds < budget_seconds) {
     LQ_TRY(try_all(gpu, count, run, data, chosen));
-    cuda_cache_write(gpu, key, "tuning", &(guint8){ (guint8)*chosen }, 1);
+    gpu->base.core->cache_write(gpu->base.cache_folder, key, "tuning", &(guint8){ (guint8)*chosen }, 1);
   }
   kernel->tuned = *chosen + 1;
   return LQ_OK;

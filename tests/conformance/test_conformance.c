@@ -38,7 +38,9 @@ typedef void (*slot_function)(void);
 static const lq_plugin *original;
 static GHashTable *copies; /* of its tables, by name */
 
-static const void *copied_table(const char *name) { return g_hash_table_lookup(copies, name); }
+static const void *copied_table(const char *name) {
+  return g_hash_table_contains(copies, name) ? g_hash_table_lookup(copies, name) : original->table(name);
+}
 
 static lq_plugin copy_cpu_plugin(void) {
   if (copies) g_hash_table_unref(copies);
@@ -135,14 +137,14 @@ static lq_status write_from_site_0(lq_device *device, lq_buffer *buffer, G_GNUC_
 }
 
 static lq_status run_adding_maxima(lq_device *device, const lq_kernel_call *call, double *sums) {
-  const lq_kernel_ops *ops = original->table(LQ_TABLE_KERNEL);
+  const lq_kernel_ops *ops = lq_plugin_table(original, LQ_TABLE_KERNEL);
   LQ_TRY(ops->run(device, call, sums));
   if (call->constants.maxima) sums[0] *= 2;
   return LQ_OK;
 }
 
 static void open_swapped_faces(lq_device *device, lq_channel *channel, void *send[8], void *receive[8]) {
-  ((const lq_kernel_ops *)original->table(LQ_TABLE_KERNEL))->open_faces(device, channel, send, receive);
+  ((const lq_kernel_ops *)lq_plugin_table(original, LQ_TABLE_KERNEL))->open_faces(device, channel, send, receive);
   void *first = receive[0];
   receive[0] = receive[1];
   receive[1] = first;

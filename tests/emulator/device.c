@@ -1,4 +1,4 @@
-/* The emulated device, its one context, and errors. */
+/* The emulated device, its contexts, which share all that is in them, and errors. */
 #include "driver.h"
 
 struct CUctx_st {
@@ -8,7 +8,9 @@ struct CUctx_st {
 
 static struct CUctx_st primary;
 static bool initialised;
-static _Thread_local CUcontext current;
+enum { DEEPEST_STACK = 8 };
+static _Thread_local CUcontext current, below[DEEPEST_STACK];
+static _Thread_local int depth;
 
 CUresult emulator_refuse(CUresult result, const char *format, ...) {
   va_list arguments;
@@ -25,7 +27,7 @@ CUresult emulator_fault(CUresult result, const char *what) {
 }
 
 CUresult emulator_ready(void) {
-  if (!current || primary.users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+  if (!current || current->users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
   return primary.fault;
 }
 
@@ -115,5 +117,50 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
 
 CUresult cuCtxSetCurrent(CUcontext context) {
   current = context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active) {
+  *flags = 0;
+  *active = primary.users > 0;
+  return check_device(device);
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+  *context = current;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice *device) {
+  *device = 0;
+  return emulator_ready();
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  if (depth == DEEPEST_STACK) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "contexts are pushed and not popped");
+  below[depth++] = current;
+  current = context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent(CUcontext *context) {
+  if (depth == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context was pushed");
+  *context = current;
+  current = below[--depth];
+  return CUDA_SUCCESS;
+}
+
+/* The form that every driver has, whatever cuda.h makes of the plain name. */
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags G_GNUC_UNUSED, CUdevice device) {
+  EMULATOR_TRY(check_device(device));
+  *context = g_new0(struct CUctx_st, 1);
+  (*context)->users = 1;
+  return cuCtxPushCurrent(*context);
+}
+
+CUresult cuCtxDestroy(CUcontext context) {
+  if (current == context) EMULATOR_TRY(cuCtxPopCurrent(&context));
+  g_free(context);
   return CUDA_SUCCESS;
 }

@@ -77,6 +77,17 @@ class MainJob(unittest.TestCase):
         self.assertEqual(result.returncode, 1, result.stderr)
         self.assertIn("memory", result.stderr)
 
+    def test_a_compiler_that_cannot_serve_is_found_at_the_start(self) -> None:
+        for name, value, words in (("NVRTC", "1105", "needs 11.7"), ("TARGET", "100", "an older CUDA")):
+            listing = run(*EMULATE, LATTIQ, "backends", **{f"LATTIQ_EMULATOR_{name}": value}).stdout
+            self.assertNotIn("cuda (backend): usable", listing)
+            self.assertIn(words, listing)
+
+    @unittest.skipUnless(Path("tests/run-tests").exists(), "there is no CUnit")
+    def test_as_a_guest(self) -> None:
+        result = run(*EMULATE, "tests/run-tests", "cuda_guest")
+        self.assertEqual((result.returncode, result.stdout.count("ok   cuda_guest")), (0, 3), result.stdout)
+
     def test_no_device_is_an_error(self) -> None:
         result = run(*EMULATE, *self.job, CUDA_VISIBLE_DEVICES="")
         self.assertEqual((result.returncode, result.stdout), (1, ""), result.stderr)

@@ -13,9 +13,25 @@ struct _nvrtcProgram {
 
 static const char main_file[] = "emulated_program.cc";
 
+static int setting(const char *name, int fallback) {
+  const char *text = g_getenv(name);
+  return text ? (int)g_ascii_strtoll(text, NULL, 10) : fallback;
+}
+
 nvrtcResult nvrtcVersion(int *major, int *minor) {
-  *major = 13;
-  *minor = 0;
+  const int version = setting("LATTIQ_EMULATOR_NVRTC", 1300);
+  *major = version / 100;
+  *minor = version % 100;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetNumSupportedArchs(int *count) {
+  *count = 1;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int *architectures) {
+  architectures[0] = setting("LATTIQ_EMULATOR_TARGET", 90);
   return NVRTC_SUCCESS;
 }
 

@@ -10,13 +10,6 @@ INCLUDES := -D_GNU_SOURCE -I. -Iinclude -Iplugins -include $(BUILD)/config.h $(s
 harnesses = $(wildcard tests/fuzz/*.c)
 # cli/archive/absent.c stands in for the two files that need HDF5.
 library = $(filter-out cli/main.c cli/archive/read.c cli/archive/write.c,$(shell find core cli -name '*.c'))
-cuda_root := $(shell sed -n 's/^CUDA_ROOT = //p' $(BUILD)/Makefile)
-ifeq ($(wildcard $(cuda_root)/include/nvrtc.h),)
-harnesses := $(filter-out %/kernel_cache.c,$(harnesses))
-else
-library += plugins/cuda/cache.c
-INCLUDES += -idirafter $(cuda_root)/include
-endif
 objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
 
 $(OUT)/fuzzer: $(call objects,$(harnesses)) $(OUT)/library.a

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 ORDER = (
-    "runtime plugin context lattice field gauge solver eigen operator io modes multigrid inverter layout statistics hadron "
-    "hmc conformance"
+    "runtime driver plugin context lattice field gauge solver eigen operator io modes multigrid inverter layout "
+    "statistics hadron hmc conformance"
 ).split()
 TOP = Path(__file__).resolve().parent.parent.parent
 

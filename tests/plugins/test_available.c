@@ -1,7 +1,8 @@
 /* What the cpu plugin takes the system's limits to be. */
+#include "core/driver/device.h"
 #include "core/gauge/gauge.h"
+#include "core/runtime/system.h"
 #include "cpu/available.h"
-#include "site/host/backend.h"
 #include "tests/support/scratch.h"
 #include "tests/support/starve.h"
 

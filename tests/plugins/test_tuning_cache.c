@@ -1,4 +1,5 @@
 /* The cuda plugin's tuner and its cache, on a made-up device whose clock the test sets. */
+#include "core/driver/cache.h"
 #include "cuda/gpu.h"
 #include "tests/support/scratch.h"
 
@@ -25,11 +26,13 @@ static CUresult elapsed(float *milliseconds, G_GNUC_UNUSED CUevent start, G_GNUC
 }
 
 static cuda_device *device_new(const scratch *place, const char *name) {
+  static const lq_services services = { .cache_read = lq_cache_read, .cache_write = lq_cache_write };
   cuda_device *gpu = g_new0(cuda_device, 1);
   gpu->base.host = &test_context()->host;
   gpu->base.options.tune = true;
   gpu->api = (cuda_api){ .cuEventRecord = record, .cuEventSynchronize = synchronize, .cuEventElapsedTime = elapsed };
-  gpu->cache_folder = (char *)place->folder;
+  gpu->base.core = &services;
+  gpu->base.cache_folder = (char *)place->folder;
   g_strlcpy(gpu->name, name, sizeof gpu->name);
   return gpu;
 }
@@ -68,14 +71,22 @@ TEST(tuning_cache, damage_is_a_miss) {
     CU_ASSERT(choice(&place, "H100", 1, true) == 1 && trials > 0);
   }
   /* A sound entry that names no candidate. */
-  g_autofree cuda_device *gpu = device_new(&place, "H100");
   g_autofree char *key = g_path_get_basename(path);
   *strchr(key, '.') = '\0';
-  CU_ASSERT(cuda_cache_write(gpu, key, "tuning", &(guint8){ CANDIDATES }, 1));
+  CU_ASSERT(lq_cache_write(place.folder, key, "tuning", &(guint8){ CANDIDATES }, 1));
   CU_ASSERT_EQUAL(choice(&place, "H100", 3, true), 3);
   /* A pipe, which must not be waited for. */
   CU_ASSERT(g_unlink(path) == 0 && mkfifo(path, 0600) == 0);
   CU_ASSERT_EQUAL(choice(&place, "H100", 1, true), 1);
+}
+
+TEST(tuning_cache, serves_under_a_umask_that_lets_the_group_write) {
+  SKIP_UNLESS_ALONE();
+  g_auto(scratch) place = scratch_new();
+  const mode_t before = umask(002);
+  CU_ASSERT_EQUAL(choice(&place, "H100", 2, true), 2);
+  umask(before);
+  CU_ASSERT(choice(&place, "H100", 1, true) == 2 && trials == 0);
 }
 
 static bool succeeded(pid_t child) {
@@ -102,12 +113,11 @@ TEST(tuning_cache, a_read_only_folder_serves_what_it_has) {
 /* Write one entry again and again, with contents of this process's own, and read it back: always someone's, whole. */
 static bool write_and_read(const scratch *place, char own) {
   enum { BYTES = 200, ROUNDS = 100 };
-  g_autofree cuda_device *gpu = device_new(place, "H100");
   g_autofree char *contents = g_strnfill((size_t)own * BYTES, own);
   for (int round = 0; round < ROUNDS; round++) {
-    if (!cuda_cache_write(gpu, "key", "cubin", contents, strlen(contents))) return false;
+    if (!lq_cache_write(place->folder, "key", "cubin", contents, strlen(contents))) return false;
     for (int i = 0; i < 4; i++) {
-      g_autoptr(GBytes) found = cuda_cache_read(gpu, "key", "cubin");
+      g_autoptr(GBytes) found = lq_cache_read(place->folder, "key", "cubin");
       gsize bytes = 0;
       const char *data = found ? g_bytes_get_data(found, &bytes) : NULL;
       if (!data || bytes != (size_t)data[0] * BYTES || memcmp(data, data + 1, bytes - 1) != 0) return false;

@@ -1,6 +1,6 @@
 #include "tests/support/starve.h"
 
-#include "site/host/backend.h"
+#include "core/driver/device.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -89,8 +89,6 @@ void starve(const char *name, const lq_context_options *options, starved_job job
   long n = 0;
   while (run_starved(&self, &host_allocations_to_failure, n, "host")) n++;
   CU_ASSERT(n > 0);
-  /* Only our own two backends have this counter. */
-  const char *backend = lq_context_backend(context);
-  if (strcmp(backend, "cpu") != 0 && strcmp(backend, "cuda") != 0) return;
+  if (!lq_backend_table(&context->backend, LQ_TABLE_DRIVER)) return; /* only the core's pool has this counter */
   for (n = 0; run_starved(&self, &context->backend.device->allocations_to_failure, n, "backend");) n++;
 }

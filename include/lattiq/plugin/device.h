@@ -32,6 +32,9 @@ typedef struct lq_device_options {
   bool profile;            /**< Time each kernel, and log the totals at `close`. */
   size_t memory_limit;     /**< 0 for none. */
   const char *compile_for; /**< See lq_context_options. Valid during `open` only. */
+  bool by_default;         /**< No backend was named: fail with LQ_ERR_DEVICE if cpu would serve better here. */
+  bool device_given;       /**< The user chose `device`, from 0. Fail with LQ_ERR_ARGUMENT if there is no such one. */
+  int device;
 } lq_device_options;
 
 /** The core zeroes this, and `open` fills it. */

@@ -5,6 +5,9 @@
 #ifndef LQ_INSTRUCTION_FUNCTION
 #define LQ_INSTRUCTION_FUNCTION static inline
 #endif
+#ifndef LQ_INSTRUCTION_SPACE
+#define LQ_INSTRUCTION_SPACE /* the address space of the scalars */
+#endif
 
 typedef enum lq_opcode {
   LQ_OP_COPY = 0, /**< a */
@@ -23,9 +26,10 @@ typedef struct lq_instruction {
 } lq_instruction;
 
 /** Run one instruction for one vector of a batch, on the scalars as pairs of re, im. */
-LQ_INSTRUCTION_FUNCTION void lq_instruction_run(lq_instruction step, double *scalars, long batch, long vector) {
-  const double *a = scalars + 2 * (step.a * batch + vector);
-  const double *b = scalars + 2 * (step.b * batch + vector);
+LQ_INSTRUCTION_FUNCTION void lq_instruction_run(lq_instruction step, LQ_INSTRUCTION_SPACE double *scalars, long batch,
+                                                long vector) {
+  LQ_INSTRUCTION_SPACE const double *a = scalars + 2 * (step.a * batch + vector);
+  LQ_INSTRUCTION_SPACE const double *b = scalars + 2 * (step.b * batch + vector);
   double re = a[0];
   double im = a[1];
   switch (step.op) {

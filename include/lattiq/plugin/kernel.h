@@ -34,6 +34,7 @@ struct lq_kernel_call {
   lq_call_values values;
   /** In the backend's memory. The first is the `order` of the fields, or NULL. */
   void *address[LQ_MAX_KERNEL_ADDRESSES];
+  int addresses; /**< How many of them the kernel has. */
 };
 
 /** How the backend likes the fields that the core lays out itself: those that cover all sites and may have a border. */

@@ -6,7 +6,7 @@
 #include "cpu/lanes/record.h"
 
 #include "cpu/grid.h"
-#include "site/kernel/aggregate.h"
+#include "kernels/solver/aggregate.h"
 
 enum { SWEEP_VECTORS = 12, SWEEP_ENTRIES = 24 * SWEEP_VECTORS, SWEEP_NULL_VECTORS = 6 };
 G_STATIC_ASSERT((int)SWEEP_ENTRIES >= (int)LQ_MAX_NULL_VECTORS);

@@ -4,7 +4,7 @@
 
 #include "cpu/lanes/record.h"
 
-#include "site/kernel/coarse.h"
+#include "kernels/solver/coarse.h"
 
 /* Vectors of the batch whose sums fit the registers. */
 enum { COARSE_TILE = CPU_VECTOR_BYTES == 64 ? 6 : 2, COARSE_GROUPS = LQ_MAX_NULL_VECTORS / LANES };
@@ -41,6 +41,17 @@ LQ_SITE void add_columns(lq_cplx sum[COARSE_TILE][2], coarse_tile in, lq_call c,
   for (int v = 0; v < COARSE_TILE; v++) lq_vector_copy(sum[v], held[v], 2);
 }
 
+/* A ghost zone has its colours one after another, whatever the width of this rank's vectors. */
+static void load_ghost(lq_cplx v[2], lq_call c, lq_coarse_source source, int group, int vector) {
+  const lq_format *format = &c.fixed->coarse.ghost;
+  lq_vector_zero(v, 2);
+  for (int lane = 0; lane < LANES && group * LANES + lane < format->site_slots; lane++) {
+    const long slot = source.first_slot + group * LANES + lane;
+    const lq_number *reals = (const void *)(source.base + (slot * format->slices + vector) * format->record);
+    for (long i = 0; i < 4; i++) ((lq_number *)v)[i * LANES + lane] = reals[i];
+  }
+}
+
 static void coarse_hop_site(lq_call c, int site, int first, int count) {
   const lq_format *format = &c.fixed->coarse.in;
   const int groups = (format->colours + LANES - 1) / LANES;
@@ -53,7 +64,10 @@ static void coarse_hop_site(lq_call c, int site, int first, int count) {
     const lq_coarse_source source = lq_coarse_input(c, site, face);
     for (int group = 0; group < groups; group++)
       for (int v = 0; v < count; v++)
-        lq_record_load(in[group][v], 2, format, source.base, source.first_slot + group * LANES, first + v);
+        if (source.ghost)
+          load_ghost(in[group][v], c, source, group, first + v);
+        else
+          lq_record_load(in[group][v], 2, format, source.base, source.first_slot + group * LANES, first + v);
     for (int group = 0; group < groups; group++)
       add_columns(sum[group], in, c, site * format->site_slots + group * LANES, 2 * format->colours * face);
   }

@@ -7,7 +7,7 @@
 
 #include "cpu/lanes/aggregate.h"
 #include "cpu/lanes/coarse_hop.h"
-#include "site/kernel/algebra.h"
+#include "kernels/solver/algebra.h"
 
 #define CPU_LANE_LOOP(kernel)                                                                                          \
   static void run_##kernel(const lq_launch *launch, G_GNUC_UNUSED const void *data, int first, int end,                \

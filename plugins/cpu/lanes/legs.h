@@ -6,7 +6,7 @@
 #include "cpu/lanes/record.h"
 
 #include "cpu/grid.h"
-#include "site/kernel/hop.h"
+#include "kernels/solver/hop.h"
 
 /* With three colours the last row lies apart, so that the two rows of a compressed link need not be copied. */
 typedef struct hop_link {

@@ -3,7 +3,7 @@
 #ifndef LQ_CUDA_COARSE_HOP_CUH
 #define LQ_CUDA_COARSE_HOP_CUH
 
-#include "site/kernel/coarse.h"
+#include "kernels/solver/coarse.h"
 
 constexpr int COLOURS = lq_constants.coarse.out.colours;
 constexpr int TERMS = lq_constants.coarse.faces ? lq_constants.coarse.faces : 1;

@@ -4,7 +4,7 @@
 
 #include "cuda/kernel/sums.cuh"
 #include "cuda/kernel/tuned.h"
-#include "site/kernel/kernel.h"
+#include "kernels/solver/kernel.h"
 
 extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ cuda_tuned_arguments args) {
   const lq_call c = { &lq_constants, &args.values };

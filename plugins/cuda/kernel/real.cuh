@@ -4,10 +4,11 @@
 #define LQ_CUDA_REAL_CUH
 
 #define LQ_REAL_DEFINED
-#define LQ_RECORDS_DEFINED
+#define LQ_FAMILIES_APART
 #define LQ_SITES_IN_ORDER
 #define LQ_SITE static __device__ __forceinline__
 #define LQ_INSTRUCTION_FUNCTION LQ_SITE
+#define LQ_FROM_LANE(value, distance) __shfl_xor_sync(~0U, value, distance)
 #define LQ_UNROLL _Pragma("unroll")
 #define LQ_ROLLED _Pragma("unroll 1")
 #define LQ_UNROLL_FIXED _Pragma("unroll")

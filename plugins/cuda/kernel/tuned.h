@@ -4,7 +4,7 @@
 #define LQ_CUDA_TUNED_H
 
 #include "cuda/kernel/blocks.h"
-#include "site/kernel/call.h"
+#include "kernels/solver/call.h"
 
 typedef struct cuda_tuned_arguments {
   lq_varying values;
