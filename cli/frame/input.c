@@ -85,8 +85,10 @@ static lq_status scan_word(cli_run *cli, const char *path, scanner *s, GArray *w
 
 lq_status cli_input_split(cli_run *cli, const char *path, const char *bytes, size_t length, GArray *words) {
   g_autofree char *converted = NULL; /* Windows saves "Unicode" as UTF-16 */
-  if (length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
-    bytes = converted = g_convert(bytes, (gssize)length, "UTF-8", "UTF-16", NULL, &length, NULL);
+  if (length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)) {
+    converted = g_convert(bytes, (gssize)length, "UTF-8", "UTF-16", NULL, &length, NULL);
+    bytes = converted;
+  }
   if (!bytes || memchr(bytes, 0, length))
     return cli_fail(cli, LQ_ERR_INPUT, "%s is not text; --input takes a file of options, as they would be typed", path);
   g_autofree char *text = g_strndup(bytes, length);

@@ -50,8 +50,8 @@ static void draw_mark(const cli_panel *panel, const cli_chart *chart) {
   if (!chart->mark || !isfinite(x)) return;
   if (isfinite(error)) cli_panel_box(panel, x - error, x + error, panel->y_low, panel->y_high, 0.25);
   cli_panel_curve(panel, (const double[]){ x, x }, (const double[]){ panel->y_low, panel->y_high }, NULL, 2);
-  g_autofree char *label = isfinite(error) ? g_strdup_printf("%s = %.5g ± %.2g", chart->mark, x, error)
-                                           : g_strdup_printf("%s = %.5g", chart->mark, x);
+  g_autofree char *value = cli_series_format(x, error);
+  g_autofree char *label = g_strconcat(chart->mark, " = ", value, NULL);
   cli_svg_text(panel->svg, RIGHT, panel->top - 4, "text-anchor=\"end\" stroke=\"none\"", label);
 }
 

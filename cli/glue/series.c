@@ -171,11 +171,14 @@ void cli_series_report(cli_run *cli, const cli_series *series) {
     cli_fact(cli, "configurations", "%d; errors include their autocorrelation", count);
 }
 
+char *cli_series_format(double value, double error) {
+  if (!isfinite(value)) return g_strdup("unknown");
+  if (!(error > 1e-12 * fabs(value))) return g_strdup_printf("%.8g", value);
+  const int decimals = (int)CLAMP(1 - floor(log10(error)), 0, 20);
+  return g_strdup_printf("%.*f +- %.*f", decimals, value, decimals, error);
+}
+
 void cli_series_fact(cli_run *cli, const char *label, double value, double error) {
-  if (!isfinite(value))
-    cli_fact(cli, label, "unknown");
-  else if (isfinite(error))
-    cli_fact(cli, label, "%.8g +- %.2g", value, error);
-  else
-    cli_fact(cli, label, "%.8g", value);
+  g_autofree char *text = cli_series_format(value, error);
+  cli_fact(cli, label, "%s", text);
 }

@@ -52,7 +52,8 @@ bool cli_series_has_errors(const cli_series *series);
 /* State `configurations`, `bins`, `streams`, `size` and `files`. */
 void cli_series_report(cli_run *cli, const cli_series *series);
 
-/* A line of text: "label  value +- error". */
+/* "value +- error", to two digits of the error; and a line of text with that. The caller frees the first. */
+char *cli_series_format(double value, double error);
 void cli_series_fact(cli_run *cli, const char *label, double value, double error);
 
 #endif

@@ -122,6 +122,16 @@ void lq_flow_free(lq_flow *flow) {
   g_free(flow);
 }
 
+/* Give the links the border that a stage reads, and make @p field one that can change places with them. */
+static lq_status need_field(const lq_flow *flow, lq_array *field) {
+  LQ_TRY(lq_gauge_need_border(flow->gauge, flow->action == LQ_FLOW_SYMANZIK ? 2 : 1));
+  const lq_array *links = &flow->gauge->links;
+  if (field->placement.memory && memcmp(field->desc.border, links->desc.border, sizeof links->desc.border) == 0)
+    return LQ_OK;
+  lq_array_clear(field);
+  return lq_array_init(field, links->backend, &links->desc);
+}
+
 static lq_status run_stage(lq_flow *flow, stage weights) {
   lq_gauge *gauge = flow->gauge;
   if (flow->version != gauge->version) {
@@ -129,13 +139,8 @@ static lq_status run_stage(lq_flow *flow, stage weights) {
     LQ_TRY(lq_gauge_defects(gauge, "smoothing", &defects));
     flow->special = lq_gauge_is_special(gauge, &defects);
   }
-  LQ_TRY(lq_gauge_need_border(gauge, flow->action == LQ_FLOW_SYMANZIK ? 2 : 1));
+  LQ_TRY(need_field(flow, &flow->spare));
   const lq_array links = gauge->links;
-  if (!flow->spare.placement.memory ||
-      memcmp(flow->spare.desc.border, links.desc.border, sizeof links.desc.border) != 0) {
-    lq_array_clear(&flow->spare);
-    LQ_TRY(lq_array_init(&flow->spare, links.backend, &links.desc));
-  }
   const bool rectangles = weights.rectangles != 0;
   LQ_TRY(LQ_ENQUEUE(
     flow_stage, .out = &flow->spare, .gauge = gauge,
@@ -203,6 +208,7 @@ static lq_status try_step(lq_flow *flow, double step, double tolerance, bool *ta
   static const double difference[3] = { 3.0 / 4, -5.0 / 4, 1 };
   lq_gauge *gauge = flow->gauge;
   double norm2 = 0;
+  LQ_TRY(need_field(flow, &flow->before));
   LQ_TRY(run_step(flow, step, true));
   LQ_TRY(LQ_ENQUEUE(flow_error, .exponents = &flow->exponent, .weights = difference, .largest = &norm2));
   const double error = sqrt(norm2) / 9;

@@ -7,7 +7,10 @@ static lq_status sample_table(lq_sample *sample, const double *const *members, i
   lq_ensemble_options options;
   LQ_TRY(LQ_READ_STRUCT(&options, given));
   LQ_TRY(lq_ensemble_check(count, 0, &(lq_ensemble_options){ sizeof options, .bin = options.bin }));
-  if (width > G_MAXINT) return lq_fail(LQ_ERR_ARGUMENT, "the table has %zu columns; average fewer at a time", width);
+  if (width > G_MAXINT) {
+    lq_fail(LQ_ERR_ARGUMENT, "the table has %zu columns; average fewer at a time", width);
+    return LQ_ERR_ARGUMENT;
+  }
   for (int i = 0; i < count; i++) LQ_REQUIRE(members[i]);
   *sample = (lq_sample){ .count = count, .length = (int)width, .bin = options.bin };
   LQ_TRY(LQ_NEW_LOCAL(sample->stream, count));

@@ -1,6 +1,7 @@
 /* What the lattiq command parses: its options, and the state that `generate --resume` takes up. */
 #include "cli/commands/generate/folder.h"
 #include "cli/files/gauge_file.h"
+#include "cli/frame/input.h"
 #include "cli/frame/options.h"
 #include "cli/quark/quark.h"
 #include "tests/fuzz/fuzz.h"
@@ -52,6 +53,16 @@ static void try_options(const char *bytes, G_GNUC_UNUSED size_t count) {
 }
 
 FUZZ_TARGET(options, option_seeds, try_options)
+
+static void input_seeds(void) { fuzz_seed_text("\xef\xbb\xbf# a job\r\n--mass 0.1 \\\n 'a b'\"c\\\"\" d\\ e\t# end"); }
+
+static void try_input(const char *bytes, size_t count) {
+  g_auto(cli_run) cli = run_new();
+  g_autoptr(GArray) words = cli_words_new();
+  FUZZ_CHECK(cli_input_split(&cli, "input", bytes, count, words) == LQ_OK ? words->len <= count : cli.message != NULL);
+}
+
+FUZZ_TARGET(input, input_seeds, try_input)
 
 static lq_chain *the_chain(void) {
   static lq_chain *chain;

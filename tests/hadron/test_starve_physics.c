@@ -45,6 +45,17 @@ static lq_status evolve(lq_context *context, G_GNUC_UNUSED void *user, double *r
 
 TEST(starve_physics, chain_flow_and_observables) { starve("a chain and a flow", &with_halos, evolve, NULL); }
 
+static lq_status smear_and_fix(lq_context *context, G_GNUC_UNUSED void *user, double *result) {
+  g_autoptr(lq_gauge) gauge = NULL;
+  LQ_TRY(hot_gauge(context, &gauge));
+  AGAIN(lq_gauge_smear(gauge, &(lq_link_smearing){ sizeof(lq_link_smearing), LQ_SMEAR_HYP, 1, { 0.75, 0.6, 0.3 } }));
+  AGAIN(lq_gauge_fix(gauge, LQ_GAUGE_COULOMB, &(lq_fix_options){ sizeof(lq_fix_options), 1e-2, 0 }, NULL));
+  AGAIN(lq_gauge_wilson_loops(gauge, 1, 1, result));
+  return LQ_OK;
+}
+
+TEST(starve_physics, smearing_fixing_and_loops) { starve("smearing and fixing", &with_halos, smear_and_fix, NULL); }
+
 static lq_status fatten(lq_context *context, G_GNUC_UNUSED void *user, double *result) {
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_gauge) fat = NULL;

@@ -194,7 +194,7 @@ lq_status cli_flow_report(cli_run *cli, const cli_series *series) {
   for (int which = 0; which < SCALES; which++) report_scale(cli, series, &found, which);
   if (series->count > 1) {
     cli_series_fact(cli, "susceptibility", found.topology.susceptibility, found.topology.error);
-    cli_series_fact(cli, "charge's tau_int", found.topology.tau_int, NAN);
+    if (isfinite(found.topology.tau_int)) cli_fact(cli, "charge's tau_int", "%.2f", found.topology.tau_int);
   }
   cli_series_report(cli, series);
   return LQ_OK;
