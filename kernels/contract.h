@@ -1,132 +1,223 @@
-/* Contractions of a propagator, whose vectors are the [spin][colour] of the source at `at`. They run by time slice. */
+/* Contractions of propagators, whose vectors are the [spin][colour] of the source. Each writes its value at every site
+ * into `out`, an array of single complex numbers, which kernels/momenta.h then sums. */
 #ifndef LQ_KERNELS_CONTRACT_H
 #define LQ_KERNELS_CONTRACT_H
 
 #include "kernels/library.h"
 
-enum { MOMENTA_AT_ONCE = 8 };
+/* A term is its two swaps, and then the complex weights [meson][l][i]. */
+enum { MESONS_IN_A_TERM = 4, TERM_WEIGHTS = 2, TERM_LENGTH = TERM_WEIGHTS + 2 * 16 * MESONS_IN_A_TERM };
 
-/* sum cos(p.x) |quark(x)|^2 over the whole batch, for `count` triples n with 0 <= n_i < the lattice's extent. */
-LQ_KERNEL_ARGUMENTS(slice_norms, READS(fermions, quark), VALUES(int, at, 4), VALUE(int, count),
-                    VALUES(int, momenta, 3 * MOMENTA_AT_ONCE), SUMS(norms, MOMENTA_AT_ONCE))
-LQ_KERNEL(slice_norms) {
-  const lq_real norm = lq_site_norm2(a->quark, site, 0, a->quark.format->slices, 1);
+LQ_SITE lq_cplx entry_of(LQ_GLOBAL const double *values, long i) {
+  return lq_constant(values[2 * i], values[2 * i + 1]);
+}
+LQ_SITE int is_zero(LQ_GLOBAL const double *values, long i) { return values[2 * i] == 0 && values[2 * i + 1] == 0; }
+
+/* sum += x cross y, in colour */
+LQ_SITE void add_cross(lq_cplx *sum, const lq_cplx *x, const lq_cplx *y) {
   LQ_UNROLL
-  for (int p = 0; p < MOMENTA_AT_ONCE; p++) {
-    if (p >= a->count) continue;
-    lq_real turns = lq_splat(0);
-    LQ_UNROLL
-    for (int i = 0; i < 3; i++) {
-      const int extent = lq_lattice_extent(site, i);
-      turns += lq_to_real(a->momenta[3 * p + i] * (lq_coordinate(site, i) - a->at[i]) % extent) / (lq_number)extent;
+  for (int a = 0; a < 3; a++)
+    sum[a] = lq_mul_add(x[(a + 1) % 3], y[(a + 2) % 3], lq_mul_add(lq_neg(x[(a + 2) % 3]), y[(a + 1) % 3], sum[a]));
+}
+
+/* x . y, with no conjugate */
+LQ_SITE lq_cplx colour_product(const lq_cplx *x, const lq_cplx *y) {
+  return lq_mul_add(x[2], y[2], lq_mul_add(x[1], y[1], lq_mul(x[0], y[0])));
+}
+
+/* With ^ the exclusive or, the entries [i][i ^ swap] of a spin matrix are one of its four parts, and a product of gamma
+ * matrices has only one. The index is a term: a part at the sink, a part at the source, and four mesons that have them.
+ * Each is the sum of weight[l][i] quark[i ^ sink swap][l ^ source swap] conj(antiquark[i][l]) over the spins, the
+ * colours and the sink's flavours. */
+LQ_KERNEL_ARGUMENTS(meson_terms, WRITES(array, out), READS(fermions, quark), READS(fermions, antiquark), INPUT(terms))
+LQ_KERNEL(meson_terms) {
+  LQ_GLOBAL const double *term = a->terms + (long)index * TERM_LENGTH;
+  const int spins = a->quark.format->spins;
+  const int colours = a->quark.format->colours;
+  const int parts = colours * a->quark.format->flavours;
+  lq_cplx meson[MESONS_IN_A_TERM];
+  lq_vector_zero(meson, MESONS_IN_A_TERM);
+  LQ_ROLLED
+  for (int l = 0; l < spins; l++) {
+    lq_cplx product[4];
+    lq_vector_zero(product, 4);
+    LQ_ROLLED
+    for (int part = 0; part < parts; part++) {
+      lq_cplx x[4 * LQ_MAX_COLOURS];
+      lq_cplx y[4 * LQ_MAX_COLOURS];
+      lq_load(x, spins * colours, a->quark, site, (l ^ (int)term[1]) * parts + part);
+      lq_load(y, spins * colours, a->antiquark, site, l * parts + part);
+      LQ_UNROLL_FIXED
+      for (int swap = 0; swap < spins; swap++) {
+        if (swap != (int)term[0]) continue; /* so that x is indexed by constants, and stays in registers */
+        LQ_UNROLL_FIXED
+        for (int i = 0; i < spins; i++) {
+          LQ_UNROLL_FIXED
+          for (int c = 0; c < colours; c++)
+            product[i] = lq_mul_add(lq_conj(y[i * colours + c]), x[(i ^ swap) * colours + c], product[i]);
+        }
+      }
     }
-    lq_sum_add(a->norms, p, norm * lq_cos((lq_number)6.283185307179586477 * turns));
+    LQ_UNROLL
+    for (int k = 0; k < 4 * MESONS_IN_A_TERM; k++)
+      meson[k / 4] =
+        lq_mul_add(entry_of(term + TERM_WEIGHTS, k / 4 * 16 + 4 * l + k % 4), product[k % 4], meson[k / 4]);
+  }
+  LQ_UNROLL
+  for (int k = 0; k < MESONS_IN_A_TERM; k++) lq_store(meson + k, 1, a->out, site, MESONS_IN_A_TERM * index + k);
+}
+
+/* The three matrices of an lq_baryon, as the entries at which they start. A baryon is the sum of its parts. */
+enum { BARYON_SINK = 0, BARYON_SOURCE = 16, BARYON_PROJECTOR = 32, BARYON_ENTRIES = 48, BARYON_PARTS = 12 };
+
+/* The column (spin, colour) of sink d source. */
+LQ_SITE void diquark_column(lq_cplx *x, lq_view d, lq_site site, LQ_GLOBAL const double *matrices, int spin,
+                            int colour) {
+  lq_vector_zero(x, 12);
+  LQ_ROLLED
+  for (int l = 0; l < 4; l++) {
+    if (is_zero(matrices, BARYON_SOURCE + 4 * l + spin)) continue;
+    lq_cplx column[12];
+    lq_load(column, 12, d, site, 3 * l + colour);
+    LQ_UNROLL_FIXED
+    for (int jk = 0; jk < 16; jk++) {
+      if (is_zero(matrices, BARYON_SINK + jk)) continue;
+      const lq_cplx factor =
+        lq_mul(entry_of(matrices, BARYON_SINK + jk), entry_of(matrices, BARYON_SOURCE + 4 * l + spin));
+      LQ_UNROLL
+      for (int b = 0; b < 3; b++) x[jk / 4 * 3 + b] = lq_mul_add(factor, column[jk % 4 * 3 + b], x[jk / 4 * 3 + b]);
+    }
   }
 }
 
-/* With the spin blocks S, and ^ the exclusive or: products[k][d] = sum Re S[i ^ k][i ^ d ^ k] conj(S[i][i ^ d]), over
- * the spins i, the sink's flavours, and the colours of sink and source. Each local meson is a signed sum of four of
- * these. The four columns of one source colour are read once for all 16. */
-LQ_KERNEL_ARGUMENTS(spin_products, READS(fermions, quark), SUMS(products, 16))
-LQ_KERNEL(spin_products) {
-  const int colours = a->quark.format->colours;
-  const int flavours = a->quark.format->flavours;
-  for (int part = 0; part < colours * flavours; part++) {
-    lq_cplx column[4][4 * LQ_MAX_COLOURS];
-    LQ_UNROLL
-    for (int j = 0; j < 4; j++) lq_load(column[j], 4 * colours, a->quark, site, j * colours * flavours + part);
+/* The index is 3 i + d. Its part of the baryon is that with u's source colour d, and the row i of the diquark
+ * D[i][k] = eps_abc eps_def (R_be v_cf)[i][k]. Zero entries of the matrices cost nothing. */
+LQ_KERNEL_ARGUMENTS(baryon_parts, WRITES(array, out), READS(fermions, u), READS(fermions, d), READS(fermions, v),
+                    INPUT(matrices), VALUE(double, exchange))
+LQ_KERNEL(baryon_parts) {
+  const int i = index / 3;
+  const int colour = index % 3;
+  lq_cplx diquark[12]; /* [k][a] */
+  lq_cplx column[12];
+  lq_vector_zero(diquark, 12);
+  LQ_ROLLED
+  for (int odd = 1; odd >= 0; odd--) {
+    lq_cplx x[12];
+    diquark_column(x, a->d, site, a->matrices, i, (colour + 1 + odd) % 3);
     LQ_UNROLL_FIXED
-    for (int d = 0; d < 4; d++) {
+    for (long k = 0; k < 4; k++) {
+      lq_load(column, 12, a->v, site, 3 * (int)k + (colour + 2 - odd) % 3);
+      LQ_UNROLL
+      for (int j = 0; j < 12; j += 3) add_cross(diquark + 3 * k, x + j, column + j);
+    }
+    LQ_UNROLL
+    for (int k = 0; k < 12; k++) diquark[k] = odd ? lq_neg(diquark[k]) : diquark[k];
+  }
+  lq_cplx direct = lq_zero();
+  lq_cplx exchanged = lq_zero();
+  LQ_ROLLED
+  for (int l = 0; l < 4; l++) {
+    lq_load(column, 12, a->u, site, 3 * l + colour);
+    LQ_UNROLL_FIXED
+    for (long km = 0; km < 16; km++) {
+      const long lm = BARYON_PROJECTOR + 4L * l + km % 4;
+      const int in_trace = km / 4 == i && !is_zero(a->matrices, lm);
+      const int in_chain = l == i && !is_zero(a->matrices, BARYON_PROJECTOR + km);
+      if (!in_trace && !in_chain) continue;
+      const lq_cplx product = colour_product(column + km % 4 * 3, diquark + km / 4 * 3);
+      if (in_trace) direct = lq_mul_add(entry_of(a->matrices, lm), product, direct);
+      if (in_chain) exchanged = lq_mul_add(entry_of(a->matrices, BARYON_PROJECTOR + km), product, exchanged);
+    }
+  }
+  direct = lq_scale_add(lq_splat((lq_number)a->exchange), exchanged, direct);
+  lq_store(&direct, 1, a->out, site, index);
+}
+
+/* eps_abc eps_def u_ad d_be v_cf / 6 where x, y and z are even, with those and the staggered signs counted from `at`.
+ */
+LQ_KERNEL_ARGUMENTS(staggered_baryon, WRITES(array, out), READS(fermions, u), READS(fermions, d), READS(fermions, v),
+                    VALUES(int, at, 4))
+LQ_KERNEL(staggered_baryon) {
+  lq_cplx total = lq_zero();
+  LQ_ROLLED
+  for (int order = 0; order < 6; order++) {
+    const int odd = order % 2;
+    lq_cplx x[3];
+    lq_cplx y[3];
+    lq_cplx diquark[3];
+    lq_load(x, 3, a->d, site, (order / 2 + 1 + odd) % 3);
+    lq_load(y, 3, a->v, site, (order / 2 + 2 - odd) % 3);
+    lq_vector_zero(diquark, 3);
+    add_cross(diquark, x, y);
+    lq_load(x, 3, a->u, site, order / 2);
+    total = lq_scale_add(lq_splat((lq_number)(odd ? -1 : 1) / 6), colour_product(x, diquark), total);
+  }
+  lq_int uneven = lq_int_splat(0);
+  LQ_UNROLL
+  for (int mu = 0; mu < 3; mu++) uneven |= (lq_coordinate(site, mu) - a->at[mu]) & 1;
+  const lq_real sign = lq_minus_one_to((a->at[0] + a->at[1] + a->at[2]) * (lq_coordinate(site, 3) - a->at[3]));
+  total = lq_complex_select(lq_where(uneven), lq_zero(), lq_scale(sign, total));
+  lq_store(&total, 1, a->out, site, 0);
+}
+
+/* ---- Sequential sources. The index is a slice of `out`, and only the time slice `time` is sure to be written. ---- */
+
+/* out = left in right, with the two spin matrices one after the other in `matrices`. */
+LQ_KERNEL_ARGUMENTS(between_spin_matrices, WRITES(fermions, out), READS(fermions, in), INPUT(matrices),
+                    VALUE(int, time))
+LQ_KERNEL(between_spin_matrices) {
+  if (!lq_any(lq_where(lq_int_equal(lq_coordinate(site, 3), a->time)))) return;
+  const int colours = a->in.format->colours;
+  const int parts = colours * a->in.format->flavours;
+  lq_cplx sum[4 * LQ_MAX_COLOURS];
+  LQ_UNROLL_FIXED
+  for (int i = 0; i < 4 * LQ_MAX_COLOURS; i++) sum[i] = lq_zero();
+  LQ_ROLLED
+  for (int l = 0; l < 4; l++) {
+    lq_cplx column[4 * LQ_MAX_COLOURS];
+    lq_load(column, 4 * colours, a->in, site, l * parts + index % parts);
+    LQ_UNROLL_FIXED
+    for (int jk = 0; jk < 16; jk++) {
+      const lq_cplx factor = lq_mul(entry_of(a->matrices, jk), entry_of(a->matrices, 16 + 4 * l + index / parts));
       LQ_UNROLL_FIXED
-      for (int i = 0; i < 4; i++) {
-        const lq_cplx *left = column[i ^ d] + (long)i * colours;
-        lq_sum_add(a->products, d, lq_vector_norm2(left, colours));
-        LQ_UNROLL_FIXED
-        for (int j = i + 1; j < 4; j++)
-          lq_sum_add(a->products, 4 * (i ^ j) + d,
-                     2 * lq_vector_dot(left, column[j ^ d] + (long)j * colours, colours).re);
+      for (int c = 0; c < colours; c++)
+        sum[jk / 4 * colours + c] = lq_mul_add(factor, column[jk % 4 * colours + c], sum[jk / 4 * colours + c]);
+    }
+  }
+  lq_store(sum, 4 * colours, a->out, site, index);
+}
+
+enum { TENSOR_ENTRIES = 4096 };
+
+/* With the sink spins r and the source spins s, out[r a][s d] gains the conjugate of
+ * eps_abc eps_def tensor[s][sx][sy][rx][ry][r] x[rx b][sx e] y[ry c][sy f]. */
+LQ_KERNEL_ARGUMENTS(add_open_baryon, UPDATES(fermions, out), READS(fermions, x), READS(fermions, y), INPUT(tensor),
+                    VALUE(int, time))
+LQ_KERNEL(add_open_baryon) {
+  if (!lq_any(lq_where(lq_int_equal(lq_coordinate(site, 3), a->time)))) return;
+  lq_cplx sum[12];
+  lq_load(sum, 12, a->out, site, index);
+  LQ_ROLLED
+  for (int pair = 0; pair < 32; pair++) {
+    const int odd = pair % 2;
+    LQ_GLOBAL const double *tensor = a->tensor + 2L * 64 * (index / 3 * 16 + pair / 2);
+    lq_cplx x[12];
+    lq_cplx y[12];
+    lq_load(x, 12, a->x, site, pair / 8 * 3 + (index + 1 + odd) % 3);
+    lq_load(y, 12, a->y, site, pair / 2 % 4 * 3 + (index + 2 - odd) % 3);
+    LQ_ROLLED
+    for (long spins = 0; spins < 16; spins++) {
+      lq_cplx diquark[3];
+      lq_vector_zero(diquark, 3);
+      add_cross(diquark, x + spins / 4 * 3, y + spins % 4 * 3);
+      LQ_UNROLL
+      for (int i = 0; i < 12; i++) {
+        const lq_cplx term = lq_conj(lq_mul(entry_of(tensor, 4 * spins + i / 3), diquark[i % 3]));
+        sum[i] = odd ? lq_sub(sum[i], term) : lq_add(sum[i], term);
       }
     }
   }
-}
-
-/* One site of a propagator: [source spin][source colour][sink spin * 3 + sink colour]. */
-typedef struct nucleon_quark {
-  lq_cplx s[4][3][12];
-} nucleon_quark;
-
-/* T S T with T = (1 + i twist g5) / sqrt 2, for a twist of 1 or -1; or S, for 0. */
-LQ_SITE void nucleon_load(nucleon_quark *quark, lq_view field, lq_site site, int twist) {
-  for (int j = 0; j < 12; j++) {
-    lq_cplx *column = quark->s[j / 3][j % 3];
-    lq_load(column, 12, field, site, j);
-    for (int i = j / 6 * 6; i < j / 6 * 6 + 6 && twist; i++) column[i] = lq_turn(j < 6 ? twist : -twist, column[i]);
-  }
-}
-
-/* Two columns x and y joined by C g5, which in this basis swaps the spins j and j ^ 1 with a sign, and by eps_abc:
- * the sum of eps_abc (-1)^j x[j ^ 1][b] y[j][c]. */
-LQ_SELDOM lq_cplx nucleon_pair(const lq_cplx *x, const lq_cplx *y, int a) {
-  lq_cplx plus = lq_zero();
-  lq_cplx minus = lq_zero();
-  LQ_UNROLL
-  for (int upper = 0; upper < 12; upper += 6) {
-    const int b = upper + (a + 1) % 3;
-    const int c = upper + (a + 2) % 3;
-    plus = lq_add(plus, lq_mul_add(x[3 + b], y[c], lq_mul(x[c], y[3 + b])));
-    minus = lq_add(minus, lq_mul_add(x[b], y[3 + c], lq_mul(x[3 + c], y[b])));
-  }
-  return lq_sub(plus, minus);
-}
-
-/* Twice tr[P u_ad] tr[Q] + tr[P u_ad Q], with the diquark Q = eps_abc eps_def R_be u_cf, whose R is made of `down`. Its
- * entries are Q[i][k] = (-1)^i A[i ^ 1][k]. Where the two quarks are `alike`, A is antisymmetric and only six entries
- * are computed. P is half the sum of |p><p| over p = 0, 1, where |p> has ones in the spins p and p + 2. */
-LQ_SITE lq_cplx nucleon_term(const nucleon_quark *up, const nucleon_quark *down, int alike, int a, int d) {
-  const int e = (d + 1) % 3;
-  const int f = (d + 2) % 3;
-  lq_cplx pairs[4][4];
-  LQ_UNROLL
-  for (int i = 0; i < 4; i++) {
-    LQ_UNROLL
-    for (int k = 0; k < 4; k++)
-      pairs[i][k] = alike && k == i  ? lq_zero()
-                    : alike && k < i ? lq_neg(pairs[k][i])
-                                     : lq_sub(nucleon_pair(down->s[i][e], up->s[k][f], a),
-                                              nucleon_pair(down->s[i][f], up->s[k][e], a));
-  }
-  const lq_cplx trace = lq_add(lq_sub(pairs[1][0], pairs[0][1]), lq_sub(pairs[3][2], pairs[2][3]));
-  lq_cplx term = lq_zero();
-  LQ_UNROLL
-  for (int p = 0; p < 2; p++) {
-    LQ_UNROLL
-    for (int i = 0; i < 4; i++) {
-      const lq_cplx left = lq_add(up->s[i][d][3 * p + a], up->s[i][d][3 * (p + 2) + a]);
-      const lq_cplx right = lq_turn(2 * (i & 1), lq_add(pairs[i ^ 1][p], pairs[i ^ 1][p + 2]));
-      term = lq_mul_add(left, (i & 1) == p ? lq_add(right, trace) : right, term);
-    }
-  }
-  return term;
-}
-
-/* The proton of docs/hadrons.md. With no `down` all three quarks are `up`. Else they are rotated to the physical basis,
- * for a twisted mass with the sign `twist`. A site before the source in the direction mu is multiplied by phase[mu]. */
-LQ_KERNEL_ARGUMENTS(nucleon, READS(fermions, up), READS(fermions, down), VALUE(int, twist), VALUES(int, at, 4),
-                    VALUES(double, phase, 8), SUMS(correlator, 1))
-LQ_KERNEL(nucleon) {
-  const int alike = !lq_present(a->down);
-  nucleon_quark up;
-  nucleon_quark down;
-  nucleon_load(&up, a->up, site, alike ? 0 : a->twist);
-  if (!alike) nucleon_load(&down, a->down, site, -a->twist);
-  lq_cplx total = lq_zero();
-  for (int pair = 0; pair < 9; pair++)
-    total = lq_add(total, nucleon_term(&up, alike ? &up : &down, alike, pair / 3, pair % 3));
-  LQ_UNROLL
-  for (long mu = 0; mu < 4; mu++)
-    total = lq_complex_select(lq_where(lq_int_less(lq_coordinate(site, (int)mu), a->at[mu])),
-                              lq_mul(total, lq_constant(a->phase[2 * mu], a->phase[2 * mu + 1])), total);
-  lq_sum_add(a->correlator, 0, total.re / 2);
+  lq_store(sum, 12, a->out, site, index);
 }
 
 #endif

@@ -18,15 +18,18 @@ LQ_SITE lq_cplx source_seen_from(lq_site site, const int *at, const double *phas
 }
 
 /* Vector v gets a value in the component `first` + v of flavour 0, at the site `at` or, with `wall`, on all its time
- * slice. With `noise` the value is the random sign that docs/hadrons.md defines. */
+ * slice, of which `corner` keeps the sites with even x, y and z. With `noise` the value is the random sign that
+ * docs/hadrons.md defines. */
 LQ_KERNEL_ARGUMENTS(quark_source, WRITES(fermions, out), VALUES(int, at, 4), VALUE(int, first), VALUE(int, wall),
-                    VALUE(int, noise), VALUE(long, seed), VALUES(double, phase, 6))
+                    VALUE(int, corner), VALUE(int, noise), VALUE(long, seed), VALUES(double, phase, 6))
 LQ_KERNEL(quark_source) {
   LQ_CONSTANT lq_format *format = a->out.format;
   lq_int there = lq_int_splat(index % format->flavours == 0);
   LQ_UNROLL
-  for (int mu = 0; mu < 4; mu++)
+  for (int mu = 0; mu < 4; mu++) {
     if (mu == 3 || !a->wall) there &= lq_int_equal(lq_coordinate(site, mu), a->at[mu]);
+    if (a->corner) there &= 1 - ((lq_coordinate(site, mu) - a->at[mu]) & 1);
+  }
   lq_cplx value = lq_zero();
   if (lq_any(lq_where(there)) && a->noise) {
     const lq_bits bits = lq_random_draw(lq_random_at(a->seed, LQ_RANDOM_NOISE, lq_global_number(site), 0), 0);

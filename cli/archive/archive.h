@@ -11,6 +11,7 @@ typedef struct cli_record {
   char *file;     /* as it was typed. All texts are UTF-8. */
   char *checksum; /* the fingerprint of its links, in hexadecimal */
   char *version;  /* of the lattiq that measured it */
+  char *command;  /* that did, with this file alone; empty from versions 1 and 2 of the format */
   double residual;
   int64_t iterations;
   int64_t source_time;
@@ -95,7 +96,7 @@ char *cli_parameter_format(JsonObject *parameters, const char *name);
 char *cli_source_checksum(const char *path);
 
 /* What the shape of a record's rows depends on. */
-lq_correlator_traits cli_record_traits(const cli_record *record, JsonObject *parameters);
+lq_correlator_traits cli_record_traits(const cli_record *record, const cli_archive *archive);
 
 /* ---- read.c and write.c. In a build without HDF5, absent.c makes them fail and say so. ---- */
 

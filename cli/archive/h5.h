@@ -7,9 +7,9 @@
 #include <hdf5.h>
 
 #define ARCHIVE_FORMAT "lattiq-spectrum"
-#define ARCHIVE_GROUP "lattiq" /* all that version 2 added, where it meets no name of the user's */
+#define ARCHIVE_GROUP "lattiq" /* all that came after version 1, where it meets no name of the user's */
 #define ARCHIVE_PARAMETER_NAMES ARCHIVE_GROUP "/parameter_names"
-enum { ARCHIVE_VERSION = 2 };
+enum { ARCHIVE_VERSION = 3 };
 
 /* Any HDF5 identifier. A call that is given a failed one, which is negative, fails too. */
 typedef hid_t h5_id;

@@ -78,10 +78,31 @@ char *cli_source_checksum(const char *path) {
   return whole ? g_strdup(g_checksum_get_string(checksum)) : NULL;
 }
 
-lq_correlator_traits cli_record_traits(const cli_record *record, JsonObject *parameters) {
+static double source_sites(const cli_archive *archive) {
+  JsonObject *parameters = archive->parameters;
+  const char *smearing = cli_parameter_text(parameters, "smear-source");
+  if (json_object_has_member(parameters, "gparity") ||
+      (smearing && g_strcmp0(smearing, cli_parameter_text(parameters, "smear-sink")) != 0))
+    return 0;
+  if (CLI_PARAMETER_IS(parameters, "source", "z2"))
+    return (double)archive->size[0] * archive->size[1] * archive->size[2];
+  return CLI_PARAMETER_IS(parameters, "source", "point");
+}
+
+lq_correlator_traits cli_record_traits(const cli_record *record, const cli_archive *archive) {
+  JsonObject *parameters = archive->parameters;
+  const bool staggered = CLI_PARAMETER_IS(parameters, "action", "staggered", "asqtad", "hisq");
+  /* An old file may have a smeared sink and no other. */
+  const bool has_local =
+    !json_object_has_member(parameters, "smear-sink") || lq_correlators_get(record->correlators, "point_sink/pion");
   return (lq_correlator_traits){ .struct_size = sizeof(lq_correlator_traits),
-                                 .staggered = CLI_PARAMETER_IS(parameters, "action", "staggered", "asqtad", "hisq"),
+                                 .staggered = staggered,
                                  .twisted = cli_parameter_number(parameters, "mu") != 0,
                                  .open_time = record->open_time,
-                                 .source_time = (int)record->source_time };
+                                 .source_time = (int)record->source_time,
+                                 .ca = cli_parameter_number(parameters, "ca"),
+                                 .protected_mass = cli_parameter_number(parameters, staggered ? "mass" : "mu"),
+                                 .source_sites = has_local ? source_sites(archive) : 0,
+                                 .smeared_alike = json_object_has_member(parameters, "smear-source"),
+                                 .periodic_time = CLI_PARAMETER_IS(parameters, "time-boundary", "periodic") };
 }

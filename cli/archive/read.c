@@ -1,4 +1,4 @@
-/* Reading the HDF5 file, of either version. */
+/* Reading the HDF5 file, of any version. */
 #include "cli/archive/h5.h"
 #include "cli/archive/stale.h"
 #include "cli/frame/output.h"

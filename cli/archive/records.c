@@ -21,6 +21,7 @@ const cli_column cli_columns[] = {
   { "lattiq/link_trace", offsetof(cli_record, link_trace), 'd', 2 },
   { "lattiq/signature_re", offsetof(cli_record, signature[0]), 'd', 2 },
   { "lattiq/signature_im", offsetof(cli_record, signature[1]), 'd', 2 },
+  { "lattiq/command", offsetof(cli_record, command), 's', 3 },
   { NULL, 0, 0, 0 },
 };
 

@@ -57,12 +57,12 @@ static void find_source(JsonObject *parameters, int at[4]) {
   if (!text || !cli_parse_integers(text, ',', 4, at)) memset(at, 0, 4 * sizeof *at);
 }
 
-/* The limit is that of lq_gauge_stout(). */
 static bool stout_is_unstable(JsonObject *parameters) {
   const char *text = cli_parameter_text(parameters, "stout");
-  char *end = NULL;
-  const double rho = g_ascii_strtod(text ? text : "", &end);
-  return *end == ',' && pow(fabs(1 - 16 * rho), g_ascii_strtod(end + 1, NULL)) > 30;
+  double given[2];
+  if (!text || !cli_parse_numbers(text, 2, given)) return false;
+  const lq_link_smearing stout = { sizeof stout, LQ_SMEAR_STOUT, (int)CLAMP(given[1], 0, G_MAXINT), { given[0] } };
+  return lq_link_smearing_check(&stout) != LQ_OK;
 }
 
 static int64_t causes_in_parameters(JsonObject *p, const lq_correlator_traits *traits, const int at[4]) {
@@ -85,7 +85,7 @@ void cli_stale_judge(cli_archive *archive) {
   for (guint i = 0; i < archive->records->len; i++) {
     cli_record *record = archive->records->pdata[i];
     record->source_time = at[3];
-    const lq_correlator_traits traits = cli_record_traits(record, archive->parameters);
+    const lq_correlator_traits traits = cli_record_traits(record, archive);
     record->stale = causes_in_parameters(archive->parameters, &traits, at);
     if (mark_tail(archive, record, mask)) record->stale |= CLI_STALE_TAIL;
     if (traits.twisted && lq_correlators_get(record->correlators, "nucleon"))

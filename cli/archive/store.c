@@ -2,6 +2,7 @@
 
 #include "cli/files/protect.h"
 #include "cli/frame/options.h"
+#include "cli/frame/plan.h"
 #include "cli/frame/process.h"
 
 #include <errno.h>
@@ -32,7 +33,7 @@ static lq_status refuse_edited(cli_run *cli, const char *path) {
 
 static lq_status claim_and_read(cli_run *cli, cli_store *store) {
   const char *path = store->path;
-  CLI_TRY(cli_journal_claim(cli, &store->journal, path));
+  if (!cli_is_dry_run(cli)) CLI_TRY(cli_journal_claim(cli, &store->journal, path));
   CLI_TRY(refuse_edited(cli, path));
   store->replaces = cli_given(cli, "force") && !cli_archive_is_one(path);
   CLI_TRY(cli_archive_load(cli, path, store->replaces, &store->archive));
@@ -68,7 +69,7 @@ lq_status cli_store_compare(cli_run *cli, const cli_store *store, JsonObject *pa
   g_autofree char *now = cli_parameter_format(parameters, name);
   return cli_fail(cli, LQ_ERR_INPUT,
                   "%s was made with other parameters: %s was %s and is now %s; repeat them, or give --out another path",
-                  file_bytes(store->path) ? store->path : store->journal.path, name, then, now);
+                  file_bytes(store->path) || !store->journal.path ? store->path : store->journal.path, name, then, now);
 }
 
 /* Something else may have been moved to the path since it was read. Where the source is may have been corrected. */

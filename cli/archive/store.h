@@ -17,7 +17,7 @@ typedef struct cli_store {
 } cli_store;
 
 /* Claim the file and read it. Until the store is cleared a signal only cancels the work, so that the file can be
- * completed. */
+ * completed. A dry run only reads it. */
 lq_status cli_store_open(cli_run *cli, cli_store *store, const char *path);
 void cli_store_clear(cli_store *store);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_store, cli_store_clear)

@@ -154,9 +154,11 @@ static lq_status run(cli_run *cli) {
   g_auto(cli_quark) quark = stored_quark(&m.all);
   g_autofree char *caption = cli_quark_describe(&quark);
   lq_propagator_result total = LQ_INIT(lq_propagator_result);
-  const cli_members members = { &m.all, (cli_record *const *)m.members->pdata, m.roster };
+  const cli_members members = { &m.all, (cli_record *const *)m.members->pdata, lq_roster_streams(m.roster),
+                                (int)m.members->len };
   CLI_TRY(cli_members_report(cli, &members, &options, caption, &total));
   cli_json_integer(cli->json, "resumed", m.members->len);
+  cli_json_array(cli->json, "skipped");
   return cli_quark_report(cli, &quark, &total);
 }
 

@@ -26,7 +26,7 @@ static lq_status run(cli_run *cli) {
   CLI_TRY(lq_gauge_new(cli->context, size, NULL, &gauge));
   cli_set_geometry(cli, lq_gauge_geometry(gauge));
   CLI_TRY(rehearse_reading(gauge));
-  CLI_TRY(cli_quark_measure(&quark, gauge, 0, &correlators, &result));
+  CLI_TRY(cli_quark_measure(cli, &quark, gauge, 0, &correlators, &result));
   cli_json_text(cli->json, "arch", cli->options.compile_for);
   cli_print(cli, "The cache has this job's kernels for %s.\n", cli->options.compile_for);
   return LQ_OK;
@@ -48,6 +48,6 @@ const cli_command cli_precompile_command = {
                  "For a job on several ranks, give one rank's block as the size, and the split directions in "
                  "LATTIQ_SELF_HALO, such as zt.",
   .example = "lattiq precompile --arch sm_90 --size 32x32x32x64 --action clover --kappa 0.1356 --csw 1.614",
-  .groups = { &group, &cli_action_group, &cli_source_group, &cli_solver_group },
+  .groups = { &group, &cli_action_group, &cli_source_group, &cli_hadron_group, &cli_solver_group },
   .run = run,
 };

@@ -2,6 +2,15 @@
 #include "cli/ensemble/ensemble.h"
 #include "cli/files/gauge_file.h"
 #include "cli/frame/output.h"
+#include "cli/frame/plan.h"
+
+static const cli_option own_options[] = {
+  { "keep-going", NULL,
+    "Pass over a configuration that is damaged or does not converge, give the results of the others, and end with "
+    "status 2 or 3." },
+  { NULL, NULL, NULL },
+};
+static const cli_group own_group = { "Failures", own_options };
 
 static lq_status run(cli_run *cli) {
   g_auto(cli_quark) quark = { 0 };
@@ -14,13 +23,15 @@ static lq_status run(cli_run *cli) {
   CLI_TRY(cli_check_plot(cli));
   CLI_TRY(cli_store_open(cli, &ensemble.store, out));
   CLI_TRY(cli_ensemble_measure(cli, &ensemble));
+  if (cli_is_dry_run(cli)) return cli_ensemble_report_skipped(cli, &ensemble);
 
   g_autofree char *caption = cli_quark_describe(&quark);
   const cli_members members = { &ensemble.store.archive, (cli_record *const *)ensemble.members->pdata,
-                                ensemble.roster };
+                                (const int *)ensemble.streams->data, (int)ensemble.members->len };
   CLI_TRY(cli_members_report(cli, &members, &ensemble.options, caption, &ensemble.total));
   cli_json_integer(cli->json, "resumed", ensemble.resumed);
-  return cli_quark_report(cli, &quark, &ensemble.total);
+  CLI_TRY(cli_quark_report(cli, &quark, &ensemble.total));
+  return cli_ensemble_report_skipped(cli, &ensemble);
 }
 
 const cli_command cli_spectrum_command = {
@@ -28,12 +39,12 @@ const cli_command cli_spectrum_command = {
   .operands = "FILE...",
   .min_operands = 1,
   .max_operands = CLI_ANY_NUMBER,
-  .summary = "Measure the pion, rho and nucleon masses of an ensemble, with errors",
+  .summary = "Measure the hadron masses of an ensemble, with errors",
   .description = "Do what 'lattiq propagator' does on each gauge FILE, average over the files in the order of their "
-                 "Markov chain, and fit the masses of the pion, the rho and the nucleon. With --out, the same command "
-                 "goes on from what is done.",
+                 "Markov chain, and fit the hadrons' masses, the PCAC mass and the pion's decay constant. With --out, "
+                 "the same command goes on from what is done.",
   .example = "lattiq spectrum ensemble/*.lime --action wilson --kappa 0.153 --out run.h5 --plot run.svg",
-  .groups = { &cli_members_group, &cli_statistics_group, &cli_action_group, &cli_source_group, &cli_solver_group,
-              &cli_gauge_file_group },
+  .groups = { &cli_members_group, &cli_statistics_group, &cli_action_group, &cli_source_group, &cli_hadron_group,
+              &cli_solver_group, &cli_gauge_file_group, &own_group, &cli_dry_run_group },
   .run = run,
 };

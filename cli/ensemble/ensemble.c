@@ -1,17 +1,23 @@
 /* Every file is read once before the first solve, which is cheap beside the solves, and shows the order of the chain,
- * the copies, and a second ensemble. A file that fails ends the run, and what came before it is kept. */
+ * the copies, and a second ensemble. A file that fails ends the run, and what came before it is kept; or with
+ * --keep-going it is passed over. */
 #include "cli/ensemble/ensemble.h"
 
 #include "cli/archive/stale.h"
 #include "cli/files/gauge_file.h"
+#include "cli/frame/line.h"
 #include "cli/frame/options.h"
 #include "cli/frame/output.h"
+#include "cli/frame/plan.h"
 #include "cli/frame/process.h"
 #include "cli/report/report.h"
 
 typedef struct job {
   cli_ensemble *ensemble;
   cli_archive files; /* on every rank: a record with no correlators for each operand that has been read */
+  GPtrArray *paths;  /* those operands, whose bytes may not be UTF-8 */
+  lq_roster *roster; /* of those */
+  char *options;     /* of this command, as a shell would take them */
   lq_gauge *gauge;   /* of the only operand, which need not be read twice */
   lq_file_info info; /* of the last one read */
   GPtrArray *stored; /* rank 0: for each place in the roster, the store's record of it, or NULL */
@@ -21,6 +27,9 @@ typedef struct job {
 
 static void job_clear(job *j) {
   cli_archive_clear(&j->files);
+  g_ptr_array_unref(j->paths);
+  lq_roster_free(j->roster);
+  g_free(j->options);
   lq_gauge_free(j->gauge);
   g_ptr_array_unref(j->stored);
   g_free(j->unread_cause);
@@ -29,7 +38,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
 void cli_ensemble_clear(cli_ensemble *ensemble) {
   g_clear_pointer(&ensemble->members, g_ptr_array_unref);
-  g_clear_pointer(&ensemble->roster, lq_roster_free);
+  g_clear_pointer(&ensemble->streams, g_array_unref);
+  g_clear_pointer(&ensemble->skipped, g_ptr_array_unref);
   cli_store_clear(&ensemble->store);
 }
 
@@ -42,6 +52,34 @@ static void show_progress(cli_run *cli, const char *doing, int index, int count)
   g_autofree char *task = g_strdup_printf("%s %d of %d", doing, index + 1, count);
   cli_progress_part(cli, task, index, count);
   cli_progress(cli, task, 0);
+}
+
+/* ---- --keep-going ---- */
+
+/* Whether the failure is one to go on after, which is then only a warning. */
+static bool pass_over(cli_run *cli, cli_ensemble *ensemble, const char *path, lq_status status, lq_status excused) {
+  if (status != excused || !cli_given(cli, "keep-going")) return false;
+  g_autofree char *cause = cli->message ? g_steal_pointer(&cli->message) : g_strdup(lq_last_error());
+  cli->status = LQ_OK;
+  cli_log(cli, LQ_LOG_WARNING, "skipped: %s", cause);
+  g_ptr_array_add(ensemble->skipped, (void *)path);
+  ensemble->any_damaged |= status == LQ_ERR_INPUT;
+  return true;
+}
+
+static lq_status fail_for_skipped(cli_run *cli, const cli_ensemble *ensemble, const char *outcome) {
+  const guint count = ensemble->skipped->len;
+  return cli_fail(cli, ensemble->any_damaged ? LQ_ERR_INPUT : LQ_ERR_CONVERGENCE,
+                  "%u of %d files %s skipped, first %s, and %s; the warnings say why", count, cli->operand_count,
+                  count == 1 ? "was" : "were", (const char *)ensemble->skipped->pdata[0], outcome);
+}
+
+lq_status cli_ensemble_report_skipped(cli_run *cli, const cli_ensemble *ensemble) {
+  JsonArray *list = cli_json_array(cli->json, "skipped");
+  for (guint i = 0; i < ensemble->skipped->len; i++) cli_json_append_text(list, ensemble->skipped->pdata[i]);
+  if (ensemble->skipped->len == 0) return LQ_OK;
+  cli->json_on_failure = true;
+  return fail_for_skipped(cli, ensemble, "the results are those of the others");
 }
 
 /* ---- Reading the files ---- */
@@ -75,34 +113,38 @@ static lq_status complete_parameters(cli_run *cli, job *j) {
 
 static lq_status survey_file(cli_run *cli, job *j, int index) {
   const char *path = cli->operands[index];
-  CLI_TRY(read_links(cli, j, path));
-  if (index == 0) CLI_TRY(complete_parameters(cli, j));
+  const lq_status status = read_links(cli, j, path);
+  if (status != LQ_OK) return pass_over(cli, j->ensemble, path, status, LQ_ERR_INPUT) ? LQ_OK : status;
+  if (j->paths->len == 0) CLI_TRY(complete_parameters(cli, j));
   const int *size = j->info.size;
   const int *first = j->files.size;
   if (memcmp(size, first, sizeof j->files.size) != 0)
-    return cli_fail(cli, LQ_ERR_INPUT,
-                    "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble", path, size[0],
-                    size[1], size[2], size[3], cli->operands[0], first[0], first[1], first[2], first[3]);
+    return cli_fail(
+      cli, LQ_ERR_INPUT, "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble", path,
+      size[0], size[1], size[2], size[3], (const char *)j->paths->pdata[0], first[0], first[1], first[2], first[3]);
   g_autoptr(cli_record) record = cli_record_new();
   CLI_TRY(name_file(cli, cli_record_describe(record, j->gauge, path, &j->info), path));
   g_ptr_array_add(j->files.records, g_steal_pointer(&record));
+  g_ptr_array_add(j->paths, (void *)path);
   return LQ_OK;
 }
 
 /* With --out, the files before a bad one are worth measuring. */
 static lq_status survey(cli_run *cli, job *j) {
   lq_status status = LQ_OK;
-  for (int i = 0; i < cli->operand_count && status == LQ_OK; i++) {
-    show_progress(cli, "reading file", i, cli->operand_count);
-    status = survey_file(cli, j, i);
+  int next = 0;
+  while (next < cli->operand_count && status == LQ_OK) {
+    show_progress(cli, "reading file", next, cli->operand_count);
+    status = survey_file(cli, j, next++);
   }
   cli_progress_part(cli, NULL, 0, 0);
   if (cli->operand_count > 1) g_clear_pointer(&j->gauge, lq_gauge_free);
-  if (status != LQ_ERR_INPUT || !j->ensemble->store.path || j->files.records->len == 0) return status;
+  if (status == LQ_OK && j->paths->len == 0) return fail_for_skipped(cli, j->ensemble, "none is left");
+  if (status != LQ_ERR_INPUT || !j->ensemble->store.path || j->paths->len == 0 || cli_is_dry_run(cli)) return status;
   j->unread = status;
   j->unread_cause = cli->message ? g_steal_pointer(&cli->message) : g_strdup(lq_last_error());
   cli->status = LQ_OK;
-  cli_log(cli, LQ_LOG_INFO, "%s cannot be used, so the run will end before it", cli->operands[j->files.records->len]);
+  cli_log(cli, LQ_LOG_INFO, "%s cannot be used, so the run will end before it", cli->operands[next - 1]);
   return LQ_OK;
 }
 
@@ -127,7 +169,7 @@ static lq_status refuse_changed_files(cli_run *cli, const job *j) {
   g_autoptr(GHashTable) by_name = index_by(store->archive.records, offsetof(cli_record, file));
   for (guint i = 0; i < j->files.records->len; i++) {
     const cli_record *file = j->files.records->pdata[i];
-    const GPtrArray *namesakes = g_hash_table_lookup(by_name, cli->operands[i]);
+    const GPtrArray *namesakes = g_hash_table_lookup(by_name, j->paths->pdata[i]);
     const cli_record *record = NULL;
     bool same = !namesakes;
     for (guint k = 0; !same && k < namesakes->len; k++)
@@ -150,7 +192,7 @@ static bool is_other_member(const job *j, cli_record *record, cli_record *file) 
 
 /* Links count, not names, so files may move. Among equal links, each file first gets the record of its own name. */
 static void match_records(job *j) {
-  const lq_roster *roster = j->ensemble->roster;
+  const lq_roster *roster = j->roster;
   g_autoptr(GHashTable) by_links = index_by(j->ensemble->store.archive.records, offsetof(cli_record, checksum));
   g_ptr_array_set_size(j->stored, lq_roster_count(roster));
   for (int by_name = 1; by_name >= 0; by_name--)
@@ -171,7 +213,7 @@ static void review_records(cli_run *cli, job *j) {
   store->changed |= cli_stale_examine_source(&store->archive, j->ensemble->quark->propagator.source_path, store->path);
   for (guint place = 0; place < j->stored->len; place++) {
     cli_record *record = j->stored->pdata[place];
-    const cli_record *file = j->files.records->pdata[lq_roster_order(j->ensemble->roster)[place]];
+    const cli_record *file = j->files.records->pdata[lq_roster_order(j->roster)[place]];
     if (!record || cli_record_was_seen(record)) continue;
     store->changed |= cli_stale_judge_links(&store->archive, record, file);
     cli_record_learn(record, file);
@@ -231,7 +273,11 @@ static lq_status file_record(job *j, int place, const cli_record *file, const lq
                              lq_correlators **correlators) {
   g_autoptr(cli_record) record = NULL;
   CLI_TRY(cli_record_copy(file, &record));
+  g_autofree char *name = cli_quote(record->file);
+  g_autofree char *command =
+    g_strconcat("lattiq spectrum", j->options, *record->file == '-' ? " -- " : " ", name, NULL);
   cli_record_set_text(&record->version, lq_version());
+  cli_record_set_text(&record->command, command);
   record->residual = result->residual;
   record->iterations = result->iterations;
   record->source_time = lq_correlators_get_traits(*correlators)->source_time;
@@ -242,17 +288,25 @@ static lq_status file_record(job *j, int place, const cli_record *file, const lq
   return LQ_OK;
 }
 
+/* A configuration that is skipped loses its place, and what the store has of it stays as it is. */
+static lq_status skip(cli_run *cli, job *j, int place, lq_status status, lq_status excused) {
+  if (!pass_over(cli, j->ensemble, j->paths->pdata[lq_roster_order(j->roster)[place]], status, excused)) return status;
+  if (cli_is_root(cli)) j->stored->pdata[place] = NULL;
+  return LQ_OK;
+}
+
 static lq_status measure(cli_run *cli, job *j, int place) {
-  const int index = lq_roster_order(j->ensemble->roster)[place];
-  const char *path = cli->operands[index];
+  const int index = lq_roster_order(j->roster)[place];
+  const char *path = j->paths->pdata[index];
   const cli_record *file = j->files.records->pdata[index];
   const bool root = cli_is_root(cli);
-  if (!j->gauge) CLI_TRY(read_again(cli, j, path, file));
+  lq_status status = j->gauge ? LQ_OK : read_again(cli, j, path, file);
   g_autoptr(lq_gauge) gauge = g_steal_pointer(&j->gauge);
+  if (status != LQ_OK) return skip(cli, j, place, status, LQ_ERR_INPUT);
   g_autoptr(lq_correlators) correlators = NULL;
   lq_propagator_result result = LQ_INIT(lq_propagator_result);
-  CLI_TRY(
-    name_file(cli, cli_quark_measure(j->ensemble->quark, gauge, j->info.fingerprint, &correlators, &result), path));
+  status = cli_quark_measure(cli, j->ensemble->quark, gauge, j->info.fingerprint, &correlators, &result);
+  if (status != LQ_OK) return skip(cli, j, place, name_file(cli, status, path), LQ_ERR_CONVERGENCE);
   add_to_total(&j->ensemble->total, &result);
   CLI_TRY(cli_agree(cli, root ? file_record(j, place, file, &result, &correlators) : LQ_OK));
   CLI_TRY(cli_store_keep(cli, &j->ensemble->store, root ? j->stored->pdata[place] : NULL));
@@ -263,12 +317,19 @@ static lq_status measure(cli_run *cli, job *j, int place) {
                                : LQ_OK);
 }
 
+/* Whether the store has right values for this place. */
+static lq_status is_known(const cli_run *cli, const job *j, int place, bool *known) {
+  const cli_record *record = cli_is_root(cli) ? j->stored->pdata[place] : NULL;
+  *known = record && !(record->stale & ~CLI_STALE_WALL_MOMENTA);
+  return cli_any_rank(cli, known);
+}
+
 static lq_status visit(cli_run *cli, job *j, int place) {
   cli_ensemble *ensemble = j->ensemble;
-  const cli_record *file = j->files.records->pdata[lq_roster_order(ensemble->roster)[place]];
+  const cli_record *file = j->files.records->pdata[lq_roster_order(j->roster)[place]];
   const cli_record *record = cli_is_root(cli) ? j->stored->pdata[place] : NULL;
-  bool known = record && !(record->stale & ~CLI_STALE_WALL_MOMENTA);
-  CLI_TRY(cli_any_rank(cli, &known));
+  bool known = false;
+  CLI_TRY(is_known(cli, j, place, &known));
   if (record)
     cli_log(cli, LQ_LOG_INFO, "%s: already in %s%s", file->file, ensemble->store.path,
             known ? "" : ", but with values that a correction has changed");
@@ -279,7 +340,7 @@ static lq_status visit(cli_run *cli, job *j, int place) {
 }
 
 static lq_status measure_all(cli_run *cli, job *j) {
-  const int count = lq_roster_count(j->ensemble->roster);
+  const int count = lq_roster_count(j->roster);
   CLI_TRY(cli_store_save(cli, &j->ensemble->store)); /* what a killed job left, and what is now known to be stale */
   for (int place = 0; place < count; place++) {
     show_progress(cli, "configuration", place, count);
@@ -289,18 +350,55 @@ static lq_status measure_all(cli_run *cli, job *j) {
   return j->unread ? cli_fail(cli, j->unread, "%s", j->unread_cause) : LQ_OK;
 }
 
+static lq_status plan(cli_run *cli, job *j) {
+  const cli_quark *quark = j->ensemble->quark;
+  const int count = lq_roster_count(j->roster);
+  int missing = 0;
+  for (int place = 0; place < count; place++) {
+    bool known = false;
+    CLI_TRY(is_known(cli, j, place, &known));
+    missing += !known;
+  }
+  lq_job_estimate estimate = LQ_INIT(lq_job_estimate);
+  if (!j->gauge) CLI_TRY(read_again(cli, j, j->paths->pdata[0], j->files.records->pdata[0]));
+  CLI_TRY(cli_quark_estimate(cli, quark, j->gauge, &estimate));
+  estimate.solves *= missing;
+  cli_plan_count(cli, "configurations", count);
+  cli_plan_count(cli, "resumed", count - missing);
+  cli_plan_count(cli, "to_measure", missing);
+  if (j->ensemble->store.path) cli_plan_text(cli, "out", "%s", j->ensemble->store.path);
+  return cli_quark_plan(cli, quark, j->files.size, &estimate);
+}
+
+static lq_status list_members(cli_run *cli, const job *j) {
+  cli_ensemble *ensemble = j->ensemble;
+  for (guint place = 0; place < j->stored->len; place++) {
+    if (!j->stored->pdata[place]) continue;
+    g_ptr_array_add(ensemble->members, j->stored->pdata[place]);
+    g_array_append_vals(ensemble->streams, lq_roster_streams(j->roster) + place, 1);
+  }
+  return ensemble->members->len ? LQ_OK : fail_for_skipped(cli, ensemble, "none is left");
+}
+
 lq_status cli_ensemble_measure(cli_run *cli, cli_ensemble *ensemble) {
-  g_auto(job) j = { .ensemble = ensemble, .stored = g_ptr_array_new() };
+  g_auto(job) j = {
+    .ensemble = ensemble, .paths = g_ptr_array_new(), .options = cli_options_line(cli), .stored = g_ptr_array_new()
+  };
+  const bool root = cli_is_root(cli);
   cli_archive_init(&j.files);
   ensemble->total = LQ_INIT(lq_propagator_result);
-  ensemble->members = g_ptr_array_ref(j.stored);
+  ensemble->members = g_ptr_array_new();
+  ensemble->streams = g_array_new(FALSE, FALSE, sizeof(int));
+  ensemble->skipped = g_ptr_array_new();
   CLI_TRY(survey(cli, &j));
   CLI_TRY(cli_agree(cli, cli_members_sort(cli, (cli_record *const *)j.files.records->pdata, (int)j.files.records->len,
-                                          j.files.size, &ensemble->roster)));
-  if (!j.unread) CLI_TRY(lq_ensemble_check(lq_roster_count(ensemble->roster), j.files.size[3], &ensemble->options));
-  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? consult_store(cli, &j) : LQ_OK));
+                                          j.files.size, &j.roster)));
+  if (!j.unread) CLI_TRY(lq_ensemble_check(lq_roster_count(j.roster), j.files.size[3], &ensemble->options));
+  CLI_TRY(cli_agree(cli, root ? consult_store(cli, &j) : LQ_OK));
+  if (cli_is_dry_run(cli)) return plan(cli, &j);
   CLI_TRY(cli_store_finish(cli, &ensemble->store, measure_all(cli, &j)));
-  const guint others = ensemble->store.archive.records->len - j.stored->len;
+  CLI_TRY(cli_agree(cli, root ? list_members(cli, &j) : LQ_OK));
+  const guint others = ensemble->store.archive.records->len - ensemble->members->len;
   if (others > 0)
     cli_log(cli, LQ_LOG_INFO,
             "%s also keeps %u configurations that were not named now, which only 'lattiq analyse' averages",

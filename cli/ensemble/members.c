@@ -16,7 +16,7 @@ static const cli_option members_options[] = {
 };
 const cli_group cli_members_group = { "The ensemble and its output", members_options };
 
-enum { MOST_COPIES_NAMED = 5 };
+enum { MOST_NAMED = 5 };
 
 /* A link to a file that is yet to be written shows only once that is there, so this is also asked before drawing. */
 lq_status cli_refuse_one_path(cli_run *cli) {
@@ -40,11 +40,11 @@ static void warn_of_copies(cli_run *cli, cli_record *const *records, int count, 
   int copies = 0;
   for (int i = 0; i < count; i++) {
     const int original = lq_roster_original(roster, i);
-    if (original != i && ++copies <= MOST_COPIES_NAMED)
+    if (original != i && ++copies <= MOST_NAMED)
       cli_log(cli, LQ_LOG_WARNING, "%s has the same links as %s, and the two count once", records[i]->file,
               records[original]->file);
   }
-  if (copies > MOST_COPIES_NAMED) cli_log(cli, LQ_LOG_WARNING, "%d copies in all are left out", copies);
+  if (copies > MOST_NAMED) cli_log(cli, LQ_LOG_WARNING, "%d copies in all are left out", copies);
 }
 
 /* Not even --mixed can average these, since a slice means another thing in each. */
@@ -71,30 +71,66 @@ lq_status cli_members_sort(cli_run *cli, cli_record *const *records, int count, 
 
 static void free_set(void *set) { lq_correlators_free(set); }
 
-/* The statistics get all the rows for each record, with NaN where it has no value or a stale one. */
-static lq_status usable_values(const cli_archive *archive, const cli_record *record, const GPtrArray *names,
-                               const lq_correlator_traits *traits, lq_correlators *set) {
-  uint8_t stale[LQ_MAX_EXTENT];
-  double values[LQ_MAX_EXTENT];
-  CLI_TRY(lq_correlators_set_traits(set, traits)); /* first, or it would solve for every effective mass again */
-  for (guint i = 0; i < names->len; i++) {
-    const double *row = lq_correlators_get(record->correlators, names->pdata[i]);
-    cli_stale_slices(archive, record, names->pdata[i], stale);
-    for (int t = 0; t < archive->size[3]; t++) values[t] = row && !stale[t] ? row[t] : NAN;
-    CLI_TRY(lq_correlators_set(set, names->pdata[i], values));
-  }
-  return LQ_OK;
-}
-
 static bool has_value(const double *row, int length) {
   for (int t = 0; row && t < length; t++)
     if (isfinite(row[t])) return true;
   return false;
 }
 
+/* The first record that lacks a row which another has a usable value in, or NULL. */
+static const cli_record *first_without(const cli_members *members, const char *name) {
+  const cli_record *without = NULL;
+  bool any = false;
+  for (int i = 0; i < members->count; i++) {
+    const cli_record *record = members->records[i];
+    uint8_t stale[LQ_MAX_EXTENT];
+    const bool has = has_value(lq_correlators_get(record->correlators, name), members->archive->size[3]);
+    cli_stale_slices(members->archive, record, name, stale);
+    if (!memchr(stale, 0, members->archive->size[3])) continue;
+    any |= has;
+    if (!has && !without) without = record;
+  }
+  return any ? without : NULL;
+}
+
+/* A mean over a part of the ensemble would pass for one over the whole. The derived rows come from the means. */
+static void find_lacking(cli_run *cli, const cli_members *members, const GPtrArray *names, GHashTable *lacking) {
+  g_autoptr(GString) listed = g_string_new(NULL);
+  const cli_record *example = NULL;
+  for (guint i = 0; i < names->len; i++) {
+    const cli_record *without = first_without(members, names->pdata[i]);
+    if (!without || g_str_has_suffix(names->pdata[i], "effective_mass")) continue;
+    const guint before = g_hash_table_size(lacking);
+    g_hash_table_add(lacking, names->pdata[i]);
+    if (before < MOST_NAMED) g_string_append_printf(listed, "%s%s", before ? ", " : "", (const char *)names->pdata[i]);
+    if (before == MOST_NAMED) g_string_append(listed, " and others");
+    if (!example) example = without;
+  }
+  if (example)
+    cli_log(cli, LQ_LOG_WARNING,
+            "these have no mean, because some configurations lack them: %s; the first is %s, from lattiq %s; measure "
+            "all of them into a new file to have those",
+            listed->str, example->file, example->version);
+}
+
+/* The statistics get all the rows for each record, with NaN where it has no value or a stale one. */
+static lq_status usable_values(const cli_archive *archive, const cli_record *record, const GPtrArray *names,
+                               GHashTable *lacking, lq_correlators *set) {
+  uint8_t stale[LQ_MAX_EXTENT];
+  double values[LQ_MAX_EXTENT];
+  for (guint i = 0; i < names->len; i++) {
+    const char *name = names->pdata[i];
+    const double *row = g_hash_table_contains(lacking, name) ? NULL : lq_correlators_get(record->correlators, name);
+    cli_stale_slices(archive, record, name, stale);
+    for (int t = 0; t < archive->size[3]; t++) values[t] = row && !stale[t] ? row[t] : NAN;
+    CLI_TRY(lq_correlators_set(set, name, values));
+  }
+  return LQ_OK;
+}
+
 /* The job that measured them has said so, but not to whoever reads its file. */
 static void warn_of_lost_slices(cli_run *cli, const cli_members *members) {
-  for (int i = 0; i < lq_roster_count(members->roster); i++) {
+  for (int i = 0; i < members->count; i++) {
     const double *pion = lq_correlators_get(members->records[i]->correlators, "pion");
     if (!has_value(pion, members->archive->size[3])) continue;
     for (int t = 0; t < members->archive->size[3]; t++) {
@@ -111,7 +147,7 @@ static void warn_of_lost_slices(cli_run *cli, const cli_members *members) {
  */
 static lq_status find_model(cli_run *cli, const cli_members *members, const cli_record **model) {
   *model = members->records[0];
-  for (int i = 0; i < lq_roster_count(members->roster); i++) {
+  for (int i = 0; i < members->count; i++) {
     const cli_record *record = members->records[i];
     if (record->source_time < 0 || record->source_time >= members->archive->size[3])
       return cli_fail(cli, LQ_ERR_INPUT, "the source of %s is off the lattice; the spectrum file is damaged",
@@ -124,18 +160,21 @@ static lq_status find_model(cli_run *cli, const cli_members *members, const cli_
   return LQ_OK;
 }
 
-static lq_status gather(cli_run *cli, const cli_members *members, GPtrArray *sets, GPtrArray *files) {
-  const int count = lq_roster_count(members->roster);
+static lq_status gather(cli_run *cli, const cli_members *members, GPtrArray *sets, GPtrArray *files,
+                        GHashTable *lacking) {
+  const int count = members->count;
   g_autoptr(GPtrArray) names = cli_records_rows(members->records, count);
   const cli_record *model = NULL;
   CLI_TRY(find_model(cli, members, &model));
-  const lq_correlator_traits traits = cli_record_traits(model, members->archive->parameters);
+  const lq_correlator_traits traits = cli_record_traits(model, members->archive);
+  find_lacking(cli, members, names, lacking);
   for (int i = 0; i < count; i++) {
     lq_correlators *set = NULL;
     CLI_TRY(lq_correlators_new(members->archive->size[3], &set));
     g_ptr_array_add(sets, set);
     g_ptr_array_add(files, members->records[i]->file);
-    CLI_TRY(usable_values(members->archive, members->records[i], names, &traits, set));
+    CLI_TRY(lq_correlators_set_traits(set, &traits)); /* first, or it would solve for every effective mass again */
+    CLI_TRY(usable_values(members->archive, members->records[i], names, lacking, set));
   }
   cli_stale_warn(cli, members->records, count);
   warn_of_lost_slices(cli, members);
@@ -146,23 +185,27 @@ lq_status cli_members_report(cli_run *cli, const cli_members *members, const lq_
                              const char *caption, lq_propagator_result *total) {
   g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
   g_autoptr(GPtrArray) files = g_ptr_array_new();
+  g_autoptr(GHashTable) lacking = g_hash_table_new(g_str_hash, g_str_equal);
   CLI_TRY(cli_agree(cli, cli_refuse_one_path(cli)));
-  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? gather(cli, members, sets, files) : LQ_OK));
+  CLI_TRY(cli_agree(cli, cli_is_root(cli) ? gather(cli, members, sets, files, lacking) : LQ_OK));
   cli_report report = { .options = *options,
                         .plot = cli_text(cli, "plot", NULL),
                         .caption = caption,
                         .count = (int)sets->len,
                         .members = (const lq_correlators *const *)sets->pdata,
                         .files = (const char *const *)files->pdata,
-                        .stream = lq_roster_streams(members->roster) };
+                        .stream = members->streams,
+                        .lacking = lacking };
   memcpy(report.size, members->archive->size, sizeof report.size);
   JsonArray *listed = json_array_new();
+  int streams = 0;
   for (int i = 0; i < report.count; i++) {
+    streams += i == 0 || report.stream[i] != report.stream[i - 1];
     total->residual = fmax(total->residual, members->records[i]->residual);
     total->iterations = (int)CLAMP(members->records[i]->iterations, total->iterations, G_MAXINT);
     json_array_add_string_element(listed, report.files[i]);
   }
   json_object_set_array_member(cli->json, "files", listed);
-  json_object_set_int_member(cli->json, "streams", report.count ? report.stream[report.count - 1] + 1 : 0);
+  json_object_set_int_member(cli->json, "streams", streams);
   return cli_report_results(cli, &report);
 }

@@ -19,8 +19,9 @@ lq_status cli_members_sort(cli_run *cli, cli_record *const *records, int count, 
 
 typedef struct cli_members {
   const cli_archive *archive; /* their parameters */
-  cli_record *const *records; /* those that count, in the order of the roster */
-  const lq_roster *roster;
+  cli_record *const *records; /* those that count, in the order of their roster */
+  const int *streams;
+  int count;
 } cli_members;
 
 /* Collective, and only rank 0 needs the @p members: the statistics without the stale values, the plot, and the worst

@@ -1,185 +1,47 @@
-/* The options that describe a measurement. */
+/* The options that describe a measurement: its source and sink, and its further correlators. */
 #include "cli/frame/options.h"
 #include "cli/files/gauge_file.h"
 #include "cli/frame/output.h"
 #include "cli/frame/values.h"
-#include "cli/quark/quark.h"
+#include "cli/glue/links.h"
+#include "cli/quark/parameters.h"
 
 #include <math.h>
 
-static const cli_option action_options[] = {
-  { "action", "NAME", "wilson, clover, twisted-mass, domain-wall, mobius, staggered, asqtad or hisq. Required." },
-  { "mass", "M", "The bare quark mass. This or --kappa is required." },
-  { "kappa", "K", "1 / (2 mass + 8), for wilson, clover and twisted-mass. The normalisation stays that of the mass." },
-  { "csw", "C", "The clover coefficient: required by clover, optional for twisted-mass." },
-  { "mu", "MU", "The twisted mass." },
-  { "cf", "C", "With open boundaries, their improvement coefficient, for wilson, clover and twisted-mass. Default 1." },
-  { "m5", "M5", "The height of the domain wall, such as 1.8, for domain-wall and mobius." },
-  { "ls", "N", "The length of their fifth dimension." },
-  { "b", "B", "With --c, the coefficients of mobius." },
-  { "c", "C", "See --b." },
-  { "omega", "LIST", "zMoebius: one number for each of the --ls slices, as in 1.4,0.3+0.1i,0.3-0.1i." },
-  { "u0", "U0", "The tadpole factor of asqtad. Default 1." },
-  { "naik-epsilon", "E", "The charm correction of hisq. Default 0." },
-  { "representation", "NAME", "fundamental (default), adjoint, symmetric or antisymmetric." },
-  { "gparity", "DIRECTIONS", "G-parity boundaries in any of x, y and z, as in xy." },
-  { "time-boundary", "NAME", "antiperiodic (default) or periodic." },
-  { "stout", "RHO,N", "Stout-smear the links that the quarks see, N times." },
-  { NULL, NULL, NULL },
-};
-const cli_group cli_action_group = { "The quark action", action_options };
-
 static const cli_option source_options[] = {
-  { "source", "KIND", "point (default), wall, z2 (a wall of noise), or a file that --save wrote." },
+  { "source", "KIND",
+    "point (default), wall, corner (for staggered quarks), z2 (a wall of noise), or a file that --save wrote." },
   { "source-at", "x,y,z,t",
     "Where the source is. Times in the correlators count from there. By default 0,0,0,0; on an open field 0,0,0,1; and "
     "for a file, where its own source was." },
+  { "sources", "N", "Average over N sources, spread evenly in time. With --seed each has a random place in space." },
   { "seed", "N",
-    "The seed of a z2 source. Without it, and always in spectrum, each configuration has noise of its own." },
+    "The seed of a z2 source, and of the places of --sources. Without it, and always in spectrum, each configuration "
+    "has noise of its own." },
+  { "fix", "GAUGE", "Fix the gauge first, as wall sources need: coulomb or landau." },
   { "smear-source", "ALPHA,N", "N steps of Gaussian smearing on the source." },
-  { "smear-sink", "ALPHA,N", "The same on the sink." },
-  { "momentum", "nx,ny,nz", "Also project the pion of a point source on this momentum. May be given many times." },
-  { "no-baryons", NULL, "Leave out the nucleon, and with a twisted mass its second solve." },
+  { "smear-sink", "ALPHA,N", "The same on the sink. The unsmeared sink's correlators are then in point_sink." },
+  { "smear-links", "KIND:PARAMS", "The links that those two use: " CLI_LINK_SMEARINGS "." },
   { NULL, NULL, NULL },
 };
 const cli_group cli_source_group = { "Source and sink", source_options };
 
-static const cli_option solver_options[] = {
-  { "solver", "NAME", "auto (default), cg, bicgstab, gcr or multigrid." },
-  { "tol", "R",
-    "The true relative residual that each source must reach. Default 1e-10. Each time slice is also solved to 300 "
-    "times this, relative to its own size." },
-  { "max-iterations", "N", "The most Krylov steps for one source, in all precisions together. Default 100000." },
-  { "inner-precision", "BITS", "64, 32 or 16, for the solver's iterations. Chosen by default." },
-  { "halo-precision", "BITS", "64, 32 or 16, for what ranks exchange in them. Chosen by default." },
-  { "batch", "N", "The most sources to solve for at once. By default as many as fit the memory." },
+static const cli_option hadron_options[] = {
+  { "momentum", "nx,ny,nz",
+    "Also project the pion, the nucleon and any currents of a point source on this momentum. May be given many "
+    "times." },
+  { "no-baryons", NULL, "Leave out the nucleon and the delta, and with a twisted mass their second solve." },
+  { "partner", "\"mass=M ...\"",
+    "A second quark, for mesons such as the kaon. Name what differs: mass, kappa, csw, mu, naik-epsilon or twist. May "
+    "be given many times." },
+  { "ca", "C", "The axial current's improvement coefficient in the PCAC mass. Default 0." },
+  { "three-point", "HADRON", "pion or nucleon: its connected three-point functions, with all 16 local currents." },
+  { "sink-time", "T", "Their sink's time, from the source. Required with --three-point." },
+  { "sink-momentum", "nx,ny,nz", "Their sink's momentum. Default 0,0,0." },
+  { "projector", "NAME", "The nucleon's: unpolarized (default), x, y or z." },
   { NULL, NULL, NULL },
 };
-const cli_group cli_solver_group = { "The solver", solver_options };
-
-/* In the order of lq_action. */
-static const char *const action_names[] = { "wilson",    "clover", "twisted-mass", "domain-wall", "mobius",
-                                            "staggered", "asqtad", "hisq",         NULL };
-
-enum {
-  CLOVER = 1 << LQ_CLOVER,
-  TWISTED = 1 << LQ_TWISTED_MASS,
-  MOBIUS = 1 << LQ_MOBIUS,
-  WILSON_LIKE = 1 << LQ_WILSON | CLOVER | TWISTED,
-  FIVE_DIMENSIONAL = 1 << LQ_DOMAIN_WALL | MOBIUS
-};
-
-/* The actions that take each option, and those that need it. */
-static const struct {
-  const char *name;
-  unsigned taken, needed;
-} action_parameters[] = {
-  { "kappa", WILSON_LIKE, 0 },
-  { "csw", CLOVER | TWISTED, CLOVER },
-  { "mu", TWISTED, TWISTED },
-  { "cf", WILSON_LIKE, 0 },
-  { "m5", FIVE_DIMENSIONAL, FIVE_DIMENSIONAL },
-  { "ls", FIVE_DIMENSIONAL, FIVE_DIMENSIONAL },
-  { "b", MOBIUS, MOBIUS },
-  { "c", MOBIUS, MOBIUS },
-  { "omega", MOBIUS, 0 },
-  { "u0", 1 << LQ_ASQTAD, 0 },
-  { "naik-epsilon", 1 << LQ_HISQ, 0 },
-};
-
-static void check_action_parameters(cli_run *cli, lq_action action) {
-  g_autofree char *who = g_strconcat("--action ", action_names[action], NULL);
-  g_autofree char *why = g_strconcat("with ", who, NULL);
-  for (size_t i = 0; i < G_N_ELEMENTS(action_parameters); i++)
-    if (!(action_parameters[i].taken >> action & 1)) cli_forbid(cli, action_parameters[i].name, why);
-  for (size_t i = 0; i < G_N_ELEMENTS(action_parameters); i++)
-    if (action_parameters[i].needed >> action & 1) cli_require(cli, action_parameters[i].name, who);
-}
-
-/* These keep a value among the parameters, unless it is the one that leaving the option out gives. */
-static double keep_number(cli_quark *quark, const char *name, double value, double absent) {
-  if (value != absent) cli_json_number(quark->parameters, name, value);
-  return value;
-}
-
-static int keep_choice(cli_run *cli, cli_quark *quark, const char *name, const char *const *words) {
-  const int index = cli_choice(cli, name, 0, words);
-  cli_json_text(quark->parameters, name, words[index]);
-  return index;
-}
-
-static void keep_list(const cli_quark *quark, const char *name, const double *values, int count) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  for (int i = 0; i < count; i++) {
-    g_autofree char *number = cli_format_number(values[i]);
-    g_string_append_printf(text, "%s%s", i ? "," : "", number);
-  }
-  if (count > 0) cli_json_text(quark->parameters, name, text->str);
-}
-
-static void read_steps(cli_run *cli, cli_quark *quark, const char *name, double *strength, int *steps) {
-  if (cli_strength_steps(cli, name, strength, steps)) keep_list(quark, name, (const double[]){ *strength, *steps }, 2);
-}
-
-static double read_mass(cli_run *cli, cli_quark *quark) {
-  if (cli_given(cli, "mass") && cli_given(cli, "kappa"))
-    cli_fail(cli, LQ_ERR_ARGUMENT, "--mass and --kappa are both given; leave one out");
-  quark->kappa = cli_positive(cli, "kappa", 0);
-  if (quark->kappa > 0) return 1 / (2 * quark->kappa) - 4;
-  if (!cli_given(cli, "mass")) cli_fail(cli, LQ_ERR_ARGUMENT, "the quark has no mass; give --mass or --kappa");
-  return cli_number(cli, "mass", 0);
-}
-
-static void read_omega(cli_run *cli, cli_quark *quark) {
-  if (!cli_given(cli, "omega")) return;
-  g_auto(GStrv) parts = g_strsplit(cli_text(cli, "omega", ""), ",", -1);
-  const int ls = quark->action.ls;
-  bool good = (int)g_strv_length(parts) == ls;
-  for (long s = 0; s < ls && good; s++) good = cli_parse_complex(parts[s], quark->omega + 2 * s);
-  g_autofree char *wanted = g_strdup_printf("as many numbers as --ls, %d, each like 1.4 or 0.3-0.1i", ls);
-  if (!good) cli_bad_value(cli, "omega", wanted);
-  quark->action.omega = quark->omega;
-  keep_list(quark, "omega", quark->omega, 2 * ls);
-}
-
-static void read_gparity(cli_run *cli, cli_quark *quark) {
-  g_autofree char *text = g_ascii_strdown(cli_text(cli, "gparity", ""), -1);
-  char directions[4] = "";
-  for (int mu = 0; mu < 3; mu++) {
-    if (!strchr(text, "xyz"[mu])) continue;
-    quark->action.gparity |= 1U << mu;
-    directions[strlen(directions)] = "xyz"[mu];
-  }
-  if (strlen(directions) != strlen(text)) cli_bad_value(cli, "gparity", "any of x, y and z, each once, as in xy");
-  if (*directions) cli_json_text(quark->parameters, "gparity", directions);
-}
-
-static void read_action(cli_run *cli, cli_quark *quark) {
-  lq_operator_options *o = &quark->action;
-  cli_require(cli, "action", cli->command->name);
-  o->action = (lq_action)keep_choice(cli, quark, "action", action_names);
-  check_action_parameters(cli, o->action);
-  o->mass = keep_number(quark, "mass", read_mass(cli, quark), NAN);
-  o->csw = keep_number(quark, "csw", cli_number(cli, "csw", 0), 0);
-  o->mu = keep_number(quark, "mu", cli_number(cli, "mu", 0), 0);
-  if (cli_given(cli, "cf")) o->cf = keep_number(quark, "cf", cli_positive(cli, "cf", 1), 1);
-  o->m5 = keep_number(quark, "m5", cli_number(cli, "m5", 0), 0);
-  o->ls = (int)keep_number(quark, "ls", cli_integer(cli, "ls", 0, 1, LQ_MAX_LS), 0);
-  o->b = keep_number(quark, "b", cli_number(cli, "b", 0), 0);
-  o->c = keep_number(quark, "c", cli_number(cli, "c", 0), 0);
-  read_omega(cli, quark);
-  if (cli_given(cli, "u0")) o->u0 = keep_number(quark, "u0", cli_positive(cli, "u0", 1), 1);
-  o->naik_epsilon = keep_number(quark, "naik-epsilon", cli_number(cli, "naik-epsilon", 0), 0);
-  o->representation = (lq_representation)keep_choice(cli, quark, "representation",
-                                                     CLI_WORDS("fundamental", "adjoint", "symmetric", "antisymmetric"));
-  read_gparity(cli, quark);
-  o->periodic_time = keep_choice(cli, quark, "time-boundary", CLI_WORDS("antiperiodic", "periodic"));
-  read_steps(cli, quark, "stout", &quark->stout_rho, &quark->stout_steps);
-  if (o->gparity && quark->stout_steps)
-    cli_fail(cli, LQ_ERR_UNSUPPORTED,
-             "--stout smears periodic links, so with --gparity the quarks would depend on the gauge; leave one out");
-  if (o->action == LQ_ASQTAD || o->action == LQ_HISQ) cli->options.halo_depth = 3;
-}
+const cli_group cli_hadron_group = { "Hadrons", hadron_options };
 
 static void read_momenta(cli_run *cli, cli_quark *quark) {
   int count = 0;
@@ -199,75 +61,106 @@ static void read_momenta(cli_run *cli, cli_quark *quark) {
 }
 
 static void keep_place(const cli_quark *quark, const int at[4]) {
-  keep_list(quark, "source-at", (const double[]){ at[0], at[1], at[2], at[3] }, 4);
+  cli_keep_list(quark, "source-at", (const double[]){ at[0], at[1], at[2], at[3] }, 4);
 }
 
 lq_status cli_quark_locate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge) {
   bool open = false;
   int at[4];
-  CLI_TRY(lq_gauge_is_open(gauge, &open));
-  if (!open) cli_forbid(cli, "cf", "on a field without open boundaries");
-  CLI_TRY(cli->status);
+  CLI_TRY(cli_quark_check_boundary(cli, gauge, &open));
   CLI_TRY(lq_propagator_source_place(cli->context, &quark->propagator, open, at));
   keep_place(quark, at);
   return LQ_OK;
 }
 
 static void read_source(cli_run *cli, cli_quark *quark) {
-  static const char *const kinds[] = { "point", "wall", "z2" }; /* in the order of lq_source */
+  static const char *const names[] = { "point", "wall", "z2", "corner", NULL };
+  static const lq_source kinds[] = { LQ_SOURCE_POINT, LQ_SOURCE_WALL, LQ_SOURCE_Z2, LQ_SOURCE_CORNER };
   lq_propagator_options *o = &quark->propagator;
-  const char *source = cli_word_or_text(cli, "source", kinds[0], CLI_WORDS("point", "wall", "z2"));
+  const char *source = cli_word_or_text(cli, "source", names[0], names);
   o->source = LQ_SOURCE_FILE;
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-    if (strcmp(source, kinds[i]) == 0) o->source = (lq_source)i;
+    if (strcmp(source, names[i]) == 0) o->source = kinds[i];
   if (o->source == LQ_SOURCE_FILE) o->source_path = source;
   if (o->source_path && !g_file_test(source, G_FILE_TEST_EXISTS))
-    cli_bad_value(cli, "source", "point, wall, z2, or the path of a file that --save wrote");
+    cli_bad_value(cli, "source", "point, wall, corner, z2, or the path of a file that --save wrote");
   cli_json_text(quark->parameters, "source", source);
-
   o->exact_place = cli_integers(cli, "source-at", 4, o->source_at);
   keep_place(quark, o->source_at);
-  o->no_baryons = cli_given(cli, "no-baryons");
-  if (o->no_baryons) cli_json_text(quark->parameters, "baryons", "none");
-  o->seed = cli_seed(cli, "seed", 0);
-  g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, o->seed);
-  if (o->source == LQ_SOURCE_Z2)
-    cli_json_text(quark->parameters, "seed", seed);
-  else
-    cli_forbid(cli, "seed", "without --source z2");
-  read_steps(cli, quark, "smear-source", &o->source_smearing.alpha, &o->source_smearing.steps);
-  read_steps(cli, quark, "smear-sink", &o->sink_smearing.alpha, &o->sink_smearing.steps);
-  read_momenta(cli, quark);
 }
 
-static void read_solver(cli_run *cli, cli_quark *quark) {
-  static const char *const precisions[] = { "64", "32", "16", NULL };
-  lq_solve_options *o = &quark->solve;
-  o->method = (lq_method)cli_choice(cli, "solver", 0, CLI_WORDS("auto", "cg", "bicgstab", "gcr", "multigrid"));
-  o->tolerance = keep_number(quark, "tol", cli_positive(cli, "tol", 1e-10), NAN);
-  o->max_iterations = cli_integer(cli, "max-iterations", 0, 1, G_MAXINT);
-  o->inner_precision = cli_choice_number(cli, "inner-precision", 0, precisions);
-  quark->action.halo_precision = cli_choice_number(cli, "halo-precision", 0, precisions);
-  quark->propagator.batch = cli_integer(cli, "batch", 0, 1, LQ_MAX_BATCH);
+static void read_randomness(cli_run *cli, cli_quark *quark) {
+  lq_propagator_options *o = &quark->propagator;
+  o->sources = (int)cli_keep_number(quark, "sources", cli_integer(cli, "sources", 1, 1, LQ_MAX_EXTENT), 1);
+  o->scattered = cli_given(cli, "sources") && cli_given(cli, "seed");
+  if (o->scattered) cli_json_text(quark->parameters, "places", "random");
+  o->seed = cli_seed(cli, "seed", 0);
+  g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, o->seed);
+  if (o->source == LQ_SOURCE_Z2 || o->scattered)
+    cli_json_text(quark->parameters, "seed", seed);
+  else
+    cli_forbid(cli, "seed", "without --source z2 or --sources");
+}
+
+static void read_smearing(cli_run *cli, cli_quark *quark) {
+  lq_propagator_options *o = &quark->propagator;
+  cli_keep_steps(cli, quark, "smear-source", &o->source_smearing.alpha, &o->source_smearing.steps);
+  cli_keep_steps(cli, quark, "smear-sink", &o->sink_smearing.alpha, &o->sink_smearing.steps);
+  quark->smearing_links = cli_link_smearing(cli, "smear-links");
+  if (!cli_given(cli, "smear-source") && !cli_given(cli, "smear-sink"))
+    cli_forbid(cli, "smear-links", "without --smear-source or --smear-sink");
+  g_autofree char *links = cli_link_smearing_text(&quark->smearing_links);
+  if (cli_given(cli, "smear-links") && (quark->smearing_links.kind || quark->stout_steps))
+    cli_json_text(quark->parameters, "smear-links", links);
+  quark->has_smearing_links = json_object_has_member(quark->parameters, "smear-links");
+  quark->gauge_condition = cli_gauge_condition(cli, "fix");
+  if (quark->gauge_condition) cli_json_text(quark->parameters, "fix", cli_gauge_condition_name(quark->gauge_condition));
+  if (quark->action.gparity && (quark->gauge_condition || quark->smearing_links.kind))
+    cli_fail(cli, LQ_ERR_UNSUPPORTED,
+             "--%s takes the links as periodic, so with --gparity the quarks would depend on the gauge; leave one out",
+             quark->gauge_condition ? "fix" : "smear-links");
+}
+
+static void read_three_point(cli_run *cli, cli_quark *quark) {
+  lq_propagator_options *o = &quark->propagator;
+  if (!cli_given(cli, "three-point")) {
+    for (const char *const *name = CLI_WORDS("sink-time", "sink-momentum", "projector"); *name; name++)
+      cli_forbid(cli, *name, "without --three-point");
+    return;
+  }
+  if (cli_action_is_staggered(quark->action.action))
+    cli_fail(cli, LQ_ERR_UNSUPPORTED, "--three-point is not for staggered quarks, which --action %s has; use another",
+             json_object_get_string_member(quark->parameters, "action"));
+  o->three_point = (lq_three_point)(1 + cli_keep_choice(cli, quark, "three-point", CLI_WORDS("pion", "nucleon")));
+  cli_require(cli, "sink-time", "--three-point");
+  o->sink_time = (int)cli_keep_number(quark, "sink-time", cli_integer(cli, "sink-time", 0, 0, LQ_MAX_EXTENT - 1), NAN);
+  const int *n = o->sink_momentum;
+  cli_integers(cli, "sink-momentum", 3, o->sink_momentum);
+  cli_keep_list(quark, "sink-momentum", (const double[]){ n[0], n[1], n[2] }, 3);
+  if (o->three_point == LQ_THREE_POINT_PION)
+    cli_forbid(cli, "projector", "on the pion");
+  else
+    o->projector = (lq_projector)cli_keep_choice(cli, quark, "projector", CLI_WORDS("unpolarized", "x", "y", "z"));
+}
+
+static void read_hadrons(cli_run *cli, cli_quark *quark) {
+  lq_propagator_options *o = &quark->propagator;
+  read_momenta(cli, quark);
+  o->no_baryons = cli_given(cli, "no-baryons");
+  if (o->no_baryons) cli_json_text(quark->parameters, "baryons", "none");
+  cli_read_partners(cli, quark);
+  if (cli_action_is_staggered(quark->action.action))
+    cli_forbid(cli, "ca", "on staggered quarks, which have no PCAC mass");
+  o->ca = cli_keep_number(quark, "ca", cli_number(cli, "ca", 0), 0);
+  read_three_point(cli, quark);
 }
 
 void cli_quark_options(cli_run *cli, cli_quark *quark) {
-  *quark = (cli_quark){ .read = cli_gauge_file_options(cli),
-                        .action = LQ_INIT(lq_operator_options),
-                        .propagator = LQ_INIT(lq_propagator_options),
-                        .solve = LQ_INIT(lq_solve_options),
-                        .parameters = json_object_new() };
-  read_action(cli, quark);
+  cli_quark_action_options(cli, quark);
   read_source(cli, quark);
-  read_solver(cli, quark);
-  keep_number(quark, "reunitarize", quark->read.reunitarize, 0);
-  const lq_status status = lq_operator_check(&quark->action);
-  if (status != LQ_OK) cli_fail(cli, status, "%s", lq_last_error());
-}
-
-void cli_quark_clear(cli_quark *quark) {
-  g_clear_pointer(&quark->momenta, g_free);
-  g_clear_pointer(&quark->parameters, json_object_unref);
+  read_randomness(cli, quark);
+  read_smearing(cli, quark);
+  read_hadrons(cli, quark);
 }
 
 const char *cli_quark_output(cli_run *cli, const cli_quark *quark, const char *name) {

@@ -2,29 +2,64 @@
 #include "cli/quark/quark.h"
 
 #include "cli/frame/output.h"
+#include "cli/frame/plan.h"
 
-lq_status cli_quark_measure(const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint, lq_correlators **out,
-                            lq_propagator_result *result) {
-  /* The same noise on every configuration would not average away where they share a gauge. */
-  lq_propagator_options options = quark->propagator;
-  if (!quark->same_noise) options.seed ^= fingerprint;
-  g_autoptr(lq_operator) op = NULL;
-  CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
-  if (quark->stout_steps) CLI_TRY(lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps));
-  return lq_propagator_measure(op, &options, &quark->solve, out, result);
+static lq_status smear_for_operator(const cli_quark *quark, lq_gauge *gauge) {
+  return quark->stout_steps ? lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps) : LQ_OK;
 }
 
-void cli_correlators_json(JsonObject *object, const lq_correlators *correlators) {
-  const char *name = NULL;
-  for (int i = 0; (name = lq_correlators_name(correlators, i)); i++) {
-    g_auto(GStrv) path = g_strsplit(name, "/", 2);
-    JsonObject *parent = object;
-    if (path[1])
-      parent = json_object_has_member(object, path[0]) ? json_object_get_object_member(object, path[0])
-                                                       : cli_json_object(object, path[0]);
-    cli_json_numbers(parent, path[1] ? path[1] : name, lq_correlators_get(correlators, name),
-                     lq_correlators_length(correlators));
-  }
+lq_status cli_quark_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out) {
+  CLI_TRY(lq_operator_new(gauge, &quark->action, out));
+  return smear_for_operator(quark, gauge);
+}
+
+/* The field for the links of --smear-links, if there are any. */
+static lq_status new_smearing_links(const cli_run *cli, const cli_quark *quark, const lq_gauge *gauge, lq_gauge **out) {
+  return quark->has_smearing_links ? lq_gauge_new(cli->context, lq_gauge_geometry(gauge)->global, NULL, out) : LQ_OK;
+}
+
+lq_status cli_quark_measure(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint,
+                            lq_correlators **out, lq_propagator_result *result) {
+  /* The same noise on every configuration would not average away where they share a gauge. */
+  lq_propagator_options options = quark->propagator;
+  options.place_seed = options.seed ^ fingerprint;
+  if (!quark->same_noise) options.seed ^= fingerprint;
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_gauge) links = NULL;
+  lq_job_estimate estimate = LQ_INIT(lq_job_estimate);
+  CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
+  CLI_TRY(new_smearing_links(cli, quark, gauge, &links));
+  if (quark->gauge_condition) CLI_TRY(lq_propagator_estimate(op, &options, &quark->solve, &estimate)); /* fail early */
+  const gint64 start = g_get_monotonic_time();
+  CLI_TRY(lq_gauge_fix(gauge, quark->gauge_condition, NULL, NULL));
+  if (links) CLI_TRY(lq_gauge_copy(links, gauge));
+  if (links) CLI_TRY(lq_gauge_smear(links, &quark->smearing_links));
+  CLI_TRY(smear_for_operator(quark, gauge));
+  const double seconds = 1e-6 * (double)(g_get_monotonic_time() - start);
+  options.smearing_links = links;
+  CLI_TRY(lq_propagator_measure(op, &options, &quark->solve, out, result));
+  result->setup_seconds += seconds;
+  return LQ_OK;
+}
+
+lq_status cli_quark_estimate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, lq_job_estimate *estimate) {
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_gauge) links = NULL;
+  CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
+  CLI_TRY(new_smearing_links(cli, quark, gauge, &links));
+  return lq_propagator_estimate(op, &quark->propagator, &quark->solve, estimate);
+}
+
+lq_status cli_quark_plan(cli_run *cli, const cli_quark *quark, const int size[4], const lq_job_estimate *estimate) {
+  g_autofree char *action = cli_quark_describe(quark);
+  cli_json_integers(cli->json, "size", size, 4);
+  json_object_set_object_member(cli->json, "parameters", json_object_ref(quark->parameters));
+  cli_plan_text(cli, "lattice", "%dx%dx%dx%d", size[0], size[1], size[2], size[3]);
+  cli_plan_text(cli, "action", "%s", action);
+  cli_plan_text(cli, "solver", "%s", lq_method_name(estimate->method));
+  cli_plan_count(cli, "solves", estimate->solves);
+  cli_plan_count(cli, "batch", estimate->batch);
+  return cli_plan_finish(cli, (double)estimate->peak_bytes);
 }
 
 char *cli_quark_describe(const cli_quark *quark) {

@@ -1,10 +1,11 @@
-/* What `propagator` and `spectrum` share: the options that describe a measurement, and making it on one file. */
+/* What `propagator`, `spectrum` and `loops` share: the options that describe a measurement, and making it on one file.
+ */
 #ifndef LQ_CLI_QUARK_H
 #define LQ_CLI_QUARK_H
 
 #include "cli/frame/cli.h"
 
-extern const cli_group cli_action_group, cli_source_group, cli_solver_group;
+extern const cli_group cli_action_group, cli_solver_group, cli_source_group, cli_hadron_group;
 
 typedef struct cli_quark {
   lq_read_options read;
@@ -16,16 +17,28 @@ typedef struct cli_quark {
   double stout_rho;
   int stout_steps;
   double omega[2 * LQ_MAX_LS];
+  lq_gauge_condition gauge_condition;
+  bool has_smearing_links; /* source and sink are smeared with other links than the operator's */
+  lq_link_smearing smearing_links;
   int *momenta;
+  GPtrArray *partners;
   JsonObject *parameters; /* numbers and texts: all that the correlators depend on, but for the links */
 } cli_quark;
 
 void cli_quark_clear(cli_quark *quark);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(cli_quark, cli_quark_clear)
 
-/* ---- quark_options.c ---- */
+/* ---- action.c ---- */
 
-/* Read the three groups and the gauge file's. Call it before cli_start(). */
+/* Read the groups of the action, the solver and the gauge file. Call it before cli_start(). */
+void cli_quark_action_options(cli_run *cli, cli_quark *quark);
+
+/* Say whether @p gauge has open boundaries, and refuse the options that do not suit that. */
+lq_status cli_quark_check_boundary(cli_run *cli, lq_gauge *gauge, bool *open);
+
+/* ---- options.c ---- */
+
+/* As cli_quark_action_options(), with the groups of the source and the hadrons. */
 void cli_quark_options(cli_run *cli, cli_quark *quark);
 
 /* Put the source's place on fields like @p gauge among the parameters, and refuse options that do not suit them. */
@@ -36,12 +49,14 @@ const char *cli_quark_output(cli_run *cli, const cli_quark *quark, const char *n
 
 /* ---- quark.c ---- */
 
-/* This smears @p gauge in place if the options say so. @p fingerprint is that of its file. */
-lq_status cli_quark_measure(const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint, lq_correlators **out,
-                            lq_propagator_result *result);
+/* These two change @p gauge in place if the options say so. @p fingerprint is that of its file. */
+lq_status cli_quark_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out);
+lq_status cli_quark_measure(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint,
+                            lq_correlators **out, lq_propagator_result *result);
 
-/* Each row as a member of @p object. A name with a slash stands inside an object. */
-void cli_correlators_json(JsonObject *object, const lq_correlators *correlators);
+/* For --dry-run: what that measurement would refuse and take; and stating it, which ends the plan. */
+lq_status cli_quark_estimate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, lq_job_estimate *estimate);
+lq_status cli_quark_plan(cli_run *cli, const cli_quark *quark, const int size[4], const lq_job_estimate *estimate);
 
 /* The action and its parameters in one line. The caller frees it. */
 char *cli_quark_describe(const cli_quark *quark);

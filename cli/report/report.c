@@ -1,5 +1,5 @@
 #include "cli/frame/output.h"
-#include "cli/quark/quark.h"
+#include "cli/quark/rows.h"
 #include "cli/report/masses.h"
 
 #include <math.h>
@@ -37,7 +37,7 @@ static void warn_of_gaps(cli_run *cli, const cli_report *report, const lq_correl
   g_auto(gap) null = { g_string_new(NULL), 0 };
   const char *name = NULL;
   for (int r = 0; (name = lq_correlators_name(mean, r)); r++) {
-    if (g_str_has_suffix(name, "_mass")) continue;
+    if (g_str_has_suffix(name, "_mass") || cli_report_lacks(report, name)) continue;
     int first = 0;
     int having = 0;
     for (int i = 0; i < report->count; i++)

@@ -25,7 +25,12 @@ typedef struct cli_report {
   const lq_correlators *const *members; /* each stream's are consecutive, and in the order of its chain */
   const char *const *files;             /* each member's name */
   const int *stream;                    /* each member's stream, or NULL if there is only one */
+  GHashTable *lacking;                  /* the names of the rows that have no mean, as a warning has said */
 } cli_report;
+
+static inline bool cli_report_lacks(const cli_report *report, const char *name) {
+  return g_hash_table_contains(report->lacking, name);
+}
 
 /* Collective. The JSON gains configurations, bins, size, mean, error, effective_masses and masses. */
 lq_status cli_report_results(cli_run *cli, const cli_report *report);

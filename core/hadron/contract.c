@@ -1,178 +1,119 @@
-/* Hadron correlators of a propagator: the kernels' sums over time slices, counted from the source and named. */
+/* The general contractions of mesons and baryons. */
 #include "core/gauge/run.h"
+#include "core/hadron/frame.h"
 #include "core/hadron/hadron.h"
+#include "core/hadron/spin.h"
 
 #include "kernels/contract.h"
 
-/* What a contraction works with. */
-typedef struct contraction {
-  const lq_field *quark;
-  const int *at;
-  int length;
-  double *sums; /* a kernel's, for each slice of the lattice */
-} contraction;
+/* The terms in one launch, which bounds its array to 512 bytes a site. */
+enum { MOST_TERMS = 8, MOST_CHANNELS = MOST_TERMS * MESONS_IN_A_TERM };
 
-enum { MOST_SUMS = 16 }; /* of a kernel, for one slice */
+/* On a GPU, neighbouring warps take the indices of the same 32 sites, and so share their columns in the caches. */
+enum { RUN = 16 };
 
-static void contraction_clear(contraction *c) { g_free(c->sums); }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contraction, contraction_clear)
-
-static lq_status contraction_init(contraction *c, const lq_field *quark, const int source_at[4]) {
-  *c = (contraction){ quark, source_at, quark->lattice->geometry.global[3], NULL };
-  return LQ_NEW(quark->lattice->context, c->sums, (size_t)c->length * MOST_SUMS);
-}
-
-/* The sums of the slice t after the source's, for a kernel with @p width of them. */
-static const double *sums_at(const contraction *c, int t, size_t width) {
-  return c->sums + (size_t)((c->at[3] + t) % c->length) * width;
-}
-
-static lq_range slices_of(const lq_field *quark, double flops_for_a_number) {
-  const lq_field_shape *shape = &quark->shape;
-  const int numbers = shape->batch * shape->flavours * shape->spins * shape->colours;
-  return (lq_range){ .by_slice = true, .flops = flops_for_a_number * numbers };
-}
-
-static lq_status sum_norms(const contraction *c, const int momenta[3 * MOMENTA_AT_ONCE], int count) {
-  return LQ_ENQUEUE(slice_norms, .quark = c->quark, .at = c->at, .count = count, .momenta = momenta, .norms = c->sums,
-                    .over = slices_of(c->quark, 4));
-}
-
-static lq_status add_norms(const contraction *c, double *row) {
-  LQ_TRY(sum_norms(c, NULL, 1));
-  for (int t = 0; t < c->length; t++) row[t] += *sums_at(c, t, MOMENTA_AT_ONCE);
+/* Check what both calls have, and clear their results. */
+static lq_status start(const lq_frame *frame, int spins, const void *hadrons, int count, double *out,
+                       const char *caller) {
+  if (count < 1 || !out)
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: the count is %d, or 'out' is NULL; give both", caller, count);
+  if (spins == 1 && (hadrons || count != 1))
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: staggered quarks have no spin matrices; give NULL and a count of 1", caller);
+  if (spins > 1 && !hadrons) return lq_fail(LQ_ERR_ARGUMENT, "%s: the spin matrices are NULL; give them", caller);
+  memset(out, 0, sizeof *out * lq_frame_length(frame) * (size_t)count);
   return LQ_OK;
 }
 
-lq_status lq_add_slice_norms(const lq_field *field, const int source_at[4], double *row) {
-  g_auto(contraction) c = { 0 };
-  LQ_TRY(contraction_init(&c, field, source_at));
-  return add_norms(&c, row);
+/* Terms of the kernel meson_terms that wait for their launch. */
+typedef struct queue {
+  lq_frame frame;
+  const lq_field *quark, *antiquark;
+  int channels;
+  double terms[MOST_TERMS][TERM_LENGTH];
+  double *results[MOST_CHANNELS];
+} queue;
+
+static lq_status flush(queue *q) {
+  const int terms = (q->channels + MESONS_IN_A_TERM - 1) / MESONS_IN_A_TERM;
+  const lq_field_shape *shape = &q->quark->shape;
+  g_auto(lq_array) values = { 0 };
+  if (terms == 0) return LQ_OK;
+  LQ_TRY(lq_frame_new_array(&q->frame, terms * MESONS_IN_A_TERM, &values));
+  LQ_TRY(
+    LQ_ENQUEUE(meson_terms, .out = &values, .quark = q->quark, .antiquark = q->antiquark,
+               .terms = { q->terms[0], (size_t)terms * TERM_LENGTH },
+               .over = { .count = terms, .run = RUN, .flops = 8.0 * shape->batch * shape->batch * shape->flavours }));
+  LQ_TRY(lq_frame_project(&q->frame, &values, 1, q->channels, q->results));
+  q->channels = 0;
+  memset(q->terms, 0, sizeof q->terms);
+  memset((void *)q->results, 0, sizeof q->results);
+  return LQ_OK;
 }
 
-static lq_status add_row(const contraction *c, lq_correlators *out, const char *name, double **row) {
-  return lq_agree_failure(c->quark->lattice->context, lq_correlators_row(out, name, row));
-}
-
-/* Up to a phase, each product of gamma matrices has the entry (-1)^(bits of i & signs) in row i and column i ^ swap,
- * and a product's two codes are the exclusive or of its factors'. Here both are in one number, 4 swap + signs. */
-enum { G5 = 4 * 0 + 2, GX = 4 * 3 + 2, GY = 4 * 3 + 3, GZ = 4 * 2 + 3, GT = 4 * 2 + 0 };
-
-static const struct {
-  const char *name;
-  int code;
-} channels[] = {
-  { "mesons/1", 0 },          { "mesons/g5", G5 },        { "mesons/gx", GX },        { "mesons/gy", GY },
-  { "mesons/gz", GZ },        { "mesons/gt", GT },        { "mesons/gxg5", GX ^ G5 }, { "mesons/gyg5", GY ^ G5 },
-  { "mesons/gzg5", GZ ^ G5 }, { "mesons/gtg5", GT ^ G5 }, { "mesons/gxgy", GX ^ GY }, { "mesons/gxgz", GX ^ GZ },
-  { "mesons/gxgt", GX ^ GT }, { "mesons/gygz", GY ^ GZ }, { "mesons/gygt", GY ^ GT }, { "mesons/gzgt", GZ ^ GT },
-};
-
-/* tr[G S G^+ g5 S^+ g5] = tr[A S A^+ S^+] with A = g5 G, in which A's signs enter as that of d = i ^ j alone. */
-static lq_status add_mesons(const contraction *c, lq_correlators *out) {
-  LQ_TRY(LQ_ENQUEUE(spin_products, .quark = c->quark, .products = c->sums, .over = slices_of(c->quark, 10)));
-  for (size_t i = 0; i < G_N_ELEMENTS(channels); i++) {
-    const unsigned code = channels[i].code ^ G5;
-    double *row = NULL;
-    LQ_TRY(add_row(c, out, channels[i].name, &row));
-    for (int t = 0; t < c->length; t++)
-      for (unsigned d = 0; d < 4; d++)
-        row[t] += (__builtin_parity(code & d) ? -1 : 1) * sums_at(c, t, 16)[(code & ~3U) + d];
+/* Queue the part of tr[left S right S'^+] with these swaps, unless that is zero. */
+static lq_status add_part(queue *q, const lq_meson *meson, int sink_swap, int source_swap, double *result) {
+  double complex weights[16];
+  bool any = false;
+  for (int li = 0; li < 16; li++) {
+    const int l = li / 4;
+    const int i = li % 4;
+    /* g5 sink and source g5, where g5 negates the lower two spins. */
+    weights[li] = ((i < 2) == (l < 2) ? 1 : -1) * lq_spin_at(&meson->sink, i, i ^ sink_swap) *
+                  lq_spin_at(&meson->source, l ^ source_swap, l);
+    any |= weights[li] != 0;
   }
-  return lq_correlators_set(out, "pion", lq_correlators_get(out, "mesons/g5"));
+  if (!any) return LQ_OK;
+  if (q->channels == MOST_CHANNELS) LQ_TRY(flush(q));
+  double *term = q->terms[q->channels / MESONS_IN_A_TERM];
+  term[0] = sink_swap;
+  term[1] = source_swap;
+  memcpy(term + TERM_WEIGHTS + 2L * 16 * (q->channels % MESONS_IN_A_TERM), weights, sizeof weights);
+  q->results[q->channels++] = result;
+  return LQ_OK;
 }
 
-/* Seen from the source, a site before it lies behind the boundary, which each of the three quarks has crossed. */
-static lq_status add_nucleon(const contraction *c, const lq_operator *op, const lq_field *partner, double *row) {
-  double phase[8];
-  for (long mu = 0; mu < 4; mu++) {
-    const double complex quark = op->phase[mu][0] + I * op->phase[mu][1];
-    phase[2 * mu] = creal(quark * quark * quark);
-    phase[2 * mu + 1] = cimag(quark * quark * quark);
+lq_status lq_contract_mesons(lq_line quark, lq_line antiquark, const lq_meson *mesons, int count,
+                             const lq_projection *projection, double *out) {
+  static const lq_meson spinless = { .sink.e[0][0][0] = 1, .source.e[0][0][0] = 1 };
+  queue q = { .quark = quark.propagator, .antiquark = antiquark.propagator };
+  LQ_TRY(lq_frame_init(&q.frame, projection, (const lq_line[]){ quark, antiquark }, 2, __func__));
+  LQ_TRY(start(&q.frame, quark.op->shape.spins, mesons, count, out, __func__));
+  for (int swaps = 0; swaps < 16; swaps++) {
+    q.channels += (MOST_CHANNELS - q.channels) % MESONS_IN_A_TERM; /* other swaps start another term */
+    for (int i = 0; i < count; i++)
+      LQ_TRY(add_part(&q, mesons ? &mesons[i] : &spinless, swaps / 4, swaps % 4, out + i * lq_frame_length(&q.frame)));
   }
-  LQ_TRY(LQ_ENQUEUE(nucleon, .up = c->quark, .down = partner, .twist = op->options.mu < 0 ? -1 : 1, .at = c->at,
-                    .phase = phase, .correlator = c->sums, .over = slices_of(c->quark, 58)));
-  for (int t = 0; t < c->length; t++) row[t] = *sums_at(c, t, 1);
-  return LQ_OK;
+  return flush(&q);
 }
 
-static lq_status add_momenta(const contraction *c, const int *momenta, int count, lq_correlators *out) {
-  const int *size = c->quark->lattice->geometry.global;
-  int reduced[3 * MOMENTA_AT_ONCE] = { 0 };
-  for (int i = 0; i < 3 * count; i++) reduced[i] = (momenta[i] % size[i % 3] + size[i % 3]) % size[i % 3];
-  LQ_TRY(sum_norms(c, reduced, count));
-  for (long p = 0; p < count; p++) {
-    const int *n = momenta + 3 * p;
-    char name[64];
-    double *row = NULL;
-    g_snprintf(name, sizeof name, "pion_momenta/%d,%d,%d", n[0], n[1], n[2]);
-    LQ_TRY(add_row(c, out, name, &row));
-    for (int t = 0; t < c->length; t++) row[t] = sums_at(c, t, MOMENTA_AT_ONCE)[p];
+lq_status lq_baryon_check(const lq_operator *op, const char *caller) {
+  if (op->shape.flavours == 1 && op->options.representation == LQ_FUNDAMENTAL) return LQ_OK;
+  return lq_fail(LQ_ERR_UNSUPPORTED, "%s: three quarks make no baryon with G-parity or in this representation", caller);
+}
+
+lq_status lq_contract_baryons(const lq_line lines[3], const lq_baryon *baryons, int count,
+                              const lq_projection *projection, double *out) {
+  G_STATIC_ASSERT(offsetof(lq_baryon, exchange) == 2 * sizeof(double) * BARYON_ENTRIES);
+  LQ_REQUIRE(lines);
+  lq_frame frame;
+  g_auto(lq_array) values = { 0 };
+  LQ_TRY(lq_frame_init(&frame, projection, lines, 3, __func__));
+  for (int i = 0; i < 3; i++) LQ_TRY(lq_baryon_check(lines[i].op, __func__));
+  LQ_TRY(start(&frame, lines->op->shape.spins, baryons, count, out, __func__));
+  const int parts = baryons ? BARYON_PARTS : 1;
+  const lq_field *u = lines[0].propagator;
+  const lq_field *d = lines[1].propagator;
+  const lq_field *v = lines[2].propagator;
+  LQ_TRY(lq_frame_new_array(&frame, parts, &values));
+  for (int i = 0; i < count; i++) {
+    if (baryons)
+      LQ_TRY(LQ_ENQUEUE(baryon_parts, .out = &values, .u = u, .d = d, .v = v,
+                        .matrices = { (const double *)&baryons[i], 2UL * BARYON_ENTRIES },
+                        .exchange = baryons[i].exchange,
+                        .over = { .count = parts, .run = RUN, .threads = 2 * RUN * parts, .flops = 2200 }));
+    else
+      LQ_TRY(LQ_ENQUEUE(staggered_baryon, .out = &values, .u = u, .d = d, .v = v, .at = frame.projection.source_at));
+    LQ_TRY(lq_frame_project(&frame, &values, parts, 1, (double *[]){ out + i * lq_frame_length(&frame) }));
   }
   return LQ_OK;
-}
-
-/* Local to the rank. */
-static lq_status finish(const lq_operator *op, const lq_source_plan *plan, const lq_correlators *parts, double *work,
-                        lq_correlators *out) {
-  const int length = lq_correlators_length(out);
-  const double *pion = memcpy(work, lq_correlators_get(out, "pion"), (size_t)length * sizeof *work);
-  const char *name = NULL;
-  for (int t = 0; t < length; t++)
-    if (!isfinite(pion[t]))
-      return lq_fail(LQ_ERR_ARGUMENT, "the propagator holds NaN, infinity or huge numbers; check where it came from");
-  for (int i = 0; (name = lq_correlators_name(parts, i)); i++)
-    LQ_TRY(lq_correlators_set(out, name, lq_correlators_get(parts, name)));
-  LQ_TRY(lq_drop_faint_slices(op, plan, pion, out));
-  const lq_correlator_traits traits = { .struct_size = sizeof traits,
-                                        .staggered = op->shape.spins == 1,
-                                        .twisted = op->options.mu != 0,
-                                        .open_time = plan->open,
-                                        .source_time = plan->options.source_at[3] };
-  return lq_correlators_set_traits(out, &traits);
-}
-
-static lq_status add_rows(const contraction *c, const lq_operator *op, const lq_source_plan *plan,
-                          const lq_field *partner, lq_correlators *out) {
-  const lq_propagator_options *o = &plan->options;
-  double *pion = NULL;
-  double *row = NULL;
-  LQ_TRY(add_row(c, out, "pion", &pion));
-  LQ_TRY(add_row(c, out, "effective_mass", &row)); /* to have its place in the order */
-  if (lq_source_plan_has_baryons(plan, op) && (op->options.mu == 0 || partner)) {
-    LQ_TRY(add_row(c, out, "nucleon", &row));
-    LQ_TRY(add_nucleon(c, op, partner, row));
-  }
-  LQ_TRY(op->shape.spins == 4 ? add_mesons(c, out) : add_norms(c, pion));
-  for (int first = 0; first < o->momentum_count; first += MOMENTA_AT_ONCE)
-    LQ_TRY(add_momenta(c, o->momenta + 3L * first, MIN(o->momentum_count - first, MOMENTA_AT_ONCE), out));
-  return LQ_OK;
-}
-
-lq_status lq_contract(const lq_operator *op, const lq_source_plan *plan, const lq_field *propagator,
-                      const lq_field *partner, const lq_correlators *parts, lq_correlators **out) {
-  lq_context *context = op->lattice->context;
-  g_auto(contraction) c = { 0 };
-  g_autoptr(lq_correlators) correlators = NULL;
-  LQ_TRY(contraction_init(&c, propagator, plan->options.source_at));
-  LQ_TRY(lq_agree_failure(context, lq_correlators_new(c.length, &correlators)));
-  LQ_TRY(add_rows(&c, op, plan, partner, correlators));
-  if (!op->backend->info.rehearsal) LQ_TRY(lq_agree(context, finish(op, plan, parts, c.sums, correlators)));
-  *out = g_steal_pointer(&correlators);
-  return LQ_OK;
-}
-
-lq_status lq_propagator_contract(const lq_operator *op, const lq_propagator_options *options,
-                                 const lq_field *propagator, lq_correlators **out) {
-  LQ_REQUIRE(out);
-  *out = NULL;
-  LQ_REQUIRE(op);
-  LQ_REQUIRE(propagator);
-  lq_source_plan plan;
-  LQ_TRY(lq_source_plan_init(&plan, op, options));
-  LQ_TRY(lq_propagator_accepts(op, propagator, 0, __func__));
-  if (propagator->shape.batch != lq_propagator_columns(op))
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: the field has %d columns; give all %d", __func__, propagator->shape.batch,
-                   lq_propagator_columns(op));
-  return lq_contract(op, &plan, propagator, NULL, NULL, out);
 }

@@ -7,47 +7,78 @@
 
 static inline int lq_propagator_columns(const lq_operator *op) { return op->shape.spins * op->shape.colours; }
 
-/* Checked options, with the source's place filled in. */
+static inline bool lq_is_moving(const int momentum[3]) { return momentum[0] || momentum[1] || momentum[2]; }
+
+/* Checked options, with the source's place and the number of sources filled in. */
 typedef struct lq_source_plan {
   lq_propagator_options options;
   lq_source origin; /* the kind of source; for a file, the kind that it came from, or LQ_SOURCE_FILE if lost */
-  bool open;        /* the field has open boundaries */
 } lq_source_plan;
+
+/* A quark's solutions. Without a twisted mass the second is the first. With one it is that for -mu, or NULL. */
+typedef struct lq_solutions {
+  lq_field *plus, *minus;
+} lq_solutions;
 
 /* ---- place.c ---- */
 
 /* Fill in all of the plan but for the rest of its options. */
 lq_status lq_source_plan_locate(lq_context *context, bool open, lq_source_plan *plan);
 
+/* The plan for one of several sources. */
+lq_source_plan lq_source_plan_member(const lq_source_plan *plan, const int size[4], int index);
+
 /* The description of a propagator file. */
 void lq_describe_propagator(const lq_operator *op, const lq_source_plan *plan, char *text, size_t size);
 
 /* ---- options.c ---- */
 
-lq_status lq_source_plan_init(lq_source_plan *plan, const lq_operator *op, const lq_propagator_options *given);
+/* The first checks what one source and its two-point functions need, and the second all else of a whole job. */
+lq_status lq_source_plan_init(lq_source_plan *plan, lq_operator *op, const lq_propagator_options *given);
+lq_status lq_source_plan_check_job(const lq_source_plan *plan, const lq_operator *op);
+
 bool lq_source_plan_has_baryons(const lq_source_plan *plan, const lq_operator *op);
+lq_projection lq_source_plan_projection(const lq_source_plan *plan, const int *momenta, int count);
+
+/* All the options of the partner number @p index. */
+lq_status lq_partner_options(const lq_operator *op, const lq_source_plan *plan, int index, lq_operator_options *out);
+
 lq_status lq_smearing_check(lq_smearing smearing);
+lq_status lq_place_check(const int at[4], const int size[4]);
+lq_status lq_momenta_check(const int *momenta, int count);
+lq_status lq_sink_check(const lq_operator *op, int sink_time);
 
-/* Refuse a field that cannot hold the columns of the operator's propagator from @p first on. */
+/* Refuse a field that cannot hold the columns of the operator's propagator from @p first on; or that lacks any. */
 lq_status lq_propagator_accepts(const lq_operator *op, const lq_field *field, int first, const char *caller);
+lq_status lq_propagator_is_whole(const lq_operator *op, const lq_field *field, const char *caller);
 
-/* ---- source.c ---- */
+/* ---- source.c, smear.c and contract.c ---- */
 
 /* lq_propagator_source() */
 lq_status lq_source_make(lq_operator *op, const lq_source_plan *plan, int first, lq_field *eta);
 
-/* ---- contract.c ---- */
+lq_status lq_smearing_links_check(const lq_operator *op, const lq_gauge *links);
+lq_status lq_baryon_check(const lq_operator *op, const char *caller);
 
-/* The correlators of a propagator. With a twisted mass, baryons need @p partner, the solution for -mu. @p parts of the
- * residual mass may be NULL. */
-lq_status lq_contract(const lq_operator *op, const lq_source_plan *plan, const lq_field *propagator,
-                      const lq_field *partner, const lq_correlators *parts, lq_correlators **out);
+/* ---- two_point.c: these add rows to a set ---- */
 
-/* Make NaN of each row's slices that are beyond doubles, by a copy of the @p pion. Local to the rank. */
-lq_status lq_drop_faint_slices(const lq_operator *op, const lq_source_plan *plan, const double *pion,
+/* All of one quark, and those of a quark with another's antiquark. */
+lq_status lq_add_hadrons(const lq_operator *op, const lq_source_plan *plan, lq_solutions quark, lq_correlators *out);
+lq_status lq_add_mesons(const lq_source_plan *plan, lq_line quark, lq_line antiquark, lq_correlators *out);
+
+/* The proton's matrices, for lines in the twisted basis of @p op. */
+lq_baryon lq_proton(const lq_operator *op, lq_projector projector);
+
+/* Local to the rank: the real or the imaginary @p part of a contraction's result. */
+lq_status lq_put_row(lq_correlators *out, const double *result, int part, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* Local to the rank: state the traits, which derives the masses. */
+lq_status lq_finish_rows(const lq_operator *op, const lq_source_plan *plan, lq_correlators *out);
+
+/* ---- faint.c ---- */
+
+/* Make NaN of each row's slices on which this quark's @p propagator is beyond doubles. */
+lq_status lq_drop_faint_slices(const lq_operator *op, const lq_source_plan *plan, const lq_field *propagator,
                                lq_correlators *correlators);
-
-/* Add the sum of |field|^2 over each time slice, counted from the source's, to @p row. */
-lq_status lq_add_slice_norms(const lq_field *field, const int source_at[4], double *row);
 
 #endif

@@ -1,181 +1,261 @@
-/* The whole job: sources, solves in as large a batch as fits, and contractions. */
-#include "core/hadron/hadron.h"
-#include "core/solver/refine.h"
-
-/* The slice tolerance, over the global one. A light quark meets it with no more work. At the default, the worst error
- * of C(t) was 6e-9, for Wilson, clover and staggered quarks whose pions fell by 1e-5 to 1e-43. */
-static const double slices_over_global = 300;
-
-/* But a loose tolerance still leaves each slice this right. */
-static const double loosest_slices = 1e-3;
+/* The whole job: for each source, the solves of the quark and its partners, and their correlators. */
+#include "core/hadron/solver.h"
 
 typedef struct job {
   lq_operator *op;
-  lq_source_plan plan;
-  lq_solve_options solve;
-  lq_propagator_result result;
-  lq_field_writer *writer;
-  /* The solutions, and for the baryons of a twisted mass those for -mu. Each is the batch's own field where that has
-   * all the columns. */
-  lq_field *propagator, *partner;
-  lq_correlators *parts; /* of the residual mass */
+  lq_source_plan whole;
+  lq_source_plan plan; /* of the present source */
+  lq_quark_solver solver;
+  lq_correlators *mean;
+  /* The present source's, as they were solved and with the sink smeared. A field may stand in several places. */
+  lq_solutions local, sink;
 } job;
 
+/* Free the field that *place has, unless it also stands in another. */
+static void let_go(job *j, lq_field **place) {
+  lq_field *field = g_steal_pointer(place);
+  if (field != j->local.plus && field != j->local.minus && field != j->sink.plus && field != j->sink.minus)
+    lq_field_free(field);
+}
+
+static void drop_minus(job *j) {
+  let_go(j, &j->local.minus);
+  let_go(j, &j->sink.minus);
+}
+
+static void drop_solutions(job *j) {
+  drop_minus(j);
+  let_go(j, &j->local.plus);
+  let_go(j, &j->sink.plus);
+}
+
 static void job_clear(job *j) {
-  lq_field_writer_free(j->writer);
-  lq_field_free(j->propagator);
-  lq_field_free(j->partner);
-  lq_correlators_free(j->parts);
+  drop_solutions(j);
+  lq_correlators_free(j->mean);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
-static bool needs_partner(const job *j) {
-  return j->op->options.mu != 0 && lq_source_plan_has_baryons(&j->plan, j->op);
+static lq_context *context_of(const job *j) { return j->op->lattice->context; }
+static bool is_smeared(const job *j) { return j->whole.options.sink_smearing.steps > 0; }
+static bool needs_minus(const job *j) { return j->op->options.mu != 0 && lq_source_plan_has_baryons(&j->whole, j->op); }
+
+/* Whether a solution is still needed as it was solved, once the sink has been smeared. */
+static bool keeps_plus(const job *j) { return j->whole.options.three_point || j->whole.options.partner_count > 0; }
+static bool keeps_minus(const job *j) { return j->whole.options.three_point == LQ_THREE_POINT_NUCLEON; }
+
+/* Whether the operator becomes the partner's by changing numbers that its links and its multigrid set-up allow. */
+static bool can_borrow(const lq_operator *op, const lq_operator_options *partner) {
+  const lq_operator_options *o = &op->options;
+  bool same = partner->csw == o->csw && partner->naik_epsilon == o->naik_epsilon && (partner->mu == 0) == (o->mu == 0);
+  for (int mu = 0; mu < 4; mu++) same &= partner->boundary_angle[mu] == o->boundary_angle[mu];
+  return same;
 }
 
-static double column_bytes(const lq_operator *op, double sites) {
-  return 2.0 * sizeof(double) * sites * op->shape.flavours * lq_propagator_columns(op);
-}
+/* ---- Planning ---- */
 
-/* The peak is during a solve, with its source and solution and any columns that are kept apart. */
-static lq_status bytes_needed(const job *j, int batch, double *bytes) {
-  const lq_operator *op = j->op;
-  const int columns = lq_propagator_columns(op);
-  size_t solver = 0;
-  LQ_TRY(lq_solve_bytes(j->op, &j->solve, batch, &solver));
-  const double held = 2.0 * batch * op->shape.ls + ((batch < columns) + needs_partner(j)) * columns;
-  *bytes = (double)solver + held * column_bytes(op, (double)lq_local_volume(&op->lattice->geometry));
-  return LQ_OK;
-}
-
-/* A divisor of the columns, so that every batch runs the same kernels. */
-static lq_status choose_batch(job *j) {
-  lq_context *context = j->op->lattice->context;
-  const int columns = lq_propagator_columns(j->op);
-  const int most = j->plan.options.batch ? MIN(j->plan.options.batch, columns) : columns;
-  lq_memory_usage usage = LQ_INIT(lq_memory_usage);
-  LQ_TRY(lq_context_memory(context, &usage));
-  double negated = -(double)usage.available;
-  LQ_TRY(lq_reduce(context, &negated, 1, LQ_REDUCE_MAX));
-  const double available = -negated;
-  double needed = 0;
-  for (int batch = most; batch > 0; batch--) {
-    if (columns % batch) continue;
-    LQ_TRY(bytes_needed(j, batch, &needed));
-    if (needed > available) continue;
-    if (batch < most)
-      lq_log_once(context, j->plan.options.batch ? LQ_LOG_VERBOSE : LQ_LOG_INFO,
-                  "the %d sources are solved for %d at a time, to fit the memory", columns, batch);
-    j->result.batch = batch;
-    return LQ_OK;
+/* What a partner's own operator derives from the links, if any partner needs one. */
+static lq_status partner_bytes(const job *j, size_t *bytes) {
+  for (int i = 0; i < j->whole.options.partner_count; i++) {
+    lq_operator_options options;
+    g_autoptr(lq_operator) own = NULL;
+    LQ_TRY(lq_partner_options(j->op, &j->whole, i, &options));
+    if (can_borrow(j->op, &options)) continue;
+    LQ_TRY(lq_operator_new(j->op->gauge, &options, &own));
+    return lq_solve_bytes(own, &j->solver.options, 0, bytes);
   }
-  return lq_fail(LQ_ERR_MEMORY,
-                 "out of memory: even one source at a time needs %.0f more bytes on each rank, and the %s backend has "
-                 "%.0f; use more ranks or a smaller lattice",
-                 needed, lq_context_backend(context), available);
-}
-
-static lq_status open_writer(job *j) {
-  const lq_operator *op = j->op;
-  const double bytes = column_bytes(op, lq_global_volume(&op->lattice->geometry)) * lq_propagator_columns(op);
-  char description[160];
-  lq_describe_propagator(op, &j->plan, description, sizeof description);
-  const lq_field_write_options options = { .struct_size = sizeof options, .description = description };
-  LQ_TRY(lq_file_check_writable(op->lattice->context, j->plan.options.save_path, (uint64_t)bytes));
-  return lq_field_writer_new(op->lattice->context, j->plan.options.save_path, &options, &j->writer);
-}
-
-/* Replace the source by its solution. */
-static lq_status solve_batch(job *j, lq_field **field) {
-  g_autoptr(lq_field) b = g_steal_pointer(field);
-  lq_solve_result solved = LQ_INIT(lq_solve_result);
-  lq_propagator_result *result = &j->result;
-  LQ_TRY(lq_field_new_like(b, field));
-  const lq_status status = lq_solve(j->op, *field, b, &j->solve, &solved);
-  if (!(solved.residual <= result->residual)) result->residual = solved.residual;
-  result->iterations = MAX(result->iterations, solved.iterations);
-  result->stop = solved.stop;
-  result->method = solved.method;
-  result->inner_precision = solved.inner_precision;
-  result->setup_seconds += solved.setup_seconds;
-  result->solve_seconds += solved.solve_seconds;
-  return status;
-}
-
-/* Extract the midpoint or the physical solution, and add its norms to the parts of the residual mass. */
-static lq_status extract(job *j, lq_field *q, const lq_field *psi, bool midpoint) {
-  LQ_TRY(lq_operator_extract_solution(j->op, q, psi, midpoint));
-  if (j->op->options.ls < 2) return LQ_OK;
-  const double start = lq_now();
-  double *row = NULL;
-  LQ_TRY(lq_agree_failure(q->lattice->context,
-                          lq_correlators_row(j->parts, midpoint ? LQ_ROW_MIDPOINT : LQ_ROW_LOCAL_PION, &row)));
-  LQ_TRY(lq_add_slice_norms(q, j->plan.options.source_at, row));
-  j->result.contraction_seconds += lq_now() - start;
   return LQ_OK;
 }
 
-static lq_status solve_domain_wall(job *j, lq_field **field) {
-  g_autoptr(lq_field) psi = NULL;
-  LQ_TRY(lq_operator_new_field(j->op, LQ_SITES_ALL, 64, j->result.batch, &psi));
-  LQ_TRY(lq_operator_embed_source(j->op, psi, *field));
-  g_clear_pointer(field, lq_field_free);
-  LQ_TRY(solve_batch(j, &psi));
-  LQ_TRY(lq_propagator_new_field(j->op, j->result.batch, field));
-  if (j->op->options.ls >= 2) LQ_TRY(extract(j, *field, psi, true));
-  return extract(j, *field, psi, false);
+static lq_status prepare(job *j, const lq_propagator_options *options, const lq_solve_options *solve) {
+  const lq_propagator_options *o = &j->whole.options;
+  LQ_TRY(lq_quark_solver_init(&j->solver, solve, true));
+  LQ_TRY(lq_source_plan_init(&j->whole, j->op, options));
+  LQ_TRY(lq_source_plan_check_job(&j->whole, j->op));
+  memcpy(j->solver.result.source_at, o->source_at, sizeof o->source_at);
+  const int columns = lq_propagator_columns(j->op);
+  const int sequential = (int)o->three_point;
+  const int kept = (keeps_plus(j) + (keeps_minus(j) && needs_minus(j))) * (1 + is_smeared(j));
+  size_t other_operator = 0;
+  LQ_TRY(partner_bytes(j, &other_operator));
+  const lq_demand demand = {
+    .columns = columns,
+    .most = o->batch,
+    .gathered = true,
+    .bytes = MAX(kept, needs_minus(j)) * columns * lq_column_bytes(j->op) + (double)other_operator,
+    .solves = (int64_t)columns * o->sources * (1 + needs_minus(j) + sequential + (int64_t)o->partner_count)
+  };
+  LQ_TRY(lq_quark_solver_fit(&j->solver, j->op, &demand));
+  if (!o->save_path) return LQ_OK;
+  const double bytes = columns * lq_column_bytes(j->op) * lq_context_rank_count(context_of(j));
+  return lq_file_check_writable(context_of(j), o->save_path, (uint64_t)bytes);
 }
 
-static lq_status solve_columns(job *j, int first, lq_field **all) {
-  const int batch = j->result.batch;
+/* ---- Solving ---- */
+
+static lq_status solve_columns(job *j, lq_operator *op, int first, lq_field_writer *writer, lq_field **all) {
+  const int batch = j->solver.result.batch;
   g_autoptr(lq_field) field = NULL;
   const double start = lq_now();
-  LQ_TRY(lq_propagator_new_field(j->op, batch, &field));
-  LQ_TRY(lq_source_make(j->op, &j->plan, first, field));
-  j->result.setup_seconds += lq_now() - start;
-  LQ_TRY(lq_action_is_5d(j->op->options.action) ? solve_domain_wall(j, &field) : solve_batch(j, &field));
-  if (j->writer && all == &j->propagator) LQ_TRY(lq_field_writer_append(j->writer, field));
-  LQ_TRY(lq_propagator_smear(j->op, j->plan.options.sink_smearing, field));
+  LQ_TRY(lq_propagator_new_field(op, batch, &field));
+  LQ_TRY(lq_source_make(op, &j->plan, first, field));
+  j->solver.result.setup_seconds += lq_now() - start;
+  LQ_TRY(lq_quark_solve(&j->solver, op, field));
+  if (writer) LQ_TRY(lq_field_writer_append(writer, field));
   if (*all) return lq_field_copy_vectors(*all, first, field, 0, batch);
   *all = g_steal_pointer(&field);
   return LQ_OK;
 }
 
-static lq_status solve_all(job *j, lq_field **all) {
-  const int columns = lq_propagator_columns(j->op);
-  if (j->result.batch < columns) LQ_TRY(lq_propagator_new_field(j->op, columns, all));
-  for (int first = 0; first < columns; first += j->result.batch) LQ_TRY(solve_columns(j, first, all));
+static lq_status solve_all(job *j, lq_operator *op, lq_field_writer *writer, lq_field **all) {
+  const int columns = lq_propagator_columns(op);
+  if (j->solver.result.batch < columns) LQ_TRY(lq_propagator_new_field(op, columns, all));
+  for (int first = 0; first < columns; first += j->solver.result.batch)
+    LQ_TRY(solve_columns(j, op, first, writer, all));
   return LQ_OK;
 }
 
-/* All that the operator derives from the links is the same for both signs of mu, and multigrid follows. */
-static lq_status solve_partner(job *j) {
-  j->op->options.mu *= -1;
-  const lq_status status = solve_all(j, &j->partner);
-  j->op->options.mu *= -1;
+static lq_status open_writer(const job *j, lq_field_writer **writer) {
+  char description[160];
+  lq_describe_propagator(j->op, &j->plan, description, sizeof description);
+  const lq_field_write_options options = { .struct_size = sizeof options, .description = description };
+  return lq_field_writer_new(context_of(j), j->plan.options.save_path, &options, writer);
+}
+
+static lq_status solve_quark(job *j, lq_correlators *parts) {
+  g_autoptr(lq_field_writer) writer = NULL;
+  if (j->plan.options.save_path) LQ_TRY(open_writer(j, &writer));
+  j->solver.parts = parts;
+  memcpy(j->solver.parts_at, j->plan.options.source_at, sizeof j->solver.parts_at);
+  LQ_TRY(solve_all(j, j->op, writer, &j->local.plus));
+  j->solver.parts = NULL;
+  if (writer) LQ_TRY(lq_field_writer_finish(writer));
+  if (j->op->options.mu == 0) j->local.minus = j->local.plus;
+  if (!needs_minus(j)) return LQ_OK;
+  lq_quark_reverse(j->op);
+  const lq_status status = solve_all(j, j->op, NULL, &j->local.minus);
+  lq_quark_reverse(j->op);
   return status;
 }
 
-static lq_status run(job *j, lq_correlators **out) {
-  lq_context *context = j->op->lattice->context;
-  LQ_TRY(choose_batch(j));
-  if (j->plan.options.save_path) LQ_TRY(open_writer(j));
-  LQ_TRY(lq_agree_failure(context, lq_correlators_new(j->op->lattice->geometry.global[3], &j->parts)));
-  LQ_TRY(solve_all(j, &j->propagator));
-  if (j->writer) LQ_TRY(lq_field_writer_finish(j->writer));
-  if (needs_partner(j)) LQ_TRY(solve_partner(j));
-  LQ_TRY(lq_context_synchronize(context));
-  const double start = lq_now();
-  LQ_TRY(lq_contract(j->op, &j->plan, j->propagator, j->partner, j->parts, out));
-  j->result.contraction_seconds += lq_now() - start;
+/* Point *smeared at the smeared solution, which is a copy if the @p local one is to be kept. */
+static lq_status smear(job *j, lq_field *local, bool keep, lq_field **smeared) {
+  if (keep && is_smeared(j)) {
+    LQ_TRY(lq_field_new_like(local, smeared));
+    LQ_TRY(lq_field_copy(*smeared, local));
+  } else {
+    *smeared = local;
+  }
+  return lq_quark_smear_sink(&j->solver, j->op, &j->plan, *smeared);
+}
+
+/* ---- Contracting ---- */
+
+static lq_status new_set(const job *j, lq_correlators **out) {
+  return lq_agree_failure(context_of(j), lq_correlators_new(j->op->lattice->geometry.global[3], out));
+}
+
+static lq_status add_rows(lq_correlators *sum, const char *prefix, const lq_correlators *rows, int sources) {
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(rows, i)); i++) {
+    g_autofree char *whole = g_strconcat(prefix, name, NULL);
+    const double *values = lq_correlators_get(rows, name);
+    double *row = NULL;
+    LQ_TRY(lq_correlators_row(sum, whole, &row));
+    for (int t = 0; t < lq_correlators_length(rows); t++) row[t] += values[t] / sources;
+  }
   return LQ_OK;
 }
 
-static lq_status read_solver(const lq_solve_options *given, lq_solve_options *solve) {
-  LQ_TRY(LQ_READ_STRUCT(solve, given));
-  const double tolerance = solve->tolerance > 0 ? solve->tolerance : LQ_DEFAULT_TOLERANCE;
-  if (solve->slice_tolerance == 0)
-    solve->slice_tolerance = MAX(tolerance, MIN(slices_over_global * tolerance, loosest_slices));
+/* Add one source's share of the mean. */
+static lq_status keep(job *j, const char *prefix, const lq_correlators *rows) {
+  return lq_agree(context_of(j), add_rows(j->mean, prefix, rows, j->whole.options.sources));
+}
+
+static lq_status contract_hadrons(job *j, lq_solutions quark, lq_correlators **rows) {
+  const double start = lq_now();
+  LQ_TRY(new_set(j, rows));
+  LQ_TRY(lq_add_hadrons(j->op, &j->plan, quark, *rows));
+  j->solver.result.contraction_seconds += lq_now() - start;
+  return LQ_OK;
+}
+
+static lq_status measure_quark(job *j) {
+  g_autoptr(lq_correlators) parts = NULL;
+  g_autoptr(lq_correlators) point_sink = NULL;
+  g_autoptr(lq_correlators) rows = NULL;
+  LQ_TRY(new_set(j, &parts));
+  LQ_TRY(solve_quark(j, parts));
+  if (lq_correlators_name(parts, 0)) LQ_TRY(lq_drop_faint_slices(j->op, &j->plan, j->local.plus, parts));
+  if (is_smeared(j)) LQ_TRY(contract_hadrons(j, j->local, &point_sink));
+  LQ_TRY(smear(j, j->local.plus, keeps_plus(j), &j->sink.plus));
+  if (needs_minus(j)) LQ_TRY(smear(j, j->local.minus, keeps_minus(j), &j->sink.minus));
+  if (j->op->options.mu == 0) j->sink.minus = j->sink.plus;
+  LQ_TRY(contract_hadrons(j, j->sink, &rows));
+  LQ_TRY(keep(j, "", rows));
+  LQ_TRY(keep(j, "", parts));
+  return keep(j, LQ_ROWS_POINT_SINK, point_sink);
+}
+
+static lq_status measure_three_point(job *j) {
+  g_autoptr(lq_correlators) rows = NULL;
+  if (!keeps_minus(j)) drop_minus(j);
+  LQ_TRY(new_set(j, &rows));
+  LQ_TRY(lq_add_three_point(&j->solver, j->op, &j->plan, j->local, j->sink, rows));
+  return keep(j, "", rows);
+}
+
+static lq_status contract_partner(job *j, const char *prefix, int index, const lq_field *quark, lq_line partner) {
+  const double start = lq_now();
+  g_autofree char *name = g_strdup_printf("%spartners/%d/", prefix, index);
+  g_autoptr(lq_correlators) rows = NULL;
+  LQ_TRY(new_set(j, &rows));
+  LQ_TRY(lq_add_mesons(&j->plan, (lq_line){ j->op, quark }, partner, rows));
+  LQ_TRY(lq_drop_faint_slices(j->op, &j->plan, quark, rows));
+  LQ_TRY(lq_drop_faint_slices(partner.op, &j->plan, partner.propagator, rows));
+  j->solver.result.contraction_seconds += lq_now() - start;
+  return keep(j, name, rows);
+}
+
+static lq_status solve_borrowing(job *j, const lq_operator_options *partner, lq_field **solution) {
+  const lq_operator_options own = j->op->options;
+  j->op->options.mu = partner->mu;
+  lq_status status = lq_operator_set_mass(j->op, partner->mass);
+  if (status == LQ_OK) status = solve_all(j, j->op, NULL, solution);
+  j->op->options.mu = own.mu;
+  (void)lq_operator_set_mass(j->op, own.mass); /* which it had */
+  return status;
+}
+
+static lq_status measure_partner(job *j, int index) {
+  lq_operator_options options;
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_field) solution = NULL;
+  LQ_TRY(lq_partner_options(j->op, &j->plan, index, &options));
+  LQ_TRY(lq_operator_new(j->op->gauge, &options, &op));
+  LQ_TRY(lq_operator_follow_links(op));
+  const lq_status status =
+    can_borrow(j->op, &options) ? solve_borrowing(j, &options, &solution) : solve_all(j, op, NULL, &solution);
+  if (status != LQ_OK)
+    return status == LQ_ERR_CONVERGENCE ? lq_fail(status, "partner %d: %s", index, lq_last_error()) : status;
+  const lq_line partner = { op, solution };
+  if (is_smeared(j)) LQ_TRY(contract_partner(j, LQ_ROWS_POINT_SINK, index, j->local.plus, partner));
+  LQ_TRY(lq_quark_smear_sink(&j->solver, op, &j->plan, solution));
+  return contract_partner(j, "", index, j->sink.plus, partner);
+}
+
+static lq_status run(job *j, lq_correlators **out) {
+  const lq_propagator_options *o = &j->whole.options;
+  LQ_TRY(new_set(j, &j->mean));
+  for (int source = 0; source < o->sources; source++) {
+    j->plan = lq_source_plan_member(&j->whole, j->op->lattice->geometry.global, source);
+    LQ_TRY(measure_quark(j));
+    if (o->three_point) LQ_TRY(measure_three_point(j));
+    drop_minus(j);
+    for (int i = 0; i < o->partner_count; i++) LQ_TRY(measure_partner(j, i));
+    drop_solutions(j);
+  }
+  LQ_TRY(lq_agree(context_of(j), lq_finish_rows(j->op, &j->whole, j->mean)));
+  *out = g_steal_pointer(&j->mean);
   return LQ_OK;
 }
 
@@ -184,13 +264,19 @@ lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *op
   LQ_REQUIRE(out);
   *out = NULL;
   LQ_REQUIRE(op);
-  g_auto(job) j = { .op = op, .result = LQ_INIT(lq_propagator_result) };
-  LQ_TRY(LQ_WRITE_STRUCT(result, &j.result));
-  LQ_TRY(read_solver(solve, &j.solve));
-  LQ_TRY(lq_operator_follow_links(op));
-  LQ_TRY(lq_source_plan_init(&j.plan, op, options));
-  memcpy(j.result.source_at, j.plan.options.source_at, sizeof j.result.source_at);
-  const lq_status status = run(&j, out);
-  (void)LQ_WRITE_STRUCT(result, &j.result); /* it has passed once */
+  g_auto(job) j = { .op = op };
+  LQ_TRY(LQ_WRITE_STRUCT(result, &LQ_INIT(lq_propagator_result)));
+  lq_status status = prepare(&j, options, solve);
+  if (status == LQ_OK) status = run(&j, out);
+  (void)LQ_WRITE_STRUCT(result, &j.solver.result); /* it has passed once */
   return status;
+}
+
+lq_status lq_propagator_estimate(lq_operator *op, const lq_propagator_options *options, const lq_solve_options *solve,
+                                 lq_job_estimate *estimate) {
+  LQ_REQUIRE(op);
+  LQ_REQUIRE(estimate);
+  job j = { .op = op };
+  LQ_TRY(prepare(&j, options, solve));
+  return LQ_WRITE_STRUCT(estimate, &j.solver.estimate);
 }

@@ -1,11 +1,14 @@
 /* Where a source is, and how a propagator file says so. */
 #include "core/hadron/hadron.h"
 
+#include "kernels/site/random.h"
+
 #define PLACE_WORDS "counted from the source at "
 
-/* In the order of lq_source. The description of a file ends with one of these. lattiq 0.1.0 wrote the last, whatever
- * the source was. */
-static const char *const endings[] = { ", not a wall", ", a wall", ", a wall of noise", [LQ_SOURCE_FILE] = "" };
+/* In the order of lq_source. The description of a file ends with one of these. lattiq 0.1.0 wrote the empty one,
+ * whatever the source was. */
+static const char *const endings[] = { ", not a wall", ", a wall", ", a wall of noise", [LQ_SOURCE_FILE] = "",
+                                       ", a corner wall" };
 
 void lq_describe_propagator(const lq_operator *op, const lq_source_plan *plan, char *text, size_t size) {
   const int *at = plan->options.source_at;
@@ -36,11 +39,10 @@ static void read_description(const char *description, int at[4], lq_source *orig
 lq_status lq_source_plan_locate(lq_context *context, bool open, lq_source_plan *plan) {
   lq_propagator_options *o = &plan->options;
   int usual[4] = { 0, 0, 0, open };
-  if ((unsigned)o->source > LQ_SOURCE_FILE)
+  if ((unsigned)o->source > LQ_SOURCE_CORNER)
     return lq_fail(LQ_ERR_ARGUMENT, "the source is %d; give an lq_source", o->source);
   if ((o->source == LQ_SOURCE_FILE) != (o->source_path != NULL))
     return lq_fail(LQ_ERR_ARGUMENT, "source_path and LQ_SOURCE_FILE go together; give both or neither");
-  plan->open = open;
   plan->origin = o->source_path ? LQ_SOURCE_POINT : o->source;
   if (o->source_path) {
     lq_field_file_info info = LQ_INIT(lq_field_file_info);
@@ -51,6 +53,16 @@ lq_status lq_source_plan_locate(lq_context *context, bool open, lq_source_plan *
     memcpy(o->source_at, usual, sizeof usual);
   o->exact_place = true;
   return LQ_OK;
+}
+
+lq_source_plan lq_source_plan_member(const lq_source_plan *plan, const int size[4], int index) {
+  lq_source_plan member = *plan;
+  const lq_propagator_options *o = &plan->options;
+  int *at = member.options.source_at;
+  const lq_bits bits = lq_random_draw(lq_random_at((long)o->place_seed, LQ_RANDOM_NOISE, index, 0), 2);
+  for (int mu = 0; mu < 3 && o->scattered; mu++) at[mu] = (int)((uint64_t)bits.word[mu] * (uint64_t)size[mu] >> 32);
+  at[3] = (at[3] + index * size[3] / o->sources) % size[3];
+  return member;
 }
 
 lq_status lq_propagator_source_place(lq_context *context, const lq_propagator_options *options, bool open_time,

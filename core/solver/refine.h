@@ -5,8 +5,6 @@
 
 #include "core/solver/krylov.h"
 
-#define LQ_DEFAULT_TOLERANCE 1e-10
-
 /* A correction aims at this share of the squared residual that is wanted. */
 #define LQ_GOAL_MARGIN 0.95
 

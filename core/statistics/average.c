@@ -1,5 +1,6 @@
 /* The mean and error of every row of an ensemble. */
 #include "core/statistics/jackknife.h"
+#include "core/statistics/ward.h"
 
 static lq_status average_row(const lq_data *data, const char *name, lq_correlators *mean, lq_correlators *error) {
   g_auto(lq_sample) sample = { 0 };
@@ -27,6 +28,7 @@ static const struct derived {
   lq_pair_function *function;
 } derived_rows[] = {
   { "effective_mass", "pion", "pion", 1, effective_mass },
+  { LQ_ROWS_POINT_SINK "effective_mass", LQ_ROWS_POINT_SINK "pion", LQ_ROWS_POINT_SINK "pion", 1, effective_mass },
   { "residual_mass", LQ_ROW_MIDPOINT, LQ_ROW_LOCAL_PION, 0, ratio },
 };
 
@@ -36,8 +38,8 @@ static lq_status derive_row(const lq_data *data, const struct derived *row, lq_c
   g_auto(lq_sample) second = { 0 };
   double *values = NULL;
   double *errors = NULL;
-  LQ_TRY(lq_sample_init(&first, data, &(lq_recipe){ .rows = { row->first }, .needs = row->second }));
-  LQ_TRY(lq_sample_init(&second, data, &(lq_recipe){ .rows = { row->second }, .needs = row->first }));
+  LQ_TRY(lq_sample_init(&first, data, &(lq_recipe){ .rows = { row->first }, .needs = { row->second } }));
+  LQ_TRY(lq_sample_init(&second, data, &(lq_recipe){ .rows = { row->second }, .needs = { row->first } }));
   LQ_TRY(lq_correlators_row(mean, row->name, &values));
   LQ_TRY(lq_correlators_row(error, row->name, &errors));
   for (int t = 0; t < data->length; t++) {
@@ -58,7 +60,12 @@ static lq_status average(const lq_data *data, lq_correlators *mean, lq_correlato
   for (const struct derived *row = derived_rows; row < derived_rows + G_N_ELEMENTS(derived_rows); row++)
     if (lq_correlators_get(mean, row->first) && lq_correlators_get(mean, row->second))
       LQ_TRY(derive_row(data, row, mean, error));
-  return LQ_OK;
+  if (!lq_ward_has(mean, LQ_PCAC_MASS)) return LQ_OK;
+  double *values = NULL;
+  double *errors = NULL;
+  LQ_TRY(lq_correlators_row(mean, "pcac_mass", &values));
+  LQ_TRY(lq_correlators_row(error, "pcac_mass", &errors));
+  return lq_ward_pcac_mass(data, values, errors);
 }
 
 lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count, const lq_ensemble_options *options,

@@ -1,23 +1,41 @@
 #include "core/statistics/channel.h"
 
 #include "core/statistics/jackknife.h"
+#include "core/statistics/ward.h"
 
 static bool is_residual_mass(const char *name) { return strcmp(name, "residual_mass") == 0; }
 
+static bool is_ward(const char *name, lq_ward_quantity *quantity) {
+  *quantity = strcmp(name, "pcac_mass") == 0 ? LQ_PCAC_MASS : LQ_DECAY_CONSTANT;
+  return *quantity == LQ_PCAC_MASS || strcmp(name, "pion_decay_constant") == 0;
+}
+
+/* The name with another last part. There are few such, and they last. */
+static const char *sibling(const char *name, const char *part) {
+  const char *slash = strrchr(name, '/');
+  g_autofree char *whole = g_strdup_printf("%.*s%s", slash ? (int)(slash + 1 - name) : 0, name, part);
+  return g_intern_string(whole);
+}
+
 static lq_recipe recipe_of(const lq_correlators *set, const char *name) {
-  if (is_residual_mass(name)) return (lq_recipe){ .rows = { LQ_ROW_MIDPOINT }, .needs = LQ_ROW_LOCAL_PION };
-  if (strcmp(name, "rho") != 0 || lq_correlators_get(set, name)) return (lq_recipe){ .rows = { name } };
+  const lq_correlator_traits *traits = lq_correlators_get_traits(set);
+  if (is_residual_mass(name)) return (lq_recipe){ .rows = { LQ_ROW_MIDPOINT }, .needs = { LQ_ROW_LOCAL_PION } };
+  if ((strcmp(name, "rho") != 0 && !g_str_has_suffix(name, "/rho")) || lq_correlators_get(set, name))
+    return (lq_recipe){ .rows = { name } };
+  if (traits->staggered) return (lq_recipe){ .rows = { sibling(name, "staggered_mesons/vt") } };
   /* A twist turns gx into the a1's channel, and leaves gxgt alone. */
-  if (lq_correlators_get_traits(set)->twisted)
-    return (lq_recipe){ .rows = { "mesons/gxgt", "mesons/gygt", "mesons/gzgt" } };
-  return (lq_recipe){ .rows = { "mesons/gx", "mesons/gy", "mesons/gz" } };
+  if (traits->twisted)
+    return (lq_recipe){ .rows = { sibling(name, "mesons/gxgt"), sibling(name, "mesons/gygt"),
+                                  sibling(name, "mesons/gzgt") } };
+  return (lq_recipe){ .rows = { sibling(name, "mesons/gx"), sibling(name, "mesons/gy"), sibling(name, "mesons/gz") } };
 }
 
 /* The recipe on the first configuration that has all its rows, or one with no rows. */
 static lq_recipe find_recipe(const lq_correlators *const *sets, int count, const char *name) {
-  for (int i = 0; i < count && sets[i] && strcmp(name, "effective_mass") != 0; i++) {
+  if (g_str_has_suffix(name, "effective_mass") || g_str_has_prefix(name, LQ_ROWS_THREE_POINT)) return (lq_recipe){ 0 };
+  for (int i = 0; i < count && sets[i]; i++) {
     const lq_recipe recipe = recipe_of(sets[i], name);
-    bool has = !recipe.needs || lq_correlators_get(sets[i], recipe.needs);
+    bool has = !*recipe.needs || lq_correlators_get(sets[i], *recipe.needs);
     for (int r = 0; r < LQ_MOST_ROWS && recipe.rows[r]; r++) has &= lq_correlators_get(sets[i], recipe.rows[r]) != NULL;
     if (has) return recipe;
   }
@@ -25,29 +43,53 @@ static lq_recipe find_recipe(const lq_correlators *const *sets, int count, const
 }
 
 bool lq_ensemble_has(const lq_correlators *const *ensemble, int count, const char *name) {
-  return ensemble && name && find_recipe(ensemble, count, name).rows[0];
+  lq_ward_quantity quantity = LQ_PCAC_MASS;
+  if (!ensemble || !name) return false;
+  if (!is_ward(name, &quantity)) return find_recipe(ensemble, count, name).rows[0];
+  for (int i = 0; i < count && ensemble[i]; i++)
+    if (lq_ward_has(ensemble[i], quantity)) return true;
+  return false;
+}
+
+/* A staggered baryon comes back from the other side as itself, with a sign that alternates. */
+static lq_decay decay_of(const lq_data *data, const char *name) {
+  const lq_correlator_traits *traits = &data->traits;
+  if (traits->open_time) return (lq_decay){ data->length, 0, false };
+  if (!lq_row_is_baryon(name)) return (lq_decay){ data->length, strstr(name, "axial_pion") ? -1 : 1, false };
+  return (lq_decay){ data->length, !traits->staggered ? 0 : traits->periodic_time ? 1 : -1, traits->staggered };
+}
+
+/* The slices beside the source have its contact terms. */
+static lq_status sample_ward(lq_channel *channel, lq_ward_quantity quantity, bool folded) {
+  lq_sample *sample = &channel->sample;
+  channel->constant = true;
+  channel->any_sign = quantity == LQ_PCAC_MASS;
+  LQ_TRY(lq_ward_sample(sample, channel->data, quantity, folded));
+  sample->mean[0] = sample->mean[1] = sample->mean[sample->length - 1] = NAN;
+  return LQ_OK;
 }
 
 lq_status lq_channel_init(lq_channel *channel, const lq_data *data, const char *name, bool whole) {
   const bool open = data->traits.open_time;
-  const bool baryon = strstr(name, "nucleon") || strstr(name, "delta");
-  const int parity = strstr(name, "axial_pion") ? -1 : 1;
+  const lq_decay decay = decay_of(data, name);
   *channel = (lq_channel){ .data = data,
-                           .decay = { data->length, open || baryon ? 0 : parity },
+                           .decay = decay,
                            .constant = is_residual_mass(name),
-                           .backward = baryon && !open,
+                           .backward = !open && !decay.mirror,
                            .last = open ? data->length - 2 - data->traits.source_time : data->length / 2 };
-  if (channel->decay.mirror < 0) channel->last--; /* the middle is zero */
-  lq_recipe recipe = find_recipe(data->sets, data->count, name);
-  if (!recipe.rows[0]) {
+  if (lq_mirror_at(decay, channel->last) < 0) channel->last--; /* the middle is zero */
+  if (!lq_ensemble_has(data->sets, data->count, name)) {
     lq_fail(LQ_ERR_ARGUMENT, "the ensemble has no correlator '%s' to fit; name one that was measured", name);
     return LQ_ERR_ARGUMENT;
   }
-  recipe.fold = whole ? 0 : channel->decay.mirror;
+  lq_ward_quantity quantity = LQ_PCAC_MASS;
+  if (is_ward(name, &quantity)) return sample_ward(channel, quantity, !whole && !open);
+  lq_recipe recipe = find_recipe(data->sets, data->count, name);
+  if (!whole) recipe.fold = decay;
   LQ_TRY(lq_sample_init(&channel->sample, data, &recipe));
   if (!channel->constant) return LQ_OK;
   g_auto(lq_sample) divisor = { 0 };
-  LQ_TRY(lq_sample_init(&divisor, data, &(lq_recipe){ { recipe.needs }, recipe.rows[0], recipe.fold }));
+  LQ_TRY(lq_sample_init(&divisor, data, &(lq_recipe){ { *recipe.needs }, { recipe.rows[0] }, recipe.fold }));
   lq_sample_divide(&channel->sample, &divisor);
   return LQ_OK;
 }

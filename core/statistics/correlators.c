@@ -85,19 +85,44 @@ lq_status lq_correlators_set(lq_correlators *correlators, const char *name, cons
 double lq_effective_mass_entry(const lq_correlators *correlators, int t, double here, double next) {
   const bool open = correlators->traits.open_time;
   if (open && !(here > 0 && next > 0)) return NAN;
-  return lq_decay_mass((lq_decay){ correlators->length, open ? 0 : 1 }, t, t + 1, here / next);
+  return lq_decay_mass((lq_decay){ correlators->length, open ? 0 : 1, false }, t, t + 1, here / next);
+}
+
+static lq_status derive_effective_mass(lq_correlators *correlators, const char *from, const char *name) {
+  const int length = correlators->length;
+  const double *pion = lq_correlators_get(correlators, from);
+  double *mass = NULL;
+  if (!pion) return LQ_OK;
+  LQ_TRY(lq_correlators_row(correlators, name, &mass));
+  for (int t = 0; t < length; t++) mass[t] = lq_effective_mass_entry(correlators, t, pion[t], pion[(t + 1) % length]);
+  return LQ_OK;
+}
+
+static lq_status derive_pcac_mass(lq_correlators *correlators) {
+  const int length = correlators->length;
+  const bool apart = lq_has_point_sink(correlators);
+  const double *pion = lq_correlators_get(correlators, apart ? LQ_ROWS_POINT_SINK "pion" : "pion");
+  const double *axial = lq_correlators_get(correlators, apart ? LQ_ROWS_POINT_SINK "axial_pion" : "axial_pion");
+  double *mass = NULL;
+  if (!pion || !axial) return LQ_OK;
+  LQ_TRY(lq_correlators_row(correlators, "pcac_mass", &mass));
+  for (int t = 0; t < length; t++) {
+    const int before = (t + length - 1) % length;
+    const int after = (t + 1) % length;
+    mass[t] = lq_pcac_mass(correlators->traits.ca, (const double[]){ pion[before], pion[t], pion[after] },
+                           axial[before], axial[after]);
+  }
+  return LQ_OK;
 }
 
 lq_status lq_correlators_derive(lq_correlators *correlators) {
   const int length = correlators->length;
-  const double *pion = lq_correlators_get(correlators, "pion");
   const double *midpoint = lq_correlators_get(correlators, LQ_ROW_MIDPOINT);
   const double *local = lq_correlators_get(correlators, LQ_ROW_LOCAL_PION);
   double *mass = NULL;
-  if (pion) {
-    LQ_TRY(lq_correlators_row(correlators, "effective_mass", &mass));
-    for (int t = 0; t < length; t++) mass[t] = lq_effective_mass_entry(correlators, t, pion[t], pion[(t + 1) % length]);
-  }
+  LQ_TRY(derive_effective_mass(correlators, "pion", "effective_mass"));
+  LQ_TRY(derive_effective_mass(correlators, LQ_ROWS_POINT_SINK "pion", LQ_ROWS_POINT_SINK "effective_mass"));
+  LQ_TRY(derive_pcac_mass(correlators));
   if (midpoint && local) {
     LQ_TRY(lq_correlators_row(correlators, "residual_mass", &mass));
     for (int t = 0; t < length; t++) mass[t] = lq_finite_or_nan(midpoint[t] / local[t]);

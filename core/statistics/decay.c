@@ -13,6 +13,7 @@ static double tail(int mirror, double x, double *slope) {
 double lq_decay_mass(lq_decay decay, int from, int to, double ratio) {
   const int half = decay.length / 2;
   const int step = to - from;
+  decay.mirror = decay.alternates && step % 2 ? 0 : lq_mirror_at(decay, from);
   if (!decay.mirror) return lq_finite_or_nan(log(ratio) / step);
   const double fall = from < half ? log(ratio) : -log(ratio);
   const int inner = from < half ? half - to : from - half; /* the nearer slice's distance from the middle */

@@ -48,7 +48,8 @@ static void try_range(lq_model *model, int points, double *scratch, lq_fit_trial
     const bool tested = model->rows > model->parameters + (metric->exact ? model->terms - 1 : 0);
     const bool optional = trial.oscillating || (trial.backward && trial.tmax <= metric->channel->last);
     if ((!tested && (!given || optional)) || !lq_model_minimise(model)) continue;
-    if ((!given || trial.backward) && model->ground_share < least_ground_share) continue;
+    if (((!given && !metric->channel->any_sign) || trial.backward) && model->ground_share < least_ground_share)
+      continue;
     if (!given && ignores_backward(metric->channel, &trial, model->result)) continue;
     if (metric->exact) {
       if (!(model->chi2 < decisive * least_chi2 && least_chi2 > 1)) continue;

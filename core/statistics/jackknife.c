@@ -39,7 +39,7 @@ double lq_jackknife_mean_error(const lq_sample *sample, const double *deviations
   return lq_jackknife_error(sample, sample->scratch);
 }
 
-static double resampled_mean(const lq_sample *sample, int t, int b) {
+double lq_jackknife_mean(const lq_sample *sample, int t, int b) {
   return sample->mean[t] + sample->unit[t] * lq_jackknife_shift(sample, lq_sample_at(sample, t), b);
 }
 
@@ -48,6 +48,6 @@ double lq_jackknife_pair_error(const lq_sample *a, int t, const lq_sample *b, in
   const double whole = function(user, t, a->mean[t], b->mean[u]);
   if (isnan(whole)) return NAN;
   for (int k = 0; k < lq_jackknife_count(a); k++)
-    a->scratch[k] = function(user, t, resampled_mean(a, t, k), resampled_mean(b, u, k)) - whole;
+    a->scratch[k] = function(user, t, lq_jackknife_mean(a, t, k), lq_jackknife_mean(b, u, k)) - whole;
   return lq_jackknife_error(a, a->scratch);
 }

@@ -11,6 +11,9 @@ int lq_jackknife_count(const lq_sample *sample);
 /* How far a mean moves in the resample @p b, given each configuration's deviation from it. */
 double lq_jackknife_shift(const lq_sample *sample, const double *deviations, int b);
 
+/* The mean at the slice @p t in that resample. */
+double lq_jackknife_mean(const lq_sample *sample, int t, int b);
+
 /* The error of a quantity that moves by these @p shifts in the resamples, and of a mean with these @p deviations. */
 double lq_jackknife_error(const lq_sample *sample, const double *shifts);
 double lq_jackknife_mean_error(const lq_sample *sample, const double *deviations);

@@ -85,7 +85,7 @@ static double evaluate_term(const lq_model *m, int j, double *value, double *slo
     const double sign = m->term[j] == LQ_OSCILLATING && t % 2 ? -1 : 1;
     const double offset = metric->log_unit[k] + largest;
     const double forth = sign * exp(-energy * t - offset);
-    const double back = decay.mirror ? sign * decay.mirror * exp(-energy * (decay.length - t) - offset) : 0;
+    const double back = decay.mirror ? sign * lq_mirror_at(decay, t) * exp(-energy * (decay.length - t) - offset) : 0;
     value[k] = forth + back;
     slope[k] = -t * forth - (decay.length - t) * back;
   }
@@ -193,7 +193,8 @@ static double excited_remainder(const lq_model *m, const double amplitude[LQ_TER
   const double ratio = size_of(m, amplitude, LQ_EXCITED, first) / size_of(m, amplitude, LQ_GROUND, first);
   if (!(ratio > 0)) return 0;
   const double gap = slowest_gap * exp(m->log_energy[1]);
-  const double share = 1 / (1 + exp(gap * (m->metric->t[0] - m->metric->t[first])) / ratio);
+  const double fall = exp(gap * (m->metric->t[0] - m->metric->t[first]));
+  const double share = m->metric->channel->any_sign ? ratio / fall : 1 / (1 + fall / ratio);
   return share * (is_constant(m) ? fabs(m->result) : gap);
 }
 

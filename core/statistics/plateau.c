@@ -17,8 +17,9 @@ typedef struct stretch {
 static stretch stretch_at(const lq_channel *c, int from, int span, int step) {
   double low = INFINITY;
   double high = -INFINITY;
+  const double sign = c->any_sign ? copysign(1, c->sample.mean[from]) : 1;
   for (int t = from; t + step <= from + span; t++) {
-    const double value = lq_channel_effective(c, t, t + step);
+    const double value = sign * lq_channel_effective(c, t, t + step);
     if (!(value > 0)) return (stretch){ from, from + span, INFINITY };
     low = fmin(low, value);
     high = fmax(high, value);
@@ -39,10 +40,10 @@ bool lq_plateau_find(const lq_channel *channel, const lq_slices *slices, lq_fit_
   }
   if (best.spread > flatness) return false;
   const double mass = lq_channel_effective(channel, best.from, best.to);
-  for (int t = best.to; t + 2 * step <= last && channel->decay.mirror && step == 1; t++)
+  for (int t = best.to; t + 2 * step <= last && channel->decay.mirror && step == 1 && !channel->any_sign; t++)
     if (lq_channel_effective(channel, t, t + 2 * step) < (1 - later_fall) * mass) return false;
   *trial = (lq_fit_trial){ .mass = mass,
-                           .error = mass * best.spread,
+                           .error = fabs(mass) * best.spread,
                            .chi2_per_dof = NAN,
                            .p_value = NAN,
                            .tau_int = NAN,

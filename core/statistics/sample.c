@@ -27,7 +27,7 @@ static bool alike(const lq_correlators *a, const lq_correlators *b) {
   const lq_correlator_traits *x = lq_correlators_get_traits(a);
   const lq_correlator_traits *y = lq_correlators_get_traits(b);
   return lq_correlators_length(a) == lq_correlators_length(b) && x->staggered == y->staggered &&
-         x->twisted == y->twisted && x->open_time == y->open_time &&
+         x->twisted == y->twisted && x->open_time == y->open_time && x->ca == y->ca &&
          (!x->open_time || x->source_time == y->source_time);
 }
 
@@ -66,7 +66,9 @@ static int row_count(const lq_recipe *recipe) {
 static bool takes_part(const lq_correlators *set, const lq_recipe *recipe) {
   for (int r = 0; r < row_count(recipe); r++)
     if (!has_values(set, recipe->rows[r])) return false;
-  return !recipe->needs || has_values(set, recipe->needs);
+  for (size_t r = 0; r < G_N_ELEMENTS(recipe->needs); r++)
+    if (recipe->needs[r] && !has_values(set, recipe->needs[r])) return false;
+  return true;
 }
 
 static void gather(lq_sample *s, const lq_data *data, const lq_recipe *recipe) {
@@ -74,15 +76,18 @@ static void gather(lq_sample *s, const lq_data *data, const lq_recipe *recipe) {
   for (int i = 0; i < s->count; i++)
     for (int r = 0; r < rows; r++) {
       const double *row = lq_correlators_get(data->sets[s->index[i]], recipe->rows[r]);
-      for (int t = 0; t < s->length; t++)
-        lq_sample_at(s, t)[i] += (recipe->fold && t ? (row[t] + recipe->fold * row[s->length - t]) / 2 : row[t]) / rows;
+      for (int t = 0; t < s->length; t++) {
+        const int mirror = t ? lq_mirror_at(recipe->fold, t) : 0;
+        lq_sample_at(s, t)[i] += (mirror ? (row[t] + mirror * row[s->length - t]) / 2 : row[t]) / rows;
+      }
     }
 }
 
 static double unit_of(double value) { return isnormal(value) ? ldexp(1, ilogb(value)) : 1; }
 
 /* Sums are of differences from the first configuration, so that equal ones deviate by exactly zero. */
-static void centre(lq_sample *s, int t) {
+void lq_sample_centre(lq_sample *sample, int t) {
+  const lq_sample *s = sample;
   double *x = lq_sample_at(s, t);
   double largest = 0;
   double excess = 0;
@@ -95,6 +100,22 @@ static void centre(lq_sample *s, int t) {
   for (int i = 0; i < s->count; i++) x[i] = (x[i] - s->mean[t]) / s->unit[t];
 }
 
+static lq_status allocate_values(lq_sample *sample) {
+  LQ_TRY(LQ_NEW_LOCAL(sample->mean, sample->length));
+  LQ_TRY(LQ_NEW_LOCAL(sample->unit, sample->length));
+  LQ_TRY(LQ_NEW_LOCAL(sample->deviation, (size_t)sample->length * (size_t)sample->count));
+  return LQ_NEW_LOCAL(sample->scratch, sample->count);
+}
+
+lq_status lq_sample_like(lq_sample *sample, const lq_sample *model) {
+  *sample = (lq_sample){ .count = model->count, .length = model->length, .bin = model->bin };
+  LQ_TRY(LQ_NEW_LOCAL(sample->index, sample->count));
+  LQ_TRY(LQ_NEW_LOCAL(sample->stream, sample->count));
+  memcpy(sample->index, model->index, sample->count * sizeof *sample->index);
+  memcpy(sample->stream, model->stream, sample->count * sizeof *sample->stream);
+  return allocate_values(sample);
+}
+
 lq_status lq_sample_init(lq_sample *sample, const lq_data *data, const lq_recipe *recipe) {
   *sample = (lq_sample){ .length = data->length, .bin = data->options.bin };
   LQ_TRY(LQ_NEW_LOCAL(sample->index, data->count));
@@ -104,12 +125,9 @@ lq_status lq_sample_init(lq_sample *sample, const lq_data *data, const lq_recipe
     sample->stream[sample->count] = data->options.stream ? data->options.stream[i] : 0;
     sample->index[sample->count++] = i;
   }
-  LQ_TRY(LQ_NEW_LOCAL(sample->mean, data->length));
-  LQ_TRY(LQ_NEW_LOCAL(sample->unit, data->length));
-  LQ_TRY(LQ_NEW_LOCAL(sample->deviation, (size_t)data->length * (size_t)sample->count));
-  LQ_TRY(LQ_NEW_LOCAL(sample->scratch, sample->count));
+  LQ_TRY(allocate_values(sample));
   gather(sample, data, recipe);
-  for (int t = 0; t < data->length; t++) centre(sample, t);
+  for (int t = 0; t < data->length; t++) lq_sample_centre(sample, t);
   return LQ_OK;
 }
 

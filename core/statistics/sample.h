@@ -19,8 +19,8 @@ enum { LQ_MOST_ROWS = 3 };
 /* The mean of some rows. */
 typedef struct lq_recipe {
   const char *rows[LQ_MOST_ROWS]; /* up to the first NULL */
-  const char *needs;              /* a further row that a configuration must have, or NULL */
-  int fold;                       /* unless 0, C(t) stands for (C(t) + fold C(length - t)) / 2 */
+  const char *needs[2];           /* further rows that a configuration must have, or NULL */
+  lq_decay fold;                  /* with a mirror, C(t) stands for (C(t) + mirror C(length - t)) / 2 */
 } lq_recipe;
 
 typedef struct lq_sample {
@@ -39,6 +39,10 @@ typedef struct lq_sample {
 lq_status lq_sample_init(lq_sample *sample, const lq_data *data, const lq_recipe *recipe);
 void lq_sample_clear(lq_sample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_sample, lq_sample_clear)
+
+/* A sample of the same configurations. Fill each slice of its deviations with their values, and then centre it. */
+lq_status lq_sample_like(lq_sample *sample, const lq_sample *model);
+void lq_sample_centre(lq_sample *sample, int t);
 
 /* Divide by a sample of the same configurations. The deviations become those of the ratio, to first order. */
 void lq_sample_divide(lq_sample *sample, const lq_sample *divisor);

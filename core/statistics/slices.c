@@ -38,7 +38,7 @@ static int clear_of_boundary(const lq_channel *c, bool exact) {
 static bool is_exact(const lq_channel *c) {
   const lq_sample *s = &c->sample;
   for (int t = 0; t <= c->last; t++)
-    for (int i = 0; i < s->count; i++)
+    for (int i = 0; i < s->count && !isnan(s->mean[t]); i++)
       if (fabs(lq_sample_at(s, t)[i]) > rounding) return false;
   return true;
 }
@@ -173,7 +173,8 @@ lq_status lq_slices_choose(lq_slices *slices, const lq_channel *channel, lq_mass
   else if (!given && slices->count < FEWEST_SLICES)
     LQ_APPEND(fit->reason, "only %d time slices have a value and lie before %s, too few to choose a range",
               slices->count, channel->data->traits.open_time ? "the reach of the open boundary" : "the middle");
-  else if (!is_carried(slices, channel, carrying_share, fit) && !changes_sign(slices, channel, signal, fit)) {
+  else if (!channel->any_sign && !is_carried(slices, channel, carrying_share, fit) &&
+           !changes_sign(slices, channel, signal, fit)) {
     if (given)
       judge_given(slices, channel, signal, fit);
     else

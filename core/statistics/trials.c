@@ -2,6 +2,8 @@
 
 #include "core/statistics/jackknife.h"
 
+#include <float.h>
+
 /* No model fits if the weighted mean of the p-values is lower. */
 static const double least_p_value = 1e-3;
 
@@ -62,16 +64,17 @@ void lq_trials_average(lq_fit_trials *trials, const lq_channel *channel, const l
   const double excited = both_tried ? excited_part(trials, best, slices->t[0]) : 0;
   const double scatter = sqrt(variance);
   const double error = hypot(scatter, excited);
+  const double size = channel->any_sign ? DBL_MAX : fabs(mass); /* that errors are judged against */
   if (chosen && p_value < least_p_value) {
     LQ_APPEND(fit->reason,
               "no model fits: the best, from t = %d to %d, has a chi-squared of %.3g per degree of freedom", best->tmin,
               best->tmax, best->chi2_per_dof);
   } else if (isnan(scatter) && lq_jackknife_count(&channel->sample)) {
     LQ_APPEND(fit->reason, "there is too little signal: no model fits once a bin is left out");
-  } else if (excited > widest_excited_part * fabs(mass)) {
+  } else if (excited > widest_excited_part * size) {
     LQ_APPEND(fit->reason, "the excited states have not died out by t = %d; smear the source, or use a longer lattice",
               slices->t[slices->count - 1]);
-  } else if (chosen && scatter > widest_scatter * fabs(mass)) {
+  } else if (chosen && scatter > widest_scatter * size) {
     LQ_APPEND(fit->reason, "there is too little signal: the fits scatter by %.0f%%", 100 * scatter / fabs(mass));
   } else {
     *fit = (lq_mass_fit){ sizeof *fit,     mass,          error,         best->chi2_per_dof, best->tmin, best->tmax,

@@ -8,9 +8,9 @@
 
 LQ_BEGIN_DECLS
 
-/** The library's rows, each where the action and the source have it, are "pion", "effective_mass", "nucleon",
- *  "mesons/g5" and so on, "pion_momenta/1,0,0" and so on, and "residual_mass", which is "residual_mass_parts/midpoint"
- *  over "residual_mass_parts/pion". NaN stands where there is no value. */
+/** The library's rows have the names of docs/hadrons.md, such as "pion", "nucleon", "mesons/g5", "pion_momenta/1,0,0",
+ *  "partners/0/pion" and "point_sink/pion". A complex one is two, such as "three_point/up/gt/0,0,0/re" and ".../im".
+ *  "effective_mass", "pcac_mass" and "residual_mass" derive from others. NaN stands where there is no value. */
 typedef struct lq_correlators lq_correlators;
 
 /** Make a set with no rows yet, for @p length time slices. */
@@ -36,9 +36,18 @@ typedef struct lq_correlator_traits {
   bool open_time; /**< Quarks vanish on the lattice's first and last slice, or at least cannot cross between them. */
   /** The lattice's slice of entry 0. With `open_time`, the last slice is the entry length - 1 - source_time. */
   int source_time;
+  double ca; /**< The axial current's improvement coefficient in "pcac_mass". */
+
+  /* These three give the pion's decay constant. */
+  double protected_mass; /**< The twisted mass, or the mass of staggered quarks. */
+  /** 1 for a point source, and the sites of a time slice for Z2 noise. With 0 there is no decay constant. */
+  double source_sites;
+  bool smeared_alike; /**< Source and sink have one smearing. Else the source has none. */
+
+  bool periodic_time; /**< The quarks' boundary, which gives the sign of a staggered baryon's way back. */
 } lq_correlator_traits;
 
-/** Setting them computes "effective_mass" anew: with `open_time` it is ln(C(t) / C(t + 1)). */
+/** Setting them computes the derived rows anew: with `open_time`, "effective_mass" is ln(C(t) / C(t + 1)). */
 LQ_API lq_status lq_correlators_set_traits(lq_correlators *correlators, const lq_correlator_traits *traits);
 LQ_API const lq_correlator_traits *lq_correlators_get_traits(const lq_correlators *correlators);
 
@@ -64,13 +73,14 @@ typedef struct lq_ensemble_options {
 /** Refuse options that do not suit @p count configurations of @p length time slices, before they are measured. */
 LQ_API lq_status lq_ensemble_check(int count, int length, const lq_ensemble_options *options);
 
-/** The mean of each row, and its error. "effective_mass" and "residual_mass" are derived from the means. */
+/** The mean of each row, and its error. The derived rows come from the means. */
 LQ_API lq_status lq_ensemble_average(const lq_correlators *const *ensemble, int count,
                                      const lq_ensemble_options *options, lq_correlators **mean, lq_correlators **error);
 
-/* ---- A fit takes the name of a row, or "rho", which is the mean of three. "residual_mass" is fitted by a constant.
- * Rows named after the nucleon or the delta are baryons, "axial_pion" is odd in time, and any other is a meson. A name
- * that no configuration has is an LQ_ERR_ARGUMENT. ---- */
+/* ---- A fit takes the name of a row; or "rho", "partners/0/rho" and so on, each the mean of three; or
+ * "pion_decay_constant". That, "pcac_mass" and "residual_mass" are fitted by a constant. Rows named after the nucleon
+ * or the delta are baryons, those named after "axial_pion" are odd in time, and any other is a meson. A three-point
+ * function, and a name that no configuration has, are an LQ_ERR_ARGUMENT. ---- */
 
 /** Whether any configuration has what a fit of this name needs. */
 LQ_API bool lq_ensemble_has(const lq_correlators *const *ensemble, int count, const char *name);
@@ -111,7 +121,7 @@ LQ_API lq_status lq_ensemble_fit_named(const lq_correlators *const *ensemble, in
                                        lq_fit_trials **trials);
 
 /** The effective mass between t and t + 1, and its error, for every t: NaN from half the length on, or with open
- *  boundaries from there on. For "residual_mass" it is the value at t. */
+ *  boundaries from there on. For a constant it is the value at t. */
 LQ_API lq_status lq_ensemble_effective_mass_named(const lq_correlators *const *ensemble, int count,
                                                   const lq_ensemble_options *options, const char *name, double *mass,
                                                   double *error);

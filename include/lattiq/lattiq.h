@@ -17,6 +17,7 @@
 #include <lattiq/clover.h>
 #include <lattiq/conformance.h>
 #include <lattiq/context.h>
+#include <lattiq/contract.h>
 #include <lattiq/correlators.h>
 #include <lattiq/dynamics.h>
 #include <lattiq/eigen.h>
@@ -28,6 +29,7 @@
 #include <lattiq/hmc.h>
 #include <lattiq/io.h>
 #include <lattiq/layout.h>
+#include <lattiq/loops.h>
 #include <lattiq/measure.h>
 #include <lattiq/montecarlo.h>
 #include <lattiq/multigrid.h>

@@ -14,6 +14,8 @@ typedef enum lq_method {
   LQ_METHOD_MULTIGRID = 4
 } lq_method;
 
+#define LQ_DEFAULT_TOLERANCE 1e-10
+
 typedef struct lq_solve_options {
   size_t struct_size;
   lq_method method;

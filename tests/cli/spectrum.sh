@@ -20,8 +20,8 @@ says out '"configurations":12' '"bins":6' '"masses":{"pion":{"value":' '"rho":{"
 results() { grep -o '"mean":.*"masses":.*"correlated"' out; }
 unbroken=$(results)
 
-ends 0 spectrum "${files[@]:0:3}" --action staggered --mass 0.5 --plot 'a <plot>.svg' --json
-says out '"rho":null' '"nucleon":null'
+ends 0 spectrum "${files[@]:0:3}" --action staggered --mass 0.5 --no-baryons --plot 'a <plot>.svg' --json
+says out '"staggered_mesons/vt":' '"nucleon":null'
 says 'a <plot>.svg' '<svg ' 'pion ' '</svg>'
 if grep -qi 'nan\|inf' 'a <plot>.svg'; then fail "the plot has a number that is not finite"; fi
 ends 0 spectrum "${files[0]}" "${files[0]}" "${quark[@]}"
@@ -93,14 +93,14 @@ checksum = json.loads(sys.argv[2])
 parameters = {"action": "wilson", "mass": 0.5, "representation": "fundamental", "time-boundary": "antiperiodic",
               "source": "point", "source-at": "0,0,0,0", "momentum": "0,0,1", "tol": 1e-10, "size": "2x2x4x8"}
 with h5py.File("kept.h5", "r") as file:
-    assert file.attrs["format"] == "lattiq-spectrum" and file.attrs["format_version"] == 2 and file.attrs["lattiq_version"]
+    assert file.attrs["format"] == "lattiq-spectrum" and file.attrs["format_version"] == 3 and file.attrs["lattiq_version"]
     assert set(file) == {"parameters", "correlators", "names", "files", "checksums", "versions", "residuals", "iterations",
                          "lattiq"}
     assert dict(file["parameters"].attrs) == parameters
     assert all(file["correlators"][name].shape == (12, 8) for name in file["names"])
     assert len(set(file["checksums"])) == 12 and file["checksums"].asstr()[0] == checksum
     assert list(file["correlators/pion"][0]) == json.loads(sys.argv[1])
-for version in 1, 3:
+for version in 1, 4:
     with h5py.File(f"version-{version}.h5", "w") as file:
         file.attrs.update(format="lattiq-spectrum", format_version=version, lattiq_version="0.1.0")
         file.create_group("parameters").attrs.update(parameters)
@@ -110,4 +110,4 @@ END
 ends 0 spectrum "${files[0]}" "${quark[@]}" --out version-1.h5 --json
 near "$(member pion)" 9,5,3,2,1.5,2,3,5 0
 says out '"resumed":1' '"iterations":77'
-refused 2 'version 3' spectrum "${files[0]}" "${quark[@]}" --out version-3.h5
+refused 2 'version 4' spectrum "${files[0]}" "${quark[@]}" --out version-4.h5

@@ -120,4 +120,5 @@ with_h5py early.h5 'file.move("correlators/pion", "correlators/own"); file["name
 ends 0 analyse early.h5 --json
 holds 'r["masses"]["pion"] is None and all(r["mean"]["own"])'
 ends 0 analyse early.h5 all.h5 --json
-holds 'all(r["mean"]["own"]) and any("that have them: own (" in warning for warning in r["warnings"])'
+holds 'not any(r["mean"]["own"] + r["mean"]["pion"]) and all(r["mean"]["nucleon"])'
+says out 'some configurations lack them: own, '

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Spectrum files of version 1. What a correction has changed is measured again or left out, and all else is kept.
+# Spectrum files of every version. In version 1, what a correction has changed is measured again or left out.
 # shellcheck source=tests/cli/spectrum.bash
 . "$(dirname "$0")/spectrum.bash"
 
@@ -21,7 +21,7 @@ holds "all(abs(r['mean']['pion'][t] / ($exact) - 1) < 1e-6 for t in range(1, 48)
 stored=$(statistics)
 ends 0 analyse heavy.h5 --out migrated.h5
 ends 0 analyse migrated.h5 --json
-[ "$(statistics)" = "$stored" ] || fail "version 2 has other results than the version 1 that it was made from"
+[ "$(statistics)" = "$stored" ] || fail "the present version has other results than the version 1 that it was made from"
 
 ends 0 generate --size 2x2x2x48 --beta 6 --warmup 0 --updates 0 --out unit
 refused 3 unit/ spectrum unit/config-* "${heavy[@]}" --out heavy.h5 --max-iterations 1
@@ -35,6 +35,22 @@ ends 0 analyse migrated.h5 heavy.h5 --out migrated.h5 --json
 [ "$(statistics)" = "$measured" ] || fail "a stale value stands for a configuration that has a right one"
 ends 0 analyse migrated.h5 --json
 [ "$(statistics)" = "$measured" ] || fail "merging kept a stale value"
+
+# ---- stored/spectrum-2 and spectrum-3 have two configurations of one chain, with staggered quarks ----
+
+for version in 2 3; do
+  cp "$tests/stored/spectrum-$version" $version.h5
+  chmod u+w $version.h5
+  ends 0 analyse $version.h5 --json
+  near "$(value 'r["mean"]["pion"][:2] + r["error"]["pion"][:1]')" 2.07372664147,0.517580703822,0.207760686674 1e-9
+done
+holds 'len(r["mean"]["partners"][0]["staggered_mesons"]) == 4'
+# Version 2 goes on with a third, which alone has a nucleon.
+ends 0 generate --size 2x2x2x8 --beta 5.8 --seed 2 --warmup 10 --updates 1 --out third
+ends 0 spectrum third/config-* --action staggered --mass 0.5 --out 2.h5
+ends 0 analyse 2.h5 --json
+holds 'r["configurations"] == 3 and all(r["mean"]["pion"]) and not any(r["mean"]["nucleon"])'
+says out 'some configurations lack them: nucleon'
 
 # ---- Each other cause, in files with made-up numbers ----
 
@@ -128,7 +144,7 @@ old action=staggered smear-sink=0.5,2
 with_h5py old.h5 'file["correlators/pion"].attrs["notes"] = ["a", "b"]; file["plaquettes"] = [1, 2]; file["lattiq"] = 3'
 ends 0 spectrum "${files[0]}" --action staggered --mass 0.5 --smear-sink 0.5,2 --out old.h5
 with_h5py old.h5 '
-assert file.attrs["format_version"] == 2 and list(file["correlators/pion"].attrs["notes"]) == ["a", "b"]
+assert file.attrs["format_version"] == 3 and list(file["correlators/pion"].attrs["notes"]) == ["a", "b"]
 assert list(file["plaquettes"]) == [1, 2] and file["lattiq-user"][()] == 3
 assert file["correlators/pion"][0, 0] != 9 and file["correlators/pion"][1, 0] == 9
 assert file["lattiq/stale/pion"][:].tolist() == [[0] * 8, [1] * 8]'

@@ -12,7 +12,7 @@ static const cli_command command = {
   .name = "fuzz",
   .operands = "FILE",
   .max_operands = 1,
-  .groups = { &cli_action_group, &cli_source_group, &cli_solver_group, &cli_gauge_file_group },
+  .groups = { &cli_action_group, &cli_source_group, &cli_hadron_group, &cli_solver_group, &cli_gauge_file_group },
 };
 
 static cli_run run_new(void) {

@@ -2,10 +2,12 @@
 #include "core/hadron/hadron.h"
 #include "kernels/site/random.h"
 #include "tests/support/fixture.h"
+#include "tests/support/naive_hadrons.h"
 
 #include <math.h>
 
 static const int size[4] = { 4, 2, 6, 8 };
+static const int at_rest[3] = { 0, 0, 0 };
 enum { LENGTH = 8 };
 
 typedef struct setting {
@@ -32,85 +34,57 @@ static lq_status setting_init(setting *s, lq_operator_options options) {
   return LQ_OK;
 }
 
-typedef struct spin_matrix {
-  double complex e[16];
-} spin_matrix;
-
-static spin_matrix times(spin_matrix a, spin_matrix b) {
-  spin_matrix product;
-  naive_multiply(4, product.e, a.e, b.e);
-  return product;
-}
-
-static spin_matrix dagger(spin_matrix a) {
-  spin_matrix adjoint;
-  naive_adjoint(4, adjoint.e, a.e);
-  return adjoint;
-}
-
-static spin_matrix transposed(spin_matrix a) {
-  spin_matrix b = dagger(a);
-  for (int i = 0; i < 16; i++) b.e[i] = conj(b.e[i]);
-  return b;
-}
-
-static spin_matrix between(spin_matrix outer, spin_matrix a) { return times(outer, times(a, outer)); }
-
-static double complex trace(spin_matrix a) { return a.e[0] + a.e[5] + a.e[10] + a.e[15]; }
-
-/* The product that a name such as "gxg5" spells. "1" has no factor. */
-static spin_matrix gammas(const char *name) {
-  static const char letters[] = "xyzt5";
-  spin_matrix product = { { [0] = 1, [5] = 1, [10] = 1, [15] = 1 } };
-  for (; *name == 'g'; name += 2) {
-    spin_matrix factor;
-    naive_gamma((int)(strchr(letters, name[1]) - letters), factor.e);
-    product = times(product, factor);
-  }
-  return product;
-}
-
-/* The spin block of sink colour a and source colour b. */
-static spin_matrix block(const naive_field *s, size_t site, int flavour, int a, int b) {
-  const int colours = s->shape.colours;
-  spin_matrix m;
-  for (int i = 0; i < 16; i++)
-    m.e[i] = s->values[naive_offset(s, site, i % 4 * colours + b) + (flavour * 4 + i / 4) * colours + a];
-  return m;
-}
-
 static int slice_of(size_t site, const int at[4]) {
   return (naive_point_of(size, site).x[3] - at[3] + LENGTH) % LENGTH;
 }
 
-static void naive_meson(const naive_field *s, const char *channel, const int at[4], double row[LENGTH]) {
-  const spin_matrix left = times(gammas("g5"), gammas(channel));
-  const spin_matrix right = times(dagger(gammas(channel)), gammas("g5"));
-  const int colours = s->shape.colours;
-  for (size_t site = 0; site < naive_volume(size); site++)
-    for (int i = 0; i < s->shape.flavours * colours * colours; i++) {
-      const spin_matrix m = block(s, site, i / colours / colours, i / colours % colours, i % colours);
-      row[slice_of(site, at)] += creal(trace(times(times(left, m), times(right, dagger(m)))));
-    }
+/* A sum of random terms may nearly cancel, so errors are measured against the size of its terms, @p scale. */
+static void check_row(const lq_correlators *got, const char *name, const double want[LENGTH], double scale) {
+  const double *row = lq_correlators_get(got, name);
+  for (int t = 0; t < LENGTH; t++)
+    AT_MOST(row ? fabs(row[t] - want[t]) / scale : INFINITY, 1e-13, "%s at t = %d", name, t);
 }
 
-/* The proton, whose lines are u = T up T and d = T^+ down T^+. */
-static double complex naive_nucleon_site(const naive_field *up, const naive_field *down, spin_matrix t, size_t site) {
-  static const int orders[6][3] = { { 0, 1, 2 }, { 1, 2, 0 }, { 2, 0, 1 }, { 0, 2, 1 }, { 1, 0, 2 }, { 2, 1, 0 } };
-  const spin_matrix w = gammas("gygtg5");
-  spin_matrix p = gammas("gt");
-  for (int i = 0; i < 16; i++) p.e[i] = (p.e[i] + (i % 5 == 0)) / 2;
-  double complex sum = 0;
-  for (int i = 0; i < 36; i++) {
-    const int *sink = orders[i / 6];
-    const int *source = orders[i % 6];
-    const spin_matrix first = times(p, between(t, block(up, site, 0, sink[0], source[0])));
-    const spin_matrix d = between(dagger(t), block(down, site, 0, sink[1], source[1]));
-    const spin_matrix r = transposed(times(w, times(d, dagger(w))));
-    const spin_matrix pair = times(r, between(t, block(up, site, 0, sink[2], source[2])));
-    sum += ((i / 6 < 3) == (i % 6 < 3) ? 1 : -1) * (trace(first) * trace(pair) + trace(times(first, pair)));
+static void naive_meson(const naive_field *s, const char *channel, const int at[4], double row[LENGTH]) {
+  const spin_matrix gamma = spin_gammas(channel);
+  for (size_t site = 0; site < naive_volume(size); site++)
+    row[slice_of(site, at)] += creal(naive_meson_at(s, s, gamma, spin_dagger(gamma), site));
+}
+
+/* The nucleon with the lines u and d, or without d the delta. Sites are weighted by cos(p.x). */
+static void naive_baryon_row(const naive_field *u, const naive_field *d, const naive_view *view, const int n[3],
+                             double row[LENGTH]) {
+  const naive_view plain = { size, view->at, { 0 } };
+  for (int i = 0; i < (d ? 1 : 3); i++) {
+    const naive_baryon baryon = d ? naive_usual_baryon("g5", 1) : naive_usual_baryon(lq_gamma_name(2 + i), 2);
+    for (size_t site = 0; site < naive_volume(size); site++)
+      row[slice_of(site, view->at)] +=
+        creal(naive_phase_at(&plain, n, site)) / (d ? 1 : 3) *
+        creal(naive_phase_at(view, at_rest, site) * naive_baryon_at(u, d ? d : u, u, &baryon, site));
   }
-  return sum;
+}
+
+/* Each is the pion with signs, and the nucleon is a determinant on the sites with even x, y and z. */
+static void check_staggered(const naive_field *s, const int at[4], const lq_correlators *got) {
+  static const char *const names[] = { "staggered_mesons/ps", "staggered_mesons/sc", "staggered_mesons/vt",
+                                       "staggered_mesons/pv", "nucleon" };
+  double want[5][LENGTH] = { { 0 } };
+  for (size_t site = 0; site < naive_volume(size); site++) {
+    const naive_point point = naive_point_of(size, site);
+    const int t = slice_of(site, at);
+    double sign[3];
+    naive_matrix m;
+    for (int i = 0; i < 3; i++) sign[i] = (point.x[i] - at[i]) % 2 ? -1 : 1;
+    memcpy(m.e, s->values + naive_offset(s, site, 0), sizeof m.e);
+    const double norm = creal(naive_trace(naive_product(m, naive_dagger(m))));
+    want[0][t] += norm;
+    want[1][t] += norm * sign[0] * sign[1] * sign[2];
+    want[2][t] += norm * (sign[0] + sign[1] + sign[2]);
+    want[3][t] += norm * (sign[0] * sign[1] + sign[1] * sign[2] + sign[2] * sign[0]);
+    const int flips = (at[0] + at[1] + at[2]) * t + (point.x[3] < at[3]);
+    if (sign[0] + sign[1] + sign[2] == 3) want[4][t] += (flips % 2 ? -1 : 1) * creal(naive_det(m));
+  }
+  for (int i = 0; i < 5; i++) check_row(got, names[i], want[i], (double)naive_field_length(s) / LENGTH);
 }
 
 static void naive_momentum(const naive_field *s, const int n[3], const int at[4], double row[LENGTH]) {
@@ -121,13 +95,6 @@ static void naive_momentum(const naive_field *s, const int n[3], const int at[4]
     for (size_t i = 0; i < length; i++)
       row[slice_of(site, at)] += cos(angle) * pow(cabs(s->values[site * length + i]), 2);
   }
-}
-
-/* A sum of random terms may nearly cancel, so errors are measured against the size of its terms, @p scale. */
-static void check_row(const lq_correlators *got, const char *name, const double want[LENGTH], double scale) {
-  const double *row = lq_correlators_get(got, name);
-  for (int t = 0; t < LENGTH; t++)
-    AT_MOST(row ? fabs(row[t] - want[t]) / scale : INFINITY, 1e-13, "%s at t = %d", name, t);
 }
 
 static void check_contractions(lq_operator_options action, int channels_checked) {
@@ -161,7 +128,14 @@ static void check_contractions(lq_operator_options action, int channels_checked)
     check_row(got, name, want, scale);
   }
   CU_ASSERT_EQUAL(lq_correlators_get(got, "mesons/g5") != NULL, channels_checked > 0);
-  CU_ASSERT_EQUAL(lq_correlators_get(got, "nucleon") != NULL, channels_checked == 16);
+  CU_ASSERT_EQUAL(lq_correlators_get(got, "delta") != NULL, channels_checked == 16);
+  if (channels_checked == 0) check_staggered(values, options.source_at, got);
+  if (channels_checked == 0) return;
+  double axial[LENGTH] = { 0 };
+  for (size_t site = 0; site < naive_volume(size); site++)
+    axial[slice_of(site, options.source_at)] +=
+      creal(naive_meson_at(values, values, spin_gammas("g5gt"), spin_gammas("g5"), site));
+  check_row(got, "axial_pion", axial, scale);
 }
 
 TEST(hadron, mesons_and_momenta_match_their_definitions) {
@@ -172,8 +146,11 @@ TEST(hadron, mesons_and_momenta_match_their_definitions) {
   check_contractions((lq_operator_options){ .action = LQ_STAGGERED }, 0);
 }
 
-TEST(hadron, nucleon_matches_its_definition) {
-  const lq_propagator_options options = { .struct_size = sizeof options, .source_at = { 1, 0, 4, 3 } };
+TEST(hadron, baryons_match_their_definitions) {
+  const int moving[3] = { 1, 0, -2 };
+  const lq_propagator_options options = {
+    .struct_size = sizeof options, .source_at = { 1, 0, 4, 3 }, .momenta = moving, .momentum_count = 1
+  };
   const lq_operator_options action = { .boundary_angle = { 0.3, 0, -0.2, 0.1 } };
   g_auto(setting) s = { 0 };
   g_autoptr(lq_field) field = NULL;
@@ -182,16 +159,14 @@ TEST(hadron, nucleon_matches_its_definition) {
   g_autofree naive_field *values = naive_field_random(size, s.shape, 6);
   MUST(fixture_field_new(test_context(), values, LQ_SITES_ALL, 64, &field));
   MUST(lq_propagator_contract(s.op, &options, field, &got));
-  double want[LENGTH] = { 0 };
-  for (size_t site = 0; site < naive_volume(size); site++) {
-    double angle = 0;
-    for (int mu = 0; mu < 4; mu++)
-      if (naive_point_of(size, site).x[mu] < options.source_at[mu])
-        angle += action.boundary_angle[mu] + (mu == 3) * G_PI;
-    want[slice_of(site, options.source_at)] +=
-      creal(cexp(3 * I * angle) * naive_nucleon_site(values, values, gammas("1"), site));
+  naive_view view = { size, options.source_at, { 0 } };
+  for (int mu = 0; mu < 4; mu++) view.angle[mu] = 3 * (action.boundary_angle[mu] + (mu == 3) * G_PI);
+  const char *const names[] = { "nucleon", "nucleon_momenta/1,0,-2", "delta" };
+  for (int i = 0; i < 3; i++) {
+    double want[LENGTH] = { 0 };
+    naive_baryon_row(values, i < 2 ? values : NULL, &view, i == 1 ? moving : at_rest, want);
+    check_row(got, names[i], want, (double)naive_field_length(values) / LENGTH);
   }
-  check_row(got, "nucleon", want, (double)naive_field_length(values) / LENGTH);
 }
 
 static lq_status solve_point_source(lq_gauge *gauge, const lq_operator_options *action, naive_field **out) {
@@ -220,14 +195,17 @@ static void check_twisted_nucleon(double mu) {
   MUST(solve_point_source(s.gauge, &action, &up));
   action.mu = -mu;
   MUST(solve_point_source(s.gauge, &action, &down));
-  spin_matrix t = gammas("g5");
-  for (int i = 0; i < 16; i++) t.e[i] = ((i % 5 == 0) + I * copysign(1, mu) * t.e[i]) / sqrt(2);
-  double want[LENGTH] = { 0 };
-  for (size_t site = 0; site < naive_volume(size); site++)
-    want[naive_point_of(size, site).x[3]] += creal(naive_nucleon_site(up, down, t, site));
-  for (int i = 0; i < LENGTH; i++)
-    AT_MOST(fabs(lq_correlators_get(got, "nucleon")[i] - want[i]) / pow(lq_correlators_get(got, "pion")[i], 1.5), 1e-11,
-            "mu = %g, t = %d", mu, i);
+  const spin_matrix t = spin_sum(M_SQRT1_2, spin_gammas("1"), I * copysign(M_SQRT1_2, mu), spin_gammas("g5"));
+  const naive_view view = { size, (const int[4]){ 0 }, { 0 } };
+  g_autofree naive_field *u = naive_between(t, up, t);
+  g_autofree naive_field *d = naive_between(spin_dagger(t), down, spin_dagger(t));
+  for (int delta = 0; delta < 2; delta++) {
+    const double *row = lq_correlators_get(got, delta ? "delta" : "nucleon");
+    double want[LENGTH] = { 0 };
+    naive_baryon_row(u, delta ? NULL : d, &view, at_rest, want);
+    for (int i = 0; i < LENGTH; i++)
+      AT_MOST(fabs(row[i] - want[i]) / pow(lq_correlators_get(got, "pion")[i], 1.5), 1e-11, "mu = %g, t = %d", mu, i);
+  }
 
   g_autoptr(lq_field) alone = NULL;
   g_autoptr(lq_correlators) without = NULL;
@@ -241,8 +219,11 @@ TEST(hadron, twisted_nucleon_is_rotated_and_needs_both_solves) {
   check_twisted_nucleon(-0.2);
 }
 
-static void check_source(lq_operator_options action, lq_source kind) {
-  const lq_propagator_options options = { .struct_size = sizeof options, .source = kind, .source_at = { 3, 1, 4, 6 } };
+static void check_source(lq_operator_options action, lq_source kind, const int n[3]) {
+  const lq_propagator_options options = {
+    .struct_size = sizeof options, .source = kind, .source_at = { 3, 1, 4, 6 }, .source_momentum = { n[0], n[1], n[2] }
+  };
+  const naive_view view = { size, options.source_at, { 0 } };
   enum { FIRST = 1, COUNT = 2 };
   g_auto(setting) s = { 0 };
   g_autoptr(lq_field) eta = NULL;
@@ -255,18 +236,24 @@ static void check_source(lq_operator_options action, lq_source kind) {
   for (size_t site = 0; site < naive_volume(size); site++) {
     const bool at_point = site == naive_site(size, (naive_point){ { 3, 1, 4, 6 } });
     if (kind == LQ_SOURCE_POINT ? !at_point : slice_of(site, options.source_at) != 0) continue;
-    for (int v = 0; v < COUNT; v++) want->values[naive_offset(want, site, v) + FIRST + v] = 1;
+    const naive_point point = naive_point_of(size, site);
+    const int *x = point.x;
+    if (kind == LQ_SOURCE_CORNER && !(x[0] % 2 == 1 && x[1] % 2 == 1 && x[2] % 2 == 0)) continue;
+    for (int v = 0; v < COUNT; v++)
+      want->values[naive_offset(want, site, v) + FIRST + v] = conj(naive_phase_at(&view, n, site));
   }
-  AT_MOST(fixture_field_error(eta, want), 0, "source %d", kind);
+  AT_MOST(fixture_field_error(eta, want), lq_is_moving(n) ? 1e-14 : 0, "source %d", kind);
   REFUSED(lq_propagator_source(s.op, &options, s.shape.spins * s.shape.colours - 1, eta), LQ_ERR_ARGUMENT, "columns");
 }
 
 TEST(hadron, point_and_wall_sources) {
-  check_source((lq_operator_options){ .action = LQ_WILSON }, LQ_SOURCE_POINT);
-  check_source((lq_operator_options){ .action = LQ_WILSON }, LQ_SOURCE_WALL);
-  check_source((lq_operator_options){ .gparity = 2 }, LQ_SOURCE_POINT);
-  check_source((lq_operator_options){ .representation = LQ_ADJOINT }, LQ_SOURCE_WALL);
-  check_source((lq_operator_options){ .action = LQ_STAGGERED }, LQ_SOURCE_POINT);
+  check_source((lq_operator_options){ .action = LQ_WILSON }, LQ_SOURCE_POINT, at_rest);
+  check_source((lq_operator_options){ .action = LQ_WILSON }, LQ_SOURCE_WALL, at_rest);
+  check_source((lq_operator_options){ .gparity = 2 }, LQ_SOURCE_POINT, at_rest);
+  check_source((lq_operator_options){ .representation = LQ_ADJOINT }, LQ_SOURCE_WALL, at_rest);
+  check_source((lq_operator_options){ .action = LQ_STAGGERED }, LQ_SOURCE_POINT, at_rest);
+  check_source((lq_operator_options){ .action = LQ_STAGGERED }, LQ_SOURCE_CORNER, at_rest);
+  check_source((lq_operator_options){ .gparity = 2 }, LQ_SOURCE_WALL, (const int[]){ 1, 1, -2 });
 }
 
 /* The signs of the source's time slice as the bits of a number. */

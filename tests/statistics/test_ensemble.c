@@ -33,13 +33,14 @@ TEST(ensemble, effective_mass_inverts_a_cosh_and_a_sinh) {
   for (const double *m = tried; m < tried + G_N_ELEMENTS(tried); m++)
     for (int t = 0; t < LENGTH; t++) {
       const double even = cosh(*m * (t - half)) / cosh(*m * (t + 1 - half));
-      AT_MOST(fabs(lq_decay_mass((lq_decay){ LENGTH, 1 }, t, t + 1, even) / *m - 1), 1e-10, "%g at %d", *m, t);
+      AT_MOST(fabs(lq_decay_mass((lq_decay){ LENGTH, 1, false }, t, t + 1, even) / *m - 1), 1e-10, "%g at %d", *m, t);
       if (t + 2 >= half) continue;
       const double odd = sinh(*m * (t - half)) / sinh(*m * (t + 2 - half));
-      AT_MOST(fabs(lq_decay_mass((lq_decay){ LENGTH, -1 }, t, t + 2, odd) / *m - 1), 1e-9, "sinh: %g at %d", *m, t);
+      AT_MOST(fabs(lq_decay_mass((lq_decay){ LENGTH, -1, false }, t, t + 2, odd) / *m - 1), 1e-9, "sinh: %g at %d", *m,
+              t);
     }
   const double ratios[] = { 0.5, -2, -INFINITY, 0 }; /* rising, changing sign, and two with a zero */
-  for (int t = 0; t < 4; t++) CU_ASSERT(isnan(lq_decay_mass((lq_decay){ 4, 1 }, t, t + 1, ratios[t])));
+  for (int t = 0; t < 4; t++) CU_ASSERT(isnan(lq_decay_mass((lq_decay){ 4, 1, false }, t, t + 1, ratios[t])));
 }
 
 TEST(ensemble, jackknife_of_a_mean_is_the_standard_error_of_the_bins) {
@@ -60,7 +61,7 @@ TEST(ensemble, jackknife_of_a_mean_is_the_standard_error_of_the_bins) {
     const double *pion = lq_correlators_get(mean, "pion");
     AT_MOST(fabs(pion[3] / want - 1), 1e-14, "no configuration is dropped with bins of %d", bin);
     CU_ASSERT_EQUAL(lq_correlators_get(mean, "effective_mass")[3],
-                    lq_decay_mass((lq_decay){ LENGTH, 1 }, 3, 4, pion[3] / pion[4]));
+                    lq_decay_mass((lq_decay){ LENGTH, 1, false }, 3, 4, pion[3] / pion[4]));
     if (COUNT % bin) continue;
     const int bins = COUNT / bin;
     double variance = 0;

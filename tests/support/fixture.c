@@ -90,7 +90,7 @@ double fixture_correlator_distance(const lq_correlators *a, const lq_correlators
     const double *y = lq_correlators_get(b, name);
     for (int t = 0; t < lq_correlators_length(a); t++) {
       if (!y || isnan(x[t]) != isnan(y[t])) return INFINITY;
-      const double scale = strstr(name, "_mass") ? 1 : strcmp(name, "nucleon") == 0 ? pow(pion[t], 1.5) : pion[t];
+      const double scale = strstr(name, "_mass") ? 1 : lq_row_is_baryon(name) ? pow(pion[t], 1.5) : pion[t];
       if (x[t] != y[t]) largest = fmax(largest, fabs(x[t] - y[t]) / scale);
     }
   }
