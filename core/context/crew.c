@@ -7,16 +7,29 @@
 
 enum { STACK_BYTES = 512 << 10 };
 
+static cpu_set_t first_processors;
+
+/* Where OpenMP binds threads, loading it confines the caller's to a single place. That comes later, with a plugin. */
+__attribute__((constructor)) static void note_processors(void) {
+  (void)sched_getaffinity(0, sizeof first_processors, &first_processors);
+}
+
+/* Empty if they are unknown. */
+static cpu_set_t allowed_processors(void) {
+  cpu_set_t mask = first_processors;
+  const bool bound = lq_environment("OMP_PROC_BIND") || lq_environment("OMP_PLACES");
+  if (!bound && sched_getaffinity(0, sizeof mask, &mask) != 0) CPU_ZERO(&mask);
+  return mask;
+}
+
 /* As the cpu plugin counts them, which may not be loaded. */
-static int allowed_threads(const lq_context *context) {
+static int allowed_threads(const lq_context *context, int processors) {
   if (context->options.threads > 0) return context->options.threads;
   const char *asked = lq_environment("OMP_NUM_THREADS");
   const gint64 number = asked ? g_ascii_strtoll(asked, NULL, 10) : 0;
   if (number > 0) return (int)MIN(number, INT_MAX);
-  cpu_set_t mask;
   const int online = (int)sysconf(_SC_NPROCESSORS_ONLN);
-  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : online;
-  return MIN(allowed, online / MAX(1, context->ranks.node_size));
+  return MIN(processors ? processors : online, online / MAX(1, context->ranks.node_size));
 }
 
 /* The caller holds the lock. */
@@ -48,10 +61,13 @@ void lq_crew_init(lq_crew *crew, const lq_context *context, int most) {
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .offered = PTHREAD_COND_INITIALIZER,
                      .done = PTHREAD_COND_INITIALIZER };
-  const int wanted = most > 1 ? MIN(MIN(most, allowed_threads(context)) - 1, LQ_MOST_HELPERS) : 0;
+  if (most < 2) return;
+  const cpu_set_t processors = allowed_processors();
+  const int wanted = MIN(MIN(most, allowed_threads(context, CPU_COUNT(&processors))) - 1, LQ_MOST_HELPERS);
   pthread_attr_t attributes;
   if (wanted < 1 || pthread_attr_init(&attributes) != 0) return;
   (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  if (CPU_COUNT(&processors) > 0) (void)pthread_attr_setaffinity_np(&attributes, sizeof processors, &processors);
   while (crew->helpers < wanted && pthread_create(&crew->helper[crew->helpers], &attributes, help, crew) == 0)
     crew->helpers++;
   pthread_attr_destroy(&attributes);
