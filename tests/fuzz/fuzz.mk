@@ -1,5 +1,5 @@
 # The fuzzer, from the top of the tree. It takes config.h from a configured build, and the core and the command from
-# their sources, with clang's instrumentation. The cpu plugin is that build's own.
+# their sources, with clang's instrumentation. The kernels and the cpu plugin are that build's own.
 BUILD ?= build
 OUT = $(BUILD)/fuzz
 CLANG ?= clang
@@ -13,7 +13,8 @@ library = $(filter-out cli/main.c cli/archive/read.c cli/archive/write.c,$(shell
 objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
 
 $(OUT)/fuzzer: $(call objects,$(harnesses)) $(OUT)/library.a
-	$(CLANG) $(FLAGS) -fsanitize=fuzzer -o $@ $^ $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
+	$(CLANG) $(FLAGS) -fsanitize=fuzzer -o $@ $^ $(wildcard $(BUILD)/kernels/.libs/lib*.a) \
+	  $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
 
 # An archive, so that only what the harnesses reach is linked.
 $(OUT)/library.a: $(call objects,$(library))
