@@ -43,6 +43,10 @@ static lq_status close_faces(lq_device *device, lq_channel *channel) {
   return device->channels->pack_end(device, channel);
 }
 
+void *lq_driver_lend_staging(lq_device *device, size_t bytes) {
+  return device->tuned->lend_staging ? device->tuned->lend_staging(device, bytes) : NULL;
+}
+
 const lq_kernel_ops lq_driver_kernel_ops = {
   LQ_TABLE_HEAD(lq_kernel_ops),
   .traits = give_traits,

@@ -24,6 +24,10 @@ extern const lq_multigrid_ops lq_driver_multigrid_ops;
 extern const struct lq_channel_ops lq_driver_channel_ops;
 extern const lq_locator lq_driver_locator;
 
+/* Host memory that the device copies faster than any other, or NULL. It is the device's, and lasts until the next call.
+ */
+void *lq_driver_lend_staging(lq_device *device, size_t bytes);
+
 lq_status lq_driver_measure_limits(lq_device *device, double *bandwidth, double *flops);
 
 #endif

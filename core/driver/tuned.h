@@ -21,6 +21,7 @@ typedef struct lq_tuned_ops {
   void (*finish)(lq_device *device); /* give back what it holds of the pool, before `close` */
   lq_status (*grid_init)(lq_device *device, lq_grid *grid);
   void (*grid_clear)(lq_device *device, lq_grid *grid);
+  void *(*lend_staging)(lq_device *device, size_t bytes); /* see lq_driver_lend_staging() */
 
   lq_status (*run)(lq_device *device, const lq_kernel_call *call, double *sums);
   lq_launcher launch;

@@ -1,6 +1,7 @@
 #include "core/io/stream.h"
 
 #include "core/context/crew.h"
+#include "core/driver/tables.h"
 
 #include <sys/mman.h>
 
@@ -46,13 +47,22 @@ static void *carve(char **rest, size_t bytes) {
   return bytes ? *rest - aligned(bytes) : NULL;
 }
 
+/* A GPU's driver would copy any other memory once more, on one thread. What is lent stays pinned, so it is limited. */
+static char *borrow_staging(const lq_context *context, size_t bytes) {
+  const bool lends = context->backend.kernels == &lq_driver_kernel_ops;
+  const bool worth_it = bytes > LEAST_BYTES && bytes <= 2L * STAGES * MOST_BYTES_TOGETHER;
+  return lends && worth_it ? lq_driver_lend_staging(context->backend.device, bytes) : NULL;
+}
+
 static lq_status make_ring(pipeline *line) {
   const lq_cutting *cutting = &line->cutting;
   const size_t stages = MIN(cutting->chunks, STAGES);
   const size_t sites = cutting->most_sites * sizeof(lq_file_site);
   const size_t spans = cutting->most_spans * sizeof(lq_span);
   const size_t values = cutting->most_sites * line->stream->site_length * sizeof(double);
-  const size_t total = stages * (aligned(sites) + aligned(spans) + aligned(values) + aligned(cutting->most_bytes));
+  char *lent = borrow_staging(line->stream->lattice->context, stages * aligned(values));
+  const size_t total =
+    stages * (aligned(sites) + aligned(spans) + (lent ? 0 : aligned(values)) + aligned(cutting->most_bytes));
   line->memory = lq_allocate(total + ALIGNMENT, 1);
   if (!line->memory) return LQ_ERR_MEMORY;
   char *rest = (char *)line->memory + -(uintptr_t)line->memory % ALIGNMENT;
@@ -61,7 +71,7 @@ static lq_status make_ring(pipeline *line) {
     lq_chunk *chunk = &line->ring[i];
     chunk->site = carve(&rest, sites);
     chunk->span = carve(&rest, spans);
-    chunk->values = carve(&rest, values);
+    chunk->values = carve(lent ? &lent : &rest, values);
     chunk->bytes = carve(&rest, cutting->most_bytes);
     chunk->before = &line->ring[(i + STAGES - 1) % STAGES];
   }

@@ -21,6 +21,8 @@ typedef struct cuda_device {
   CUstream stream, copy_stream[2];
   CUevent timer[2];
   char *bounce; /* and the ring after it */
+  void *lent;   /* pinned, for files on their way to or from the GPU */
+  size_t lent_bytes;
   size_t ring_used;
   bool recording;
   char *compiler_key; /* a digest of the sources, the compiler and the architecture */
@@ -95,6 +97,7 @@ void *cuda_allocate(lq_device *device, size_t bytes);
 void cuda_free(lq_device *device, void *data, size_t bytes);
 size_t cuda_available(lq_device *device);
 lq_status cuda_zero(lq_device *device, void *data, size_t bytes);
+void *cuda_lend_staging(lq_device *device, size_t bytes);
 lq_status cuda_upload(lq_device *device, void *data, const void *host, size_t bytes);
 lq_status cuda_download(lq_device *device, void *host, const void *data, size_t bytes);
 lq_status cuda_synchronize(lq_device *device);

@@ -81,3 +81,13 @@ lq_status cuda_pin(const cuda_device *gpu, size_t bytes, void **out) {
   return gpu->base.host->fail(status, "out of memory: %zu more bytes of pinned host memory are needed; use more nodes",
                               bytes);
 }
+
+/* No copy is under way: those of the caller's memory have ended when their calls return. */
+void *cuda_lend_staging(lq_device *device, size_t bytes) {
+  CUDA_ENTER(gpu, device);
+  if (bytes <= gpu->lent_bytes || device->rehearsal) return gpu->lent;
+  if (gpu->lent) gpu->api.cuMemFreeHost(gpu->lent);
+  if (gpu->api.cuMemHostAlloc(&gpu->lent, bytes, 0) != CUDA_SUCCESS) gpu->lent = NULL;
+  gpu->lent_bytes = gpu->lent ? bytes : 0;
+  return gpu->lent;
+}

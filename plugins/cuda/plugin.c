@@ -35,6 +35,7 @@ static void destroy_streams(lq_device *device) {
     if (gpu->timer[i]) gpu->api.cuEventDestroy(gpu->timer[i]);
   }
   if (gpu->bounce) gpu->api.cuMemFreeHost(gpu->bounce);
+  if (gpu->lent) gpu->api.cuMemFreeHost(gpu->lent);
   if (gpu->stream) gpu->api.cuStreamDestroy(gpu->stream);
 }
 
@@ -72,6 +73,7 @@ static const lq_tuned_ops tuned_ops = {
   LQ_TUNED_HEAD(cuda_device),
   .finish = finish,
   .grid_clear = cuda_grid_clear,
+  .lend_staging = cuda_lend_staging,
   .run = cuda_run,
   .launch = cuda_launch,
   .hop = cuda_hop,
