@@ -135,6 +135,16 @@ lq_status lq_subspace_combine(const lq_subspace *subspace, int first, int count,
   return LQ_OK;
 }
 
+lq_status lq_subspace_weigh(const lq_subspace *subspace, int count, const double *weights, lq_field *x,
+                            const lq_field *r) {
+  g_autofree double complex *shares = NULL;
+  LQ_TRY(LQ_NEW(r->lattice->context, shares, (size_t)count * (size_t)r->shape.batch));
+  LQ_TRY(lq_subspace_products(subspace, 0, count, r, shares));
+  for (long j = 0; j < r->shape.batch; j++)
+    for (int i = 0; i < count; i++) shares[i + count * j] *= weights[i];
+  return lq_subspace_combine(subspace, 0, count, shares, x, true);
+}
+
 static lq_status swap_vectors(const lq_subspace *subspace, int i, int j, lq_field *work) {
   LQ_TRY(lq_subspace_get(subspace, i, 1, work, 0));
   LQ_TRY(lq_subspace_get(subspace, j, 1, work, 1));

@@ -45,6 +45,10 @@ lq_status lq_subspace_products(const lq_subspace *subspace, int first, int count
 lq_status lq_subspace_combine(const lq_subspace *subspace, int first, int count, const double complex *weights,
                               lq_field *block, bool adds);
 
+/* x += sum_i v_i weights[i] (v_i, r), over the first @p count vectors. */
+lq_status lq_subspace_weigh(const lq_subspace *subspace, int count, const double *weights, lq_field *x,
+                            const lq_field *r);
+
 /* v_j = sum_i v_i y[i + count j] for j < kept, in place. The columns of @p y are independent, and are overwritten.
  * @p work has the subspace's precision and at least two vectors. */
 lq_status lq_subspace_rotate(const lq_subspace *subspace, int count, double complex *y, int kept, lq_field *work);

@@ -32,9 +32,13 @@ static lq_status keep(lq_operator *op, lq_modes *modes) {
   return LQ_OK;
 }
 
+bool lq_deflation_is_held(const lq_operator *op) {
+  return op->deflation && ((const kept *)op->deflation)->version == op->gauge->version;
+}
+
 lq_modes *lq_deflation_modes(const lq_operator *op) {
-  const kept *held = op ? op->deflation : NULL;
-  if (!held || held->version != op->gauge->version) return NULL;
+  if (!op || !lq_deflation_is_held(op)) return NULL;
+  const kept *held = op->deflation;
   lq_origin now;
   lq_origin_name_action(op, &now);
   return strcmp(now.action, held->modes->origin.action) == 0 ? held->modes : NULL;
@@ -140,24 +144,24 @@ lq_status lq_deflation_forecast(lq_operator *op, int count, double *condition) {
 
 /* ---- Using them ---- */
 
-/* The even-odd operator of staggered quarks is (m^2 - D^2) / m. */
-static double inverse_value(const lq_operator *op, const lq_modes *modes, int k) {
-  const bool staggered = lq_action_is_staggered(op->options.action);
-  const double mass = op->options.mass;
-  const double value = modes->values[k * modes->parts] - modes->shift + (staggered ? mass * mass : 0);
-  return value > 0 ? (staggered ? mass : 1) / value : 0;
+double lq_deflation_value(const lq_operator *op, const lq_modes *modes, int k) {
+  const double mass = lq_action_is_staggered(op->options.action) ? op->options.mass : 0;
+  return modes->values[(long)k * modes->parts] - modes->shift + mass * mass;
 }
 
+/* The even-odd operator of staggered quarks is (m^2 - D^2) / m. */
 static lq_status add_low_part(void *self, lq_field *x, const lq_field *r) {
   const lq_operator *op = self;
   const lq_modes *modes = ((const kept *)op->deflation)->modes;
   const int count = lq_modes_in_part(modes->count, modes->parts, 0);
-  g_autofree double complex *weights = NULL;
-  LQ_TRY(LQ_NEW(op->lattice->context, weights, (size_t)count * (size_t)r->shape.batch));
-  LQ_TRY(lq_subspace_products(&modes->part[0], 0, count, r, weights));
-  for (long j = 0; j < r->shape.batch; j++)
-    for (int k = 0; k < count; k++) weights[k + count * j] *= inverse_value(op, modes, k);
-  return lq_subspace_combine(&modes->part[0], 0, count, weights, x, true);
+  const double factor = lq_action_is_staggered(op->options.action) ? op->options.mass : 1;
+  g_autofree double *weights = NULL;
+  LQ_TRY(LQ_NEW(op->lattice->context, weights, (size_t)count));
+  for (int k = 0; k < count; k++) {
+    const double value = lq_deflation_value(op, modes, k);
+    weights[k] = value > 0 ? factor / value : 0;
+  }
+  return lq_subspace_weigh(&modes->part[0], count, weights, x, r);
 }
 
 lq_deflator lq_deflator_of(lq_operator *op) {

@@ -89,6 +89,12 @@ lq_status lq_modes_read(lq_operator *op, const char *path, bool to_deflate, int 
 /* Refuse modes that are not the lowest of the matrix that CG solves. */
 lq_status lq_deflation_check(const lq_operator *op, bool largest, lq_sites sites, lq_status refusal, const char *who);
 
+/* Whether the operator keeps modes of its present links, even if they are for another mass. */
+bool lq_deflation_is_held(const lq_operator *op);
+
+/* The eigenvalue of the even mode number @p k, at the operator's present mass. */
+double lq_deflation_value(const lq_operator *op, const lq_modes *modes, int k);
+
 /* For the matrix that CG solves in lq_cg_form(). Its `add` is NULL unless the operator has modes that suit it. */
 lq_deflator lq_deflator_of(lq_operator *op);
 
@@ -97,5 +103,15 @@ lq_status lq_deflation_bytes(const lq_operator *op, int count, double *kept, dou
 
 /* About the condition number that CG would be left with. This takes a few percent of the set-up's work. */
 lq_status lq_deflation_forecast(lq_operator *op, int count, double *condition);
+
+/* ---- low_part.c: the part Q of the four-dimensional propagator that the operator's modes give. The fields are such
+ * propagators' columns. Both calls have the same Q, however rough the modes are. ---- */
+
+/* solution -= Q source */
+lq_status lq_low_part_subtract(lq_operator *op, lq_field *solution, const lq_field *source);
+
+/* Fill the two batches again and again, and call @p visit each time. Q is the sum of right left^+ over all of them. */
+lq_status lq_low_part_visit(lq_operator *op, lq_field *left, lq_field *right, lq_status (*visit)(void *self),
+                            void *self);
 
 #endif

@@ -3,6 +3,7 @@
  *   compile-kernels              those that some typical calls run
  *   compile-kernels NAME FILE    one kernel, for a made-up call
  */
+#include "core/eigen/subspace.h"
 #include "core/field/launch.h"
 
 #include <lattiq/lattiq.h>
@@ -57,6 +58,17 @@ static lq_status quarks(lq_gauge *gauge, lq_action action) {
   return lq_propagator_contract(op, &smeared, field, &correlators);
 }
 
+/* Modes in @p held bits against a batch in @p precision. */
+static lq_status modes(lq_context *context, int spins, int ls, int held, int precision, int batch) {
+  const lq_field_shape shape = { sizeof shape, LQ_SITES_EVEN, precision, batch, .spins = spins, .ls = ls };
+  static const double weights[LQ_PANEL];
+  g_auto(lq_subspace) subspace = { 0 };
+  g_autoptr(lq_field) block = NULL;
+  LQ_TRY(lq_field_new(context, size, &shape, &block));
+  LQ_TRY(lq_subspace_init(&subspace, block, held, LQ_PANEL));
+  return lq_subspace_weigh(&subspace, LQ_PANEL, weights, block, block);
+}
+
 /* Every field is a Wilson spinor of a 16x16x16x16 lattice. */
 static lq_status compile_alone(const lq_backend *backend, const char *name, const char *path) {
   g_autofree char *text = NULL;
@@ -97,6 +109,9 @@ static lq_status compile(int argc, char **argv) {
   LQ_TRY(lq_gauge_new(context, size, NULL, &gauge));
   LQ_TRY(gauge_work(gauge));
   LQ_TRY(moves(context, gauge));
+  LQ_TRY(modes(context, 4, 12, 16, 32, 12));
+  LQ_TRY(modes(context, 4, 1, 64, 64, 8));
+  LQ_TRY(modes(context, 1, 1, 32, 32, 8));
   LQ_TRY(quarks(gauge, LQ_WILSON));
   return quarks(gauge, LQ_HISQ);
 }
