@@ -61,7 +61,9 @@ static lq_status partner_bytes(const job *j, size_t *bytes) {
     LQ_TRY(lq_partner_options(j->op, &j->whole, i, &options));
     if (can_borrow(j->op, &options)) continue;
     LQ_TRY(lq_operator_new(j->op->gauge, &options, &own));
-    return lq_solve_bytes(own, &j->solver.options, 0, bytes);
+    lq_solve_options solve = j->solver.options;
+    solve.deflate = 0;
+    return lq_solve_bytes(own, &solve, 0, bytes);
   }
   return LQ_OK;
 }
@@ -226,6 +228,15 @@ static lq_status solve_borrowing(job *j, const lq_operator_options *partner, lq_
   return status;
 }
 
+/* An operator of the partner's own lasts for one source, which must repay any set-up. */
+static lq_status solve_apart(job *j, lq_operator *op, lq_field **solution) {
+  const int solves = j->solver.options.solves;
+  j->solver.options.solves = lq_propagator_columns(op);
+  const lq_status status = solve_all(j, op, NULL, solution);
+  j->solver.options.solves = solves;
+  return status;
+}
+
 static lq_status measure_partner(job *j, int index) {
   lq_operator_options options;
   g_autoptr(lq_operator) op = NULL;
@@ -234,7 +245,7 @@ static lq_status measure_partner(job *j, int index) {
   LQ_TRY(lq_operator_new(j->op->gauge, &options, &op));
   LQ_TRY(lq_operator_follow_links(op));
   const lq_status status =
-    can_borrow(j->op, &options) ? solve_borrowing(j, &options, &solution) : solve_all(j, op, NULL, &solution);
+    can_borrow(j->op, &options) ? solve_borrowing(j, &options, &solution) : solve_apart(j, op, &solution);
   if (status != LQ_OK)
     return status == LQ_ERR_CONVERGENCE ? lq_fail(status, "partner %d: %s", index, lq_last_error()) : status;
   const lq_line partner = { op, solution };

@@ -49,9 +49,9 @@ lq_status lq_quark_solver_fit(lq_quark_solver *solver, lq_operator *op, const lq
   const int most = demand->most ? MIN(demand->most, demand->columns) : demand->columns;
   lq_memory_usage usage = LQ_INIT(lq_memory_usage);
   LQ_TRY(lq_context_memory(context, &usage));
-  double negated = -(double)usage.available;
-  LQ_TRY(lq_reduce(context, &negated, 1, LQ_REDUCE_MAX));
-  const double available = -negated;
+  double available = 0;
+  LQ_TRY(lq_least_available(context, &available));
+  if (!solver->options.solves) solver->options.solves = (int)MIN(demand->solves, INT_MAX);
   double needed = 0;
   for (int batch = most; batch > 0; batch--) {
     if (demand->columns % batch) continue;
@@ -78,6 +78,8 @@ static lq_status solve_in_place(lq_quark_solver *solver, lq_operator *op, lq_fie
   lq_propagator_result *result = &solver->result;
   LQ_TRY(lq_field_new_like(field, &x));
   const lq_status status = lq_solve(op, x, field, &solver->options, &solved);
+  solver->options.deflate = 0; /* the modes are the first quark's, and serve whichever others they suit */
+  result->deflated = MAX(result->deflated, solved.deflated);
   if (!(solved.residual <= result->residual)) result->residual = solved.residual;
   result->iterations = MAX(result->iterations, solved.iterations);
   result->stop = solved.stop;

@@ -108,6 +108,7 @@ lq_status lq_dirac_task_choose(lq_dirac_task *dirac) {
     return weighed || batch < LEAST_PILOTED_BATCH ? LQ_OK : weigh_multigrid(dirac, solves);
   }
   /* Modes for another mass are not replaced: a job that goes back and forth would find each set again and again. */
-  const bool deflatable = op->invertible > 0 && !lq_action_is_wilson_type(op->options.action) && !rehearsal && !lq_deflation_is_held(op);
+  const bool deflatable =
+    op->invertible > 0 && !lq_action_is_wilson_type(op->options.action) && !rehearsal && !lq_deflation_is_held(op);
   return deflatable && !weighed && solves >= LEAST_DEFLATED_SOLVES ? try_deflation(dirac, solves) : LQ_OK;
 }

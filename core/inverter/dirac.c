@@ -30,6 +30,7 @@ static lq_status reduce(void *owner, lq_method method, lq_field *r, lq_reduced *
   *out = (lq_reduced){ lq_system_map(&dirac->reduced), lq_field_parity(r, LQ_SITES_EVEN),
                        .scale = goal_scale(&dirac->reduced) };
   if (method == LQ_METHOD_CG) out->deflator = lq_deflator_of(op);
+  if (out->deflator.add) dirac->deflated = lq_deflation_count(op);
   return lq_system_reduce(&dirac->reduced, r);
 }
 

@@ -11,6 +11,7 @@ typedef struct lq_dirac_task {
   lq_task task;
   lq_system whole, reduced;
   lq_cycle *cycle;
+  int deflated;       /* the modes that CG was given */
   lq_field *confined; /* the source without its outer slices, where quarks vanish there */
 } lq_dirac_task;
 
@@ -21,7 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_dirac_task, lq_dirac_task_clear)
 
 /* Whether the options ask for more low modes than the operator has. */
 static inline bool lq_dirac_task_lacks_modes(const lq_dirac_task *dirac) {
-  return dirac->task.options.deflate > lq_modes_count(lq_deflation_modes(dirac->whole.op));
+  return dirac->task.options.deflate > lq_deflation_count(dirac->whole.op);
 }
 
 /* choice.c: for a task with its fields, find those modes; or have the automatic method weigh a set-up. */

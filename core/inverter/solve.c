@@ -61,6 +61,7 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   LQ_TRY(end_set_up(op, start, &ours));
   const lq_status status = lq_refine(task, &ours);
   if (ours.method == LQ_METHOD_MULTIGRID && lq_multigrid_of(op)) lq_multigrid_report(lq_multigrid_of(op), "solve");
+  ours.deflated = dirac.deflated;
   return finish(status, start, &ours, result);
 }
 

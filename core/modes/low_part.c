@@ -39,8 +39,12 @@ static int terms_of(const lq_operator *op) { return lq_action_is_staggered(op->o
 static lq_status term_init(term *t, lq_operator *op, int index, int batch) {
   const lq_modes *modes = lq_deflation_modes(op);
   LQ_REQUIRE(modes);
-  *t = (term){ op, modes, { op, lq_cg_form(op), .exact = true }, .staggered = terms_of(op) == 2, .partners = index == 1,
-               .count = lq_modes_in_part(modes->count, modes->parts, 0) };
+  *t = (term){ op,
+               modes,
+               { op, lq_cg_form(op), .exact = true },
+               .staggered = terms_of(op) == 2,
+               .partners = index == 1,
+               .count = lq_deflation_count(op) };
   LQ_TRY(LQ_NEW(op->lattice->context, t->weights, (size_t)t->count));
   for (int k = 0; k < t->count; k++) {
     const double value = lq_deflation_value(op, modes, k);

@@ -92,6 +92,12 @@ lq_status lq_deflation_check(const lq_operator *op, bool largest, lq_sites sites
 /* Whether the operator keeps modes of its present links, even if they are for another mass. */
 bool lq_deflation_is_held(const lq_operator *op);
 
+/* The even modes that suit it now. */
+static inline int lq_deflation_count(const lq_operator *op) {
+  const lq_modes *modes = lq_deflation_modes(op);
+  return modes ? lq_modes_in_part(modes->count, modes->parts, 0) : 0;
+}
+
 /* The eigenvalue of the even mode number @p k, at the operator's present mass. */
 double lq_deflation_value(const lq_operator *op, const lq_modes *modes, int k);
 

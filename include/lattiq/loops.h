@@ -26,7 +26,8 @@ typedef struct lq_loop_options {
 
 /** The rows of @p mean and @p error are "loops/G/re" and "loops/G/im" for each name G of lq_gamma_name(), or "1" alone
  *  for staggered quarks, by the lattice's own time. @p condensate gets a value and its error. Errors are those of the
- *  mean over the noise vectors: NaN for one, and 0 with full dilution. @p result may be NULL. */
+ *  mean over the noise vectors: NaN for one, and 0 with full dilution. If the operator has low modes, or @p solve asks
+ *  for them, their part is exact. @p result may be NULL. */
 LQ_API lq_status lq_loops_measure(lq_operator *op, const lq_loop_options *options, const lq_solve_options *solve,
                                   lq_correlators **mean, lq_correlators **error, double condensate[2],
                                   lq_propagator_result *result);

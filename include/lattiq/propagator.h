@@ -76,6 +76,7 @@ typedef struct lq_propagator_result {
   double setup_seconds, solve_seconds, contraction_seconds;
   lq_stop stop;     /**< Why the last solve ended. */
   int source_at[4]; /**< Where the source was; of several, the first before it is scattered. */
+  int deflated;     /**< The most low modes that any solve had. */
 } lq_propagator_result;
 
 /** Make the sources, solve, and contract. Bad options, a path that cannot be written and a job that cannot fit the

@@ -53,6 +53,7 @@ typedef struct lq_solve_result {
   double solve_seconds;
   double slice_residual, heavy_quark_residual; /**< The worst source's, for each rule that was given; else 0. */
   lq_stop stop;
+  int deflated; /**< The low modes that CG had. */
 } lq_solve_result;
 
 /** "auto", "cg", "bicgstab", "gcr" or "multigrid"; NULL for any other value. */

@@ -108,3 +108,51 @@ TEST(loops, every_dilution_finds_the_loops_within_its_errors) {
   }
   AT_MOST(errors[LQ_DILUTE_SPIN_COLOUR], errors[LQ_DILUTE_NONE], "what dilution gains");
 }
+
+/* With full dilution the noise's part is exact too, so any mismatch between the two parts shows. */
+static void check_low_part(lq_operator_options action, int precision) {
+  const lq_loop_options full = { sizeof full, .dilution = LQ_DILUTE_FULL, .batch = 48 };
+  const lq_solve_options solve = { sizeof solve, .tolerance = 1e-12 };
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 1);
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_correlators) plain = NULL;
+  g_autoptr(lq_correlators) split = NULL;
+  g_autoptr(lq_correlators) error = NULL;
+  double condensate[2][2];
+  action.struct_size = sizeof action;
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_operator_new(gauge, &action, &op));
+  MUST(lq_loops_measure(op, &full, &solve, &plain, &error, condensate[0], NULL));
+  g_clear_pointer(&error, lq_correlators_free);
+  MUST(lq_deflation_setup(op, &(lq_deflation_options){ sizeof(lq_deflation_options), 5, precision }));
+  MUST(lq_loops_measure(op, &full, &solve, &split, &error, condensate[1], NULL));
+  AT_MOST(fabs(condensate[1][0] - condensate[0][0]), 1e-10, "the condensate of action %d", action.action);
+  const char *name = NULL;
+  for (int i = 0; (name = lq_correlators_name(plain, i)); i++)
+    for (int t = 0; t < LENGTH; t++)
+      AT_MOST(fabs(lq_correlators_get(split, name)[t] - lq_correlators_get(plain, name)[t]), 1e-9, "%s of action %d",
+              name, action.action);
+}
+
+TEST(loops, low_modes_add_no_bias) {
+  check_low_part((lq_operator_options){ .action = LQ_STAGGERED, .mass = 0.1 }, 16);
+  check_low_part((lq_operator_options){ .action = LQ_WILSON, .mass = 0.3 }, 16);
+  check_low_part((lq_operator_options){ .action = LQ_TWISTED_MASS, .mass = 0.3, .mu = 0.4, .csw = 1.2 }, 32);
+  check_low_part((lq_operator_options){ .action = LQ_MOBIUS, .mass = 0.3, .m5 = 1.4, .ls = 2, .b = 1.5, .c = 0.5 }, 32);
+}
+
+TEST(loops, low_modes_take_their_noise_away) {
+  g_auto(setting) s = { 0 };
+  const lq_loop_options options = { .seed = 3, .noise = 24 };
+  double largest = 0;
+  double pull = 0;
+  double plain[2] = { NAN, NAN };
+  double split[2] = { NAN, NAN };
+  MUST(setting_init(&s, (lq_operator_options){ .action = LQ_STAGGERED, .mass = 0.02 }));
+  compare(&s, options, &largest, &pull, plain);
+  MUST(lq_deflation_setup(s.op, &(lq_deflation_options){ sizeof(lq_deflation_options), .count = 12 }));
+  compare(&s, options, &largest, &pull, split);
+  AT_MOST(split[1], plain[1] / 10, "the condensate's error");
+  AT_MOST(fabs(split[0] - exact_condensate(&s)), 4 * split[1], "the condensate");
+}
