@@ -91,7 +91,7 @@ static lq_status find(cli_run *cli, const cli_quark *quark, lq_operator *op, con
 
 static lq_status run(cli_run *cli) {
   g_auto(cli_quark) quark = { 0 };
-  cli_quark_options(cli, &quark);
+  cli_quark_action_options(cli, &quark);
   const lq_eigen_options options = read_options(cli);
   const char *path = cli_quark_output(cli, &quark, "save");
   CLI_TRY(cli_start(cli));
@@ -101,10 +101,10 @@ static lq_status run(cli_run *cli) {
   g_autoptr(lq_operator) op = NULL;
   lq_eigen_result plan = LQ_INIT(lq_eigen_result);
   size_t bytes = 0;
+  bool open = false;
   CLI_TRY(cli_gauge_read(cli, cli->operands[0], &quark.read, &gauge, NULL));
-  CLI_TRY(cli_quark_locate(cli, &quark, gauge));
-  CLI_TRY(lq_operator_new(gauge, &quark.action, &op));
-  if (quark.stout_steps) CLI_TRY(lq_gauge_stout(gauge, quark.stout_rho, quark.stout_steps));
+  CLI_TRY(cli_quark_check_boundary(cli, gauge, &open));
+  CLI_TRY(cli_quark_operator(&quark, gauge, &op));
   CLI_TRY(lq_eigen_plan(op, &options, &bytes, &plan));
   if (path) CLI_TRY(lq_file_check_writable(cli->context, path, plan.file_bytes));
   cli_json_integers(cli->json, "size", lq_gauge_geometry(gauge)->global, 4);

@@ -36,7 +36,7 @@ static lq_loop_options read_options(cli_run *cli, cli_quark *quark) {
 static lq_status plan(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, const lq_loop_options *options) {
   g_autoptr(lq_operator) op = NULL;
   lq_job_estimate estimate = LQ_INIT(lq_job_estimate);
-  CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
+  CLI_TRY(cli_quark_planned_operator(quark, gauge, &op));
   CLI_TRY(lq_loops_estimate(op, options, &quark->solve, &estimate));
   return cli_quark_plan(cli, quark, lq_gauge_geometry(gauge)->global, &estimate);
 }
@@ -87,6 +87,7 @@ const cli_command cli_loops_command = {
   .description = "Estimate the sum over each time slice of tr[G S(x,x)] with noise vectors, for all 16 products G of "
                  "gamma matrices. These are the disconnected parts of singlet mesons and of three-point functions.",
   .example = "lattiq loops config.lime --action clover --mass -0.1 --csw 1.2 --noise 8 --dilute spin-colour",
-  .groups = { &own_group, &cli_action_group, &cli_solver_group, &cli_gauge_file_group, &cli_dry_run_group },
+  .groups = { &own_group, &cli_action_group, &cli_solver_group, &cli_deflation_group, &cli_gauge_file_group,
+              &cli_dry_run_group },
   .run = run,
 };

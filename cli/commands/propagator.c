@@ -58,7 +58,7 @@ const cli_command cli_propagator_command = {
                  "the nucleon, the delta, and the effective, PCAC and residual masses, each where the action has it. "
                  "Options add mesons with a second quark, momenta, and three-point functions.",
   .example = "lattiq propagator config.lime --action clover --mass -0.1 --csw 1.2",
-  .groups = { &cli_action_group, &cli_source_group, &cli_hadron_group, &cli_solver_group, &own_group,
-              &cli_gauge_file_group, &cli_dry_run_group },
+  .groups = { &cli_action_group, &cli_source_group, &cli_hadron_group, &cli_solver_group, &cli_deflation_group,
+              &own_group, &cli_gauge_file_group, &cli_dry_run_group },
   .run = run,
 };

@@ -45,6 +45,6 @@ const cli_command cli_spectrum_command = {
                  "the same command goes on from what is done.",
   .example = "lattiq spectrum ensemble/*.lime --action wilson --kappa 0.153 --out run.h5 --plot run.svg",
   .groups = { &cli_members_group, &cli_statistics_group, &cli_action_group, &cli_source_group, &cli_hadron_group,
-              &cli_solver_group, &cli_gauge_file_group, &own_group, &cli_dry_run_group },
+              &cli_solver_group, &cli_deflation_group, &cli_gauge_file_group, &own_group, &cli_dry_run_group },
   .run = run,
 };

@@ -253,6 +253,7 @@ static void add_to_total(lq_propagator_result *total, const lq_propagator_result
   total->method = result->method;
   total->inner_precision = result->inner_precision;
   total->batch = result->batch;
+  total->deflated = MAX(total->deflated, result->deflated);
   total->setup_seconds += result->setup_seconds;
   total->solve_seconds += result->solve_seconds;
   total->contraction_seconds += result->contraction_seconds;

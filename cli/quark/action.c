@@ -43,6 +43,14 @@ static const cli_option solver_options[] = {
 };
 const cli_group cli_solver_group = { "The solver", solver_options };
 
+static const cli_option deflation_options[] = {
+  { "deflate", "N|FILE",
+    "Solve by CG with the N lowest modes deflated, or with those that 'lattiq eigen --even-odd --save' wrote. For "
+    "many sources of light staggered or domain-wall quarks, the auto solver does so by itself." },
+  { NULL, NULL, NULL },
+};
+const cli_group cli_deflation_group = { "Low modes", deflation_options };
+
 /* In the order of lq_action. */
 static const char *const action_names[] = { "wilson",    "clover", "twisted-mass", "domain-wall", "mobius",
                                             "staggered", "asqtad", "hisq",         NULL };
@@ -175,6 +183,23 @@ static void read_solver(cli_run *cli, cli_quark *quark) {
   quark->propagator.batch = cli_integer(cli, "batch", 0, 1, LQ_MAX_BATCH);
 }
 
+static void read_deflation(cli_run *cli, cli_quark *quark) {
+  const char *text = cli_text(cli, "deflate", NULL);
+  const lq_method method = quark->solve.method;
+  double number = 0;
+  if (!text) return;
+  if (method != LQ_METHOD_AUTO && method != LQ_METHOD_CG) cli_forbid(cli, "deflate", "on any solver but cg");
+  if (cli_parse_number(text, &number)) {
+    quark->solve.deflate = cli_integer(cli, "deflate", 0, 1, LQ_MAX_MODES);
+    return;
+  }
+  quark->modes_path = text;
+  if (!g_file_test(text, G_FILE_TEST_EXISTS))
+    cli_bad_value(cli, "deflate", "a number of modes, or the path of a file that 'lattiq eigen --save' wrote");
+  if (cli->operand_count > 1) cli_bad_value(cli, "deflate", "a number, since a file has the modes of one gauge field");
+  if (cli_given(cli, "fix")) cli_bad_value(cli, "deflate", "a number, since --fix changes the links and their modes");
+}
+
 void cli_quark_action_options(cli_run *cli, cli_quark *quark) {
   *quark = (cli_quark){ .read = cli_gauge_file_options(cli),
                         .action = LQ_INIT(lq_operator_options),
@@ -183,6 +208,7 @@ void cli_quark_action_options(cli_run *cli, cli_quark *quark) {
                         .parameters = json_object_new() };
   read_action(cli, quark);
   read_solver(cli, quark);
+  read_deflation(cli, quark);
   cli_keep_number(quark, "reunitarize", quark->read.reunitarize, 0);
   const lq_status status = lq_operator_check(&quark->action);
   if (status != LQ_OK) cli_fail(cli, status, "%s", lq_last_error());

@@ -165,7 +165,7 @@ void cli_quark_options(cli_run *cli, cli_quark *quark) {
 
 const char *cli_quark_output(cli_run *cli, const cli_quark *quark, const char *name) {
   const char *path = cli_text(cli, name, NULL);
-  bool is_input = cli_same_file(path, quark->propagator.source_path);
+  bool is_input = cli_same_file(path, quark->propagator.source_path) || cli_same_file(path, quark->modes_path);
   for (int i = 0; i < cli->operand_count; i++) is_input |= cli_same_file(path, cli->operands[i]);
   if (is_input) cli_bad_value(cli, name, "a path that is not one of this run's inputs");
   return path;

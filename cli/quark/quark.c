@@ -4,13 +4,19 @@
 #include "cli/frame/output.h"
 #include "cli/frame/plan.h"
 
-static lq_status smear_for_operator(const cli_quark *quark, lq_gauge *gauge) {
-  return quark->stout_steps ? lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps) : LQ_OK;
+/* Give the operator the links that it is to see, and the modes that belong to those. */
+static lq_status complete_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator *op) {
+  if (quark->stout_steps) CLI_TRY(lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps));
+  return quark->modes_path ? lq_deflation_load(op, quark->modes_path, NULL) : LQ_OK;
 }
 
 lq_status cli_quark_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out) {
   CLI_TRY(lq_operator_new(gauge, &quark->action, out));
-  return smear_for_operator(quark, gauge);
+  return complete_operator(quark, gauge, *out);
+}
+
+lq_status cli_quark_planned_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out) {
+  return quark->modes_path ? cli_quark_operator(quark, gauge, out) : lq_operator_new(gauge, &quark->action, out);
 }
 
 /* The field for the links of --smear-links, if there are any. */
@@ -34,7 +40,7 @@ lq_status cli_quark_measure(cli_run *cli, const cli_quark *quark, lq_gauge *gaug
   CLI_TRY(lq_gauge_fix(gauge, quark->gauge_condition, NULL, NULL));
   if (links) CLI_TRY(lq_gauge_copy(links, gauge));
   if (links) CLI_TRY(lq_gauge_smear(links, &quark->smearing_links));
-  CLI_TRY(smear_for_operator(quark, gauge));
+  CLI_TRY(complete_operator(quark, gauge, op));
   const double seconds = 1e-6 * (double)(g_get_monotonic_time() - start);
   options.smearing_links = links;
   CLI_TRY(lq_propagator_measure(op, &options, &quark->solve, out, result));
@@ -45,7 +51,7 @@ lq_status cli_quark_measure(cli_run *cli, const cli_quark *quark, lq_gauge *gaug
 lq_status cli_quark_estimate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, lq_job_estimate *estimate) {
   g_autoptr(lq_operator) op = NULL;
   g_autoptr(lq_gauge) links = NULL;
-  CLI_TRY(lq_operator_new(gauge, &quark->action, &op));
+  CLI_TRY(cli_quark_planned_operator(quark, gauge, &op));
   CLI_TRY(new_smearing_links(cli, quark, gauge, &links));
   return lq_propagator_estimate(op, &quark->propagator, &quark->solve, estimate);
 }
@@ -85,6 +91,7 @@ lq_status cli_quark_report(cli_run *cli, const cli_quark *quark, const lq_propag
   cli_json_integer(cli->json, "iterations", result->iterations);
   cli_json_integer(cli->json, "inner_precision", result->inner_precision);
   cli_json_integer(cli->json, "batch", result->batch);
+  cli_json_integer(cli->json, "deflated", result->deflated);
   cli_json_number(cli->json, "setup_seconds", result->setup_seconds);
   cli_json_number(cli->json, "solve_seconds", result->solve_seconds);
   cli_json_number(cli->json, "contraction_seconds", result->contraction_seconds);
@@ -100,6 +107,7 @@ lq_status cli_quark_report(cli_run *cli, const cli_quark *quark, const lq_propag
   if (result->batch)
     cli_fact(cli, "solver", "%s in %d bits, %d source%s at a time", solver, result->inner_precision, result->batch,
              result->batch == 1 ? "" : "s");
+  if (result->deflated) cli_fact(cli, "deflated", "%d modes", result->deflated);
   cli_fact(cli, "worst source", "%d iterations, residual %.2e", result->iterations, result->residual);
   cli_fact(cli, "seconds", "%.3f set-up, %.3f solving, %.3f contractions", result->setup_seconds, result->solve_seconds,
            result->contraction_seconds);

@@ -5,15 +5,16 @@
 
 #include "cli/frame/cli.h"
 
-extern const cli_group cli_action_group, cli_solver_group, cli_source_group, cli_hadron_group;
+extern const cli_group cli_action_group, cli_solver_group, cli_deflation_group, cli_source_group, cli_hadron_group;
 
 typedef struct cli_quark {
   lq_read_options read;
   lq_operator_options action;
   lq_propagator_options propagator;
   lq_solve_options solve;
-  bool same_noise; /* a z2 source has the seed's own signs, whatever the configuration */
-  double kappa;    /* 0 unless the mass was given as one */
+  const char *modes_path; /* of --deflate FILE */
+  bool same_noise;        /* a z2 source has the seed's own signs, whatever the configuration */
+  double kappa;           /* 0 unless the mass was given as one */
   double stout_rho;
   int stout_steps;
   double omega[2 * LQ_MAX_LS];
@@ -53,6 +54,9 @@ const char *cli_quark_output(cli_run *cli, const cli_quark *quark, const char *n
 lq_status cli_quark_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out);
 lq_status cli_quark_measure(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, uint64_t fingerprint,
                             lq_correlators **out, lq_propagator_result *result);
+
+/* The operator of a dry run, which does that work only to check a file of modes. */
+lq_status cli_quark_planned_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out);
 
 /* For --dry-run: what that measurement would refuse and take; and stating it, which ends the plan. */
 lq_status cli_quark_estimate(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, lq_job_estimate *estimate);
