@@ -296,6 +296,22 @@ static lq_status skip(cli_run *cli, job *j, int place, lq_status status, lq_stat
   return LQ_OK;
 }
 
+/* Whether the store has right values for this place. */
+static lq_status is_known(const cli_run *cli, const job *j, int place, bool *known) {
+  const cli_record *record = cli_is_root(cli) ? j->stored->pdata[place] : NULL;
+  *known = record && !(record->stale & ~CLI_STALE_WALL_MOMENTA);
+  return cli_any_rank(cli, known);
+}
+
+/* Have the next file come from the disk during the solves on this one. */
+static lq_status read_ahead(const cli_run *cli, const job *j, int place, const lq_gauge *gauge, lq_read_ahead **out) {
+  bool known = true;
+  if (place + 1 < lq_roster_count(j->roster)) CLI_TRY(is_known(cli, j, place + 1, &known));
+  if (!known)
+    *out = lq_read_ahead_new(j->paths->pdata[lq_roster_order(j->roster)[place + 1]], lq_gauge_geometry(gauge));
+  return LQ_OK;
+}
+
 static lq_status measure(cli_run *cli, job *j, int place) {
   const int index = lq_roster_order(j->roster)[place];
   const char *path = j->paths->pdata[index];
@@ -304,6 +320,8 @@ static lq_status measure(cli_run *cli, job *j, int place) {
   lq_status status = j->gauge ? LQ_OK : read_again(cli, j, path, file);
   g_autoptr(lq_gauge) gauge = g_steal_pointer(&j->gauge);
   if (status != LQ_OK) return skip(cli, j, place, status, LQ_ERR_INPUT);
+  g_autoptr(lq_read_ahead) next = NULL;
+  CLI_TRY(read_ahead(cli, j, place, gauge, &next));
   g_autoptr(lq_correlators) correlators = NULL;
   lq_propagator_result result = LQ_INIT(lq_propagator_result);
   status = cli_quark_measure(cli, j->ensemble->quark, gauge, j->info.fingerprint, &correlators, &result);
@@ -316,13 +334,6 @@ static lq_status measure(cli_run *cli, job *j, int place) {
   const cli_record *record = root ? j->stored->pdata[place] : NULL;
   return cli_agree(cli, record ? cli_statistics_check_names(cli, (const lq_correlators *[]){ record->correlators }, 1)
                                : LQ_OK);
-}
-
-/* Whether the store has right values for this place. */
-static lq_status is_known(const cli_run *cli, const job *j, int place, bool *known) {
-  const cli_record *record = cli_is_root(cli) ? j->stored->pdata[place] : NULL;
-  *known = record && !(record->stale & ~CLI_STALE_WALL_MOMENTA);
-  return cli_any_rank(cli, known);
 }
 
 static lq_status visit(cli_run *cli, job *j, int place) {
