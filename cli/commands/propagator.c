@@ -9,6 +9,8 @@
 
 static const cli_option own_options[] = {
   { "save", "PATH", "Write the propagator, before any smearing of the sink, as a SciDAC LIME file." },
+  { "save-format", "NAME", "lattiq (default), or usqcd, which MILC and Chroma read and which has the sources too." },
+  { "save-precision", "32|64", "Default 64." },
   { NULL, NULL, NULL },
 };
 static const cli_group own_group = { "Output", own_options };
@@ -26,6 +28,10 @@ static lq_status run(cli_run *cli) {
   quark.same_noise = cli_given(cli, "seed");
   if (!quark.same_noise) json_object_remove_member(quark.parameters, "seed"); /* --seed 0 gives other signs */
   quark.propagator.save_path = cli_quark_output(cli, &quark, "save");
+  quark.propagator.save_format = (lq_field_format)cli_choice(cli, "save-format", 0, CLI_WORDS("lattiq", "usqcd"));
+  quark.propagator.save_precision = cli_choice_number(cli, "save-precision", 0, CLI_WORDS("32", "64"));
+  if (!quark.propagator.save_path) cli_forbid(cli, "save-format", "without --save");
+  if (!quark.propagator.save_path) cli_forbid(cli, "save-precision", "without --save");
   CLI_TRY(cli_start(cli));
   CLI_TRY(cli_protect(cli, quark.propagator.save_path, LQ_KIND_PROPAGATOR));
 

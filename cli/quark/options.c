@@ -10,7 +10,9 @@
 
 static const cli_option source_options[] = {
   { "source", "KIND",
-    "point (default), wall, corner (for staggered quarks), z2 (a wall of noise), or a file that --save wrote." },
+    "point (default), wall, corner (for staggered quarks), z2 (a wall of noise), or a file of vectors from lattiq, "
+    "MILC, Chroma, QUDA or tmLQCD." },
+  { "basis", "NAME", "The spin basis of a file from QUDA: degrand-rossi, ukqcd or chiral." },
   { "source-at", "x,y,z,t",
     "Where the source is. Times in the correlators count from there. By default 0,0,0,0; on an open field 0,0,0,1; and "
     "for a file, where its own source was." },
@@ -83,8 +85,11 @@ static void read_source(cli_run *cli, cli_quark *quark) {
     if (strcmp(source, names[i]) == 0) o->source = kinds[i];
   if (o->source == LQ_SOURCE_FILE) o->source_path = source;
   if (o->source_path && !g_file_test(source, G_FILE_TEST_EXISTS))
-    cli_bad_value(cli, "source", "point, wall, corner, z2, or the path of a file that --save wrote");
+    cli_bad_value(cli, "source", "point, wall, corner, z2, or the path of a file of vectors");
   cli_json_text(quark->parameters, "source", source);
+  if (!o->source_path) cli_forbid(cli, "basis", "without a file as --source");
+  o->has_basis = cli_given(cli, "basis");
+  if (o->has_basis) o->basis = (lq_basis)cli_keep_choice(cli, quark, "basis", cli_basis_names);
   o->exact_place = cli_integers(cli, "source-at", 4, o->source_at);
   keep_place(quark, o->source_at);
 }

@@ -13,6 +13,8 @@ static inline bool lq_is_moving(const int momentum[3]) { return momentum[0] || m
 typedef struct lq_source_plan {
   lq_propagator_options options;
   lq_source origin; /* the kind of source; for a file, the kind that it came from, or LQ_SOURCE_FILE if lost */
+  int columns;      /* that are solved for: those of a propagator, or as many as a source file has */
+  bool is_whole;    /* they are those of a propagator */
 } lq_source_plan;
 
 /* A quark's solutions. Without a twisted mass the second is the first. With one it is that for -mu, or NULL. */
@@ -22,7 +24,7 @@ typedef struct lq_solutions {
 
 /* ---- place.c ---- */
 
-/* Fill in all of the plan but for the rest of its options. */
+/* Fill in the source's place and origin, and the columns of a file or else 0. */
 lq_status lq_source_plan_locate(lq_context *context, bool open, lq_source_plan *plan);
 
 /* The plan for one of several sources. */

@@ -74,7 +74,7 @@ static lq_status prepare(job *j, const lq_propagator_options *options, const lq_
   LQ_TRY(lq_source_plan_init(&j->whole, j->op, options));
   LQ_TRY(lq_source_plan_check_job(&j->whole, j->op));
   memcpy(j->solver.result.source_at, o->source_at, sizeof o->source_at);
-  const int columns = lq_propagator_columns(j->op);
+  const int columns = j->whole.columns;
   const int sequential = (int)o->three_point;
   const int kept = (keeps_plus(j) + (keeps_minus(j) && needs_minus(j))) * (1 + is_smeared(j));
   size_t other_operator = 0;
@@ -88,11 +88,22 @@ static lq_status prepare(job *j, const lq_propagator_options *options, const lq_
   };
   LQ_TRY(lq_quark_solver_fit(&j->solver, j->op, &demand));
   if (!o->save_path) return LQ_OK;
-  const double bytes = columns * lq_column_bytes(j->op) * lq_context_rank_count(context_of(j));
+  const double fields =
+    columns * (o->save_format == LQ_FIELD_FORMAT_USQCD ? 2 : 1) * (o->save_precision == 32 ? 0.5 : 1);
+  const double bytes = fields * lq_column_bytes(j->op) * lq_context_rank_count(context_of(j));
   return lq_file_check_writable(context_of(j), o->save_path, (uint64_t)bytes);
 }
 
 /* ---- Solving ---- */
+
+/* The solutions have taken the place of their sources, which are made again for a format that has them. */
+static lq_status save(const job *j, int first, const lq_field *solutions, lq_field_writer *writer) {
+  if (j->plan.options.save_format != LQ_FIELD_FORMAT_USQCD) return lq_field_writer_append(writer, solutions);
+  g_autoptr(lq_field) sources = NULL;
+  LQ_TRY(lq_field_new_like(solutions, &sources));
+  LQ_TRY(lq_source_make(j->op, &j->plan, first, sources));
+  return lq_field_writer_append_pairs(writer, sources, solutions);
+}
 
 static lq_status solve_columns(job *j, lq_operator *op, int first, lq_field_writer *writer, lq_field **all) {
   const int batch = j->solver.result.batch;
@@ -102,14 +113,14 @@ static lq_status solve_columns(job *j, lq_operator *op, int first, lq_field_writ
   LQ_TRY(lq_source_make(op, &j->plan, first, field));
   j->solver.result.setup_seconds += lq_now() - start;
   LQ_TRY(lq_quark_solve(&j->solver, op, field));
-  if (writer) LQ_TRY(lq_field_writer_append(writer, field));
+  if (writer) LQ_TRY(save(j, first, field, writer));
   if (*all) return lq_field_copy_vectors(*all, first, field, 0, batch);
   *all = g_steal_pointer(&field);
   return LQ_OK;
 }
 
 static lq_status solve_all(job *j, lq_operator *op, lq_field_writer *writer, lq_field **all) {
-  const int columns = lq_propagator_columns(op);
+  const int columns = j->whole.columns;
   if (j->solver.result.batch < columns) LQ_TRY(lq_propagator_new_field(op, columns, all));
   for (int first = 0; first < columns; first += j->solver.result.batch)
     LQ_TRY(solve_columns(j, op, first, writer, all));
@@ -119,7 +130,8 @@ static lq_status solve_all(job *j, lq_operator *op, lq_field_writer *writer, lq_
 static lq_status open_writer(const job *j, lq_field_writer **writer) {
   char description[160];
   lq_describe_propagator(j->op, &j->plan, description, sizeof description);
-  const lq_field_write_options options = { .struct_size = sizeof options, .description = description };
+  const lq_field_write_options options = { sizeof options, j->plan.options.save_precision, description,
+                                           j->plan.options.save_format };
   return lq_field_writer_new(context_of(j), j->plan.options.save_path, &options, writer);
 }
 
@@ -289,5 +301,10 @@ lq_status lq_propagator_estimate(lq_operator *op, const lq_propagator_options *o
   LQ_REQUIRE(estimate);
   job j = { .op = op };
   LQ_TRY(prepare(&j, options, solve));
+  if (j.whole.options.source_path) { /* only reading it shows whether the file suits the operator */
+    g_autoptr(lq_field) column = NULL;
+    LQ_TRY(lq_propagator_new_field(op, 1, &column));
+    LQ_TRY(lq_source_make(op, &j.whole, 0, column));
+  }
   return LQ_WRITE_STRUCT(estimate, &j.solver.estimate);
 }

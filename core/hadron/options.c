@@ -60,6 +60,8 @@ static lq_status check_source(const lq_source_plan *plan, const lq_operator *op)
                    o->source_at[3], size[3] - 2);
   if (o->source == LQ_SOURCE_CORNER && op->shape.spins != 1)
     return lq_fail(LQ_ERR_UNSUPPORTED, "a corner source is for staggered quarks; use a wall");
+  if (o->has_basis && !o->source_path)
+    return lq_fail(LQ_ERR_ARGUMENT, "only a source file has a spin basis of its own; leave the basis out");
   if (o->source_path && lq_is_moving(o->source_momentum))
     return lq_fail(LQ_ERR_UNSUPPORTED, "a source file takes no source_momentum; leave one out");
   return LQ_OK;
@@ -71,6 +73,8 @@ lq_status lq_source_plan_init(lq_source_plan *plan, lq_operator *op, const lq_pr
   LQ_TRY(lq_operator_follow_links(op));
   LQ_TRY(lq_source_plan_locate(op->lattice->context, op->open, plan));
   if (o->sources == 0) plan->options.sources = 1;
+  if (plan->columns == 0) plan->columns = lq_propagator_columns(op);
+  plan->is_whole = plan->columns == lq_propagator_columns(op);
   LQ_TRY(check_source(plan, op));
   LQ_TRY(lq_momenta_check(o->momenta, o->momentum_count));
   if (o->batch < 0) return lq_fail(LQ_ERR_ARGUMENT, "the batch is %d; give a positive number", o->batch);
@@ -146,9 +150,31 @@ lq_status lq_partner_options(const lq_operator *op, const lq_source_plan *plan, 
   return status == LQ_OK ? LQ_OK : lq_fail(status, "partner %d: %s", index, lq_last_error());
 }
 
+static lq_status check_files(const lq_source_plan *plan, const lq_operator *op) {
+  const lq_propagator_options *o = &plan->options;
+  const bool usqcd = o->save_format == LQ_FIELD_FORMAT_USQCD;
+  if ((o->save_format && !usqcd) || (o->save_precision && o->save_precision != 32 && o->save_precision != 64))
+    return lq_fail(LQ_ERR_ARGUMENT, "save_format is %d and save_precision %d; give lattiq's or USQCD's, and 64 or 32",
+                   o->save_format, o->save_precision);
+  if (usqcd && (op->shape.flavours != 1 || op->options.representation != LQ_FUNDAMENTAL))
+    return lq_fail(LQ_ERR_UNSUPPORTED, "the USQCD format has no G-parity or other representations; save in lattiq's");
+  if (!plan->is_whole && (usqcd || o->three_point || o->partner_count || o->momentum_count))
+    return lq_fail(LQ_ERR_INPUT, "%s holds %d vector%s, and %s needs the %d sources of a propagator; leave that out",
+                   o->source_path, plan->columns, plan->columns == 1 ? "" : "s",
+                   usqcd ? "the USQCD format" : "a momentum, a partner or a three-point function",
+                   lq_propagator_columns(op));
+  if (!plan->is_whole)
+    lq_log_once(
+      op->lattice->context, LQ_LOG_WARNING,
+      "%s holds %d vector%s, and not the %d sources of a propagator, so the only correlator is their share of the pion",
+      o->source_path, plan->columns, plan->columns == 1 ? "" : "s", lq_propagator_columns(op));
+  return LQ_OK;
+}
+
 lq_status lq_source_plan_check_job(const lq_source_plan *plan, const lq_operator *op) {
   const lq_propagator_options *o = &plan->options;
   LQ_TRY(check_sources(o, op));
+  LQ_TRY(check_files(plan, op));
   if (o->partner_count < 0) return lq_fail(LQ_ERR_ARGUMENT, "partner_count is %d; give 0 or more", o->partner_count);
   lq_operator_options partner;
   for (int i = 0; i < o->partner_count; i++) LQ_TRY(lq_partner_options(op, plan, i, &partner));
@@ -158,7 +184,7 @@ lq_status lq_source_plan_check_job(const lq_source_plan *plan, const lq_operator
 /* Three quarks of one noise source average to nothing. */
 bool lq_source_plan_has_baryons(const lq_source_plan *plan, const lq_operator *op) {
   return op->shape.flavours == 1 && op->options.representation == LQ_FUNDAMENTAL && plan->origin != LQ_SOURCE_Z2 &&
-         !plan->options.no_baryons;
+         !plan->options.no_baryons && plan->is_whole;
 }
 
 lq_projection lq_source_plan_projection(const lq_source_plan *plan, const int *momenta, int count) {

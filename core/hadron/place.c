@@ -44,10 +44,12 @@ lq_status lq_source_plan_locate(lq_context *context, bool open, lq_source_plan *
   if ((o->source == LQ_SOURCE_FILE) != (o->source_path != NULL))
     return lq_fail(LQ_ERR_ARGUMENT, "source_path and LQ_SOURCE_FILE go together; give both or neither");
   plan->origin = o->source_path ? LQ_SOURCE_POINT : o->source;
+  plan->columns = 0;
   if (o->source_path) {
     lq_field_file_info info = LQ_INIT(lq_field_file_info);
     LQ_TRY(lq_field_probe(context, o->source_path, &info));
     read_description(info.description, usual, &plan->origin);
+    plan->columns = info.vectors;
   }
   if (!o->exact_place && !(o->source_at[0] | o->source_at[1] | o->source_at[2] | o->source_at[3]))
     memcpy(o->source_at, usual, sizeof usual);

@@ -12,19 +12,16 @@ static lq_status make_source(const lq_operator *op, const lq_propagator_options 
                     .over.count = eta->shape.batch * eta->shape.flavours);
 }
 
-static lq_status read_source(const lq_operator *op, const char *path, int first, lq_field *eta) {
-  lq_field_file_info info = LQ_INIT(lq_field_file_info);
-  LQ_TRY(lq_field_probe(op->lattice->context, path, &info));
-  if (info.vectors != lq_propagator_columns(op))
-    return lq_fail(LQ_ERR_INPUT,
-                   "%s holds %d vectors, and this propagator needs %d sources; save it with a like action", path,
-                   info.vectors, lq_propagator_columns(op));
-  return lq_field_read(eta, path, first);
+static lq_status read_source(const lq_source_plan *plan, int first, lq_field *eta) {
+  const lq_propagator_options *o = &plan->options;
+  const lq_field_read_options options = { sizeof options, o->has_basis, o->basis, .as_propagator = plan->is_whole,
+                                          .source_time = o->source_at[3] };
+  return lq_field_read_with(eta, o->source_path, first, &options);
 }
 
 lq_status lq_source_make(lq_operator *op, const lq_source_plan *plan, int first, lq_field *eta) {
   const lq_propagator_options *o = &plan->options;
-  LQ_TRY(o->source == LQ_SOURCE_FILE ? read_source(op, o->source_path, first, eta) : make_source(op, o, first, eta));
+  LQ_TRY(o->source == LQ_SOURCE_FILE ? read_source(plan, first, eta) : make_source(op, o, first, eta));
   if (lq_is_moving(o->source_momentum)) {
     lq_frame frame = { op->lattice, lq_source_plan_projection(plan, o->source_momentum, 1), { 1, 1, 1, 1 } };
     LQ_TRY(lq_frame_give_momentum(&frame, 0, eta));

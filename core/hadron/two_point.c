@@ -1,4 +1,5 @@
 /* The named two-point correlators of docs/hadrons.md, as calls of the general contractions. */
+#include "core/hadron/frame.h"
 #include "core/hadron/hadron.h"
 #include "core/hadron/spin.h"
 
@@ -161,10 +162,11 @@ lq_status lq_add_hadrons(const lq_operator *op, const lq_source_plan *plan, lq_s
   const bool baryons = lq_source_plan_has_baryons(plan, op) && quark.minus;
   double *row = NULL;
   LQ_TRY(lq_agree(op->lattice->context, lq_correlators_row(out, "pion", &row))); /* these two lead the order */
+  if (!plan->is_whole) LQ_TRY(lq_add_slice_norms(quark.plus, plan->options.source_at, row));
   LQ_TRY(lq_agree(op->lattice->context, lq_correlators_row(out, "effective_mass", &row)));
   if (baryons) LQ_TRY(add_nucleons(op, plan, quark, out));
   if (baryons && op->shape.spins == 4) LQ_TRY(add_delta(plan, line, out));
-  LQ_TRY(lq_add_mesons(plan, line, line, out));
+  if (plan->is_whole) LQ_TRY(lq_add_mesons(plan, line, line, out));
   if (plan->options.momentum_count > 0) LQ_TRY(add_moving_pions(plan, line, out));
   return lq_drop_faint_slices(op, plan, quark.plus, out);
 }

@@ -51,10 +51,13 @@ lq_status lq_catalogue_etmc(const lq_lime *lime, lq_catalogue *file) {
   file->info.format = LQ_FIELD_FORMAT_ETMC;
   file->info.basis = LQ_BASIS_CHIRAL;
   file->info.spins = 4;
+  const bool has_solutions = lq_lime_find(lime, 0, "propagator-type") < lime->count ||
+                             lq_lime_find(lime, 0, "etmc-propagator-format") < lime->count;
   for (size_t i = 0; i < lime->count; i++) {
     const char *type = lime->record[i].type;
     const bool of_source = strcmp(type, "etmc-source-format") == 0;
     if (of_source || strcmp(type, "etmc-propagator-format") == 0) LQ_TRY(take_format(lime, i, of_source, &format));
+    if (!has_solutions) format.sources = INT_MAX;
     if (strcmp(type, "scidac-binary-data") == 0) LQ_TRY(take_vector(lime, i, &format, file));
   }
   return LQ_OK;

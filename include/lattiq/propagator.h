@@ -7,6 +7,7 @@
 #define LATTIQ_PROPAGATOR_H
 
 #include <lattiq/correlators.h>
+#include <lattiq/io.h>
 #include <lattiq/solver.h>
 
 LQ_BEGIN_DECLS
@@ -15,7 +16,7 @@ typedef enum lq_source {
   LQ_SOURCE_POINT = 0,
   LQ_SOURCE_WALL = 1,  /**< 1 at every site of the source's time slice. */
   LQ_SOURCE_Z2 = 2,    /**< +1 or -1 there, from the seed and the global site: the same in every column. */
-  LQ_SOURCE_FILE = 3,  /**< The columns of a propagator file. */
+  LQ_SOURCE_FILE = 3,  /**< The vectors of a file. Unless they are as many as the columns, there is only the pion. */
   LQ_SOURCE_CORNER = 4 /**< For staggered quarks: the wall's sites whose x, y and z are all even. */
 } lq_source;
 
@@ -64,6 +65,10 @@ typedef struct lq_propagator_options {
   int sink_momentum[3];
   lq_projector projector;
   int source_momentum[3]; /**< For lq_propagator_source() alone: multiply by exp(+i p.x) before any smearing. */
+  bool has_basis;         /**< For a source file whose format does not fix the spin basis. */
+  lq_basis basis;
+  lq_field_format save_format; /**< lattiq's own, or USQCD's with the sources. */
+  int save_precision;          /**< 64 (default) or 32. */
 } lq_propagator_options;
 
 typedef struct lq_propagator_result {
