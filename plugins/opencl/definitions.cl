@@ -3,8 +3,8 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define LQ_GLOBAL __global
-#define LQ_CONSTANT __constant
-#define LQ_CONSTANT_DATA __constant
+#define LQ_CONSTANT __constant const /* without `const`, older compilers do not fold the data into the code */
+#define LQ_CONSTANT_DATA LQ_CONSTANT
 #define LQ_ROLLED _Pragma("unroll 1")
 
 #if LQ_EXACT

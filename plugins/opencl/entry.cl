@@ -7,7 +7,7 @@ typedef struct lq_words {
 #define LQ_JOIN(n) all.address[n] = buffer##n + words.word[n];
 
 __kernel __attribute__((reqd_work_group_size(LQ_GROUP, 1, 1))) void
-lq_entry(const lq_words words, __constant int *constants LQ_ADDRESSES(LQ_BUFFER)) {
+lq_entry(const lq_words words, LQ_CONSTANT int *constants LQ_ADDRESSES(LQ_BUFFER)) {
   union {
     lq_words words;
     lq_arguments arguments;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { OFFSET_BITS = 40, MORE_BLOCKS = 256 };
+enum { OFFSET_BITS = 40, MORE_BLOCKS = 256, FILL_BYTES = 1 << 30 };
 
 static uint64_t number_of(const void *address) { return (uint64_t)(uintptr_t)address; }
 
@@ -55,15 +55,19 @@ void opencl_release(lq_device *device, void *block, size_t bytes) {
 
 size_t opencl_available(lq_device *device) { return device->capacity - device->used; }
 
+/* In pieces, because NVIDIA's library hangs or fails on a fill of 2 GiB or more. */
 lq_status opencl_zero(lq_device *device, void *address, size_t bytes) {
-  static const cl_uint4 zeros;
+  static const cl_uint zero;
   cl_mem memory = NULL;
   size_t offset = 0;
   OPENCL_TRY(opencl_resolve(device, number_of(address), &memory, &offset));
-  const size_t width = (offset | bytes) % sizeof zeros ? 1 : sizeof zeros;
-  if (bytes == 0) return LQ_OK;
-  return opencl_check(device, clEnqueueFillBuffer(device->queue, memory, &zeros, width, offset, bytes, 0, NULL, NULL),
-                      "clEnqueueFillBuffer");
+  const size_t width = (offset | bytes) % sizeof zero ? 1 : sizeof zero;
+  cl_int error = CL_SUCCESS;
+  for (size_t done = 0; done < bytes && error == CL_SUCCESS; done += FILL_BYTES) {
+    const size_t piece = bytes - done < FILL_BYTES ? bytes - done : FILL_BYTES;
+    error = clEnqueueFillBuffer(device->queue, memory, &zero, width, offset + done, piece, 0, NULL, NULL);
+  }
+  return opencl_check(device, error, "clEnqueueFillBuffer");
 }
 
 lq_status opencl_upload(lq_device *device, void *address, const void *host, size_t bytes) {
