@@ -34,8 +34,13 @@ static lq_status run(cli_run *cli) {
   options.report = report_slot;
   options.user = &seen;
   options.context = &cli->options;
-  cli->options.backend = "cpu"; /* the frame's context serves only to join the ranks */
-  CLI_TRY(cli_start(cli));
+  CLI_TRY(cli->status);
+  /* The frame's context serves only to join the ranks. It takes the plugin itself only where there is no cpu plugin. */
+  cli->options.backend = "cpu";
+  const lq_status started = cli_start(cli);
+  const bool no_cpu = started == LQ_ERR_ARGUMENT || started == LQ_ERR_PLUGIN;
+  if (no_cpu) cli->options.backend = name;
+  CLI_TRY(no_cpu ? cli_start(cli) : started);
 
   const lq_status status = lq_plugin_conformance(name, &options);
   if (status != LQ_OK && seen.count[LQ_VERDICT_FAILED] == 0) return status;

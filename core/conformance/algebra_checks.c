@@ -39,10 +39,12 @@ static void naive_pass(naive_field *const field[3], double complex *scalars, boo
   }
 }
 
-/* @p got gets the registers. The field x has 64 bits, and the others @p precision. */
-static lq_status check_pass(lq_checker *c, naive_shape shape, int precision, bool accumulate, double *got) {
-  lq_check_case(c, "three updates and two inner products%s, on %d spins and ls %d, in 64 and %d bits",
-                accumulate ? " that accumulate" : "", shape.spins, shape.ls, precision);
+/* @p got gets the registers. The field x has @p x_bits, and the others @p precision. */
+static lq_status check_pass(lq_checker *c, const lq_check_shape *of, int x_bits, int precision, bool accumulate,
+                            double *got) {
+  const naive_shape shape = of->shape;
+  lq_check_case(c, "three updates and two inner products%s, on %s in %d and %d bits",
+                accumulate ? " that accumulate" : "", of->name, x_bits, precision);
   const lq_lattice *lattice = lq_check_lattice(c, 0);
   double complex *want = (double complex *)lq_check_random(c, SCALAR_DOUBLES, 4);
   for (int i = FIRST_DOT * BATCH; i < SCALARS; i++) want[i] *= 1e4; /* as large as the sums */
@@ -51,7 +53,7 @@ static lq_status check_pass(lq_checker *c, naive_shape shape, int precision, boo
   lq_scalars *scalars = NULL;
   for (unsigned i = 0; i < 3; i++) {
     values[i] = lq_check_keep(c, naive_field_only(lq_check_field(c, shape, i + 1), LQ_SITES_ODD));
-    LQ_TRY(lq_check_spinor(c, lattice, values[i], LQ_SITES_ODD, i ? precision : 64, &fields[i]));
+    LQ_TRY(lq_check_spinor(c, lattice, values[i], LQ_SITES_ODD, i ? precision : x_bits, &fields[i]));
   }
   LQ_TRY(lq_check_scalars(c, SCALARS, (const double *)want, &scalars));
   const lq_algebra pass = describe_pass(fields, scalars, accumulate);
@@ -79,19 +81,20 @@ static lq_status check_overwriting(lq_checker *c) {
 }
 
 static lq_status check_algebra(lq_checker *c) {
-  const naive_shape wilson = { BATCH, 1, 1, 4, 3 };
+  static const lq_check_shape coarse = { "coarse vectors", 0, { BATCH, 1, 1, 2, 5 } };
   double first[SCALAR_DOUBLES] = { 0 };
   double again[SCALAR_DOUBLES] = { 0 };
-  LQ_TRY(check_pass(c, wilson, 64, false, first));
-  LQ_TRY(check_pass(c, wilson, 64, false, again));
-  LQ_TRY(lq_check_that(naive_difference(first, again, SCALAR_DOUBLES) == 0, "the same call gave other bits"));
-  for (int precision = 64; precision >= 16; precision /= 2)
-    if (lq_check_has_format(c, precision, 18)) LQ_TRY(check_pass(c, wilson, precision, true, again));
-  if (lq_check_can(c, LQ_CAN_STAGGERED)) LQ_TRY(check_pass(c, (naive_shape){ BATCH, 1, 1, 1, 3 }, 64, false, again));
-  if (lq_check_can(c, LQ_CAN_FIFTH_DIMENSION))
-    LQ_TRY(check_pass(c, (naive_shape){ BATCH, 1, 2, 4, 3 }, 64, false, again));
-  if (lq_backend_table(c->backend, LQ_TABLE_MULTIGRID))
-    LQ_TRY(check_pass(c, (naive_shape){ BATCH, 1, 1, 2, 5 }, 64, false, again));
+  for (int precision = 0; lq_check_next_precision(c, &precision);) {
+    LQ_TRY(check_pass(c, lq_check_shapes, precision, precision, false, first));
+    LQ_TRY(check_pass(c, lq_check_shapes, precision, precision, false, again));
+    LQ_TRY(lq_check_that(naive_difference(first, again, SCALAR_DOUBLES) == 0, "the same call gave other bits"));
+    for (int wider = 0; lq_check_next_precision(c, &wider) && wider >= precision;)
+      LQ_TRY(check_pass(c, lq_check_shapes, wider, precision, true, again));
+    for (const lq_check_shape *s = lq_check_shapes + 1; s->name; s++)
+      if (lq_check_can(c, s->needs)) LQ_TRY(check_pass(c, s, precision, precision, false, again));
+    if (precision > 16 && lq_backend_table(c->backend, LQ_TABLE_MULTIGRID))
+      LQ_TRY(check_pass(c, &coarse, precision, precision, false, again));
+  }
   return check_overwriting(c);
 }
 

@@ -19,6 +19,15 @@ lq_lattice *lq_check_lattice_of(lq_checker *c, const int size[4], unsigned split
   return lq_check_keep_with(c, lattice, free_lattice);
 }
 
+lq_lattice *lq_check_half(lq_checker *c, const int size[4], int mu, int second) {
+  lq_lattice *lattice = lq_check_lattice_of(c, size, 1U << mu);
+  lq_geometry *geometry = &lattice->geometry;
+  geometry->ranks[mu] = 2;
+  geometry->local[mu] /= 2;
+  geometry->origin[mu] = second * geometry->local[mu];
+  return lattice;
+}
+
 lq_status lq_check_array(lq_checker *c, const lq_buffer_desc *desc, const double *values, lq_array **out) {
   *out = lq_check_keep_with(c, g_new0(lq_array, 1), free_array);
   LQ_TRY(lq_array_init(*out, c->backend, desc));
@@ -70,14 +79,15 @@ lq_status lq_check_spinor_is(lq_checker *c, const lq_array *array, const naive_f
                          precision, "the result");
 }
 
-double *lq_check_link_values(lq_checker *c, const naive_dirac *dirac, const naive_reach *reach, lq_sites parity) {
+double *lq_check_link_values(lq_checker *c, const naive_dirac *dirac, const naive_reach *reach,
+                             const lq_buffer_desc *desc) {
+  g_autoptr(GArray) sites = naive_block_sites(&desc->geometry, desc->sites);
   const size_t entries = (size_t)dirac->shape.colours * (size_t)dirac->shape.colours;
   double *values = lq_check_keep(c, g_new(double, naive_volume(dirac->size) * 8 * entries));
   double *next = values;
-  for (size_t i = 0; i < 8 * naive_volume(dirac->size); i++) {
-    const naive_point point = naive_point_of(dirac->size, i / 8);
+  for (size_t i = 0; i < 8 * (size_t)sites->len; i++) {
+    const naive_point point = naive_point_of(dirac->size, g_array_index(sites, size_t, i / 8));
     double complex link[64];
-    if (!naive_covers(parity, point)) continue;
     naive_dirac_link(dirac, reach, point, (int)(i % 8), link);
     for (size_t k = 0; k < entries; k++) {
       *next++ = creal(link[k]);

@@ -1,10 +1,22 @@
 /* Running the checks in the order of their needs, so that a wrong slot is named and those that rely on it are not. */
 #include "core/conformance/checker.h"
 
+#include "core/driver/tuned.h"
+
 const int lq_check_size[4] = { 4, 6, 8, 10 };
 
-static const lq_check *const lists[] = { lq_device_checks, lq_field_checks,     lq_algebra_checks, lq_stencil_checks,
-                                         lq_kernel_checks, lq_multigrid_checks, lq_comm_checks };
+const lq_check_shape lq_check_shapes[] = {
+  { "Wilson spinors", 0, { 3, 1, 1, 4, 3 } },
+  { "staggered spinors", LQ_CAN_STAGGERED, { 3, 1, 1, 1, 3 } },
+  { "spinors of 6 colours", LQ_CAN_REPRESENTATIONS, { 3, 1, 1, 4, 6 } },
+  { "spinors of 8 colours", LQ_CAN_REPRESENTATIONS, { 3, 1, 1, 4, 8 } },
+  { "spinors of 2 flavours", LQ_CAN_GPARITY, { 3, 2, 1, 4, 3 } },
+  { "five-dimensional spinors", LQ_CAN_FIFTH_DIMENSION, { 3, 1, 2, 4, 3 } },
+  { .name = NULL },
+};
+
+static const lq_check *const lists[] = { lq_device_checks, lq_field_checks,  lq_algebra_checks,   lq_stencil_checks,
+                                         lq_halo_checks,   lq_kernel_checks, lq_multigrid_checks, lq_comm_checks };
 
 typedef struct kept_object {
   void *object;
@@ -32,11 +44,11 @@ void *lq_check_keep_with(lq_checker *c, void *object, GDestroyNotify destroy) {
 }
 
 static void end_case(lq_checker *c) {
-  for (guint i = c->kept->len; i-- > 0;) {
+  for (guint i = c->kept->len; i-- > c->held;) {
     const kept_object *kept = &g_array_index(c->kept, kept_object, i);
     kept->destroy(kept->object);
   }
-  g_array_set_size(c->kept, 0);
+  g_array_set_size(c->kept, c->held);
   c->label[0] = '\0';
 }
 
@@ -46,6 +58,22 @@ void lq_check_case(lq_checker *c, const char *format, ...) {
   va_start(arguments, format);
   g_vsnprintf(c->label, sizeof c->label, format, arguments);
   va_end(arguments);
+  c->case_length = strlen(c->label);
+}
+
+void lq_check_detail(lq_checker *c, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *detail = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_snprintf(c->label + c->case_length, sizeof c->label - c->case_length, ", %s", detail);
+}
+
+void lq_check_hold(lq_checker *c) { c->held = c->kept->len; }
+
+void lq_check_start_over(lq_checker *c) {
+  c->held = 0;
+  end_case(c);
 }
 
 bool lq_check_passed(const lq_checker *c, const char *slot) { return g_hash_table_lookup(c->verdicts, slot) != NULL; }
@@ -56,6 +84,29 @@ bool lq_check_can(const lq_checker *c, uint64_t capabilities) {
 
 bool lq_check_has_format(const lq_checker *c, int precision, int link_reals) {
   return lq_check_can(c, lq_precision_capability(precision) | lq_link_capability(link_reals));
+}
+
+bool lq_check_next_precision(const lq_checker *c, int *precision) {
+  do *precision = *precision ? *precision / 2 : 64;
+  while (*precision >= 16 && !lq_check_has_format(c, *precision, 18));
+  return *precision >= 16;
+}
+
+bool lq_check_next_format(const lq_checker *c, int *place, int *precision, int *link_reals) {
+  static const int reals[] = { 18, 12, 8 };
+  while (*place < 9) {
+    *precision = 64 >> *place / 3;
+    *link_reals = reals[(*place)++ % 3];
+    if (lq_check_has_format(c, *precision, *link_reals)) return true;
+  }
+  return false;
+}
+
+bool lq_check_exact_kernels(lq_checker *c, bool exact) {
+  if (!lq_backend_table(c->backend, LQ_TABLE_DRIVER) || c->device->tuned->launch) return false;
+  if (exact) c->exactness = (int)c->device->exactness;
+  c->device->exactness = exact ? LQ_EXACT_ALWAYS : (lq_exactness)c->exactness;
+  return true;
 }
 
 lq_status lq_check_that(bool holds, const char *complaint) {
@@ -106,12 +157,12 @@ static lq_status run_check(suite *s, const lq_check *check) {
     status = c->plugin->device->synchronize(c->device);
   status = lq_agree(c->context, status);
   if (status == LQ_ERR_MEMORY) { /* which says nothing about the slot */
-    end_case(c);
+    lq_check_start_over(c);
     return lq_fail(status, "%s: %s", task, lq_last_error());
   }
   g_autofree char *reason =
     status == LQ_OK ? NULL : g_strconcat(c->label, *c->label ? ": " : "", lq_last_error(), NULL);
-  end_case(c);
+  lq_check_start_over(c);
   pronounce(s, check->slots, status == LQ_OK ? LQ_VERDICT_PASSED : LQ_VERDICT_FAILED, reason);
   return LQ_OK;
 }

@@ -13,7 +13,10 @@ typedef struct lq_checker {
   const lq_plugin *plugin;
   GHashTable *verdicts; /* whether each "table.slot" that has been judged has passed */
   GArray *kept;
+  int exactness; /* a driver's own, while lq_check_exact_kernels() overrides it */
+  guint held;    /* so many of the first of those outlast a case */
   char label[256];
+  size_t case_length; /* of the label, without its detail */
 } lq_checker;
 
 typedef struct lq_check {
@@ -25,7 +28,7 @@ typedef struct lq_check {
 } lq_check;
 
 /* Each list ends with an empty check. */
-extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[], lq_stencil_checks[],
+extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[], lq_stencil_checks[], lq_halo_checks[],
   lq_kernel_checks[], lq_multigrid_checks[], lq_comm_checks[];
 
 #define LQ_NEEDS_BUFFERS "field.write"
@@ -33,11 +36,26 @@ extern const lq_check lq_device_checks[], lq_field_checks[], lq_algebra_checks[]
 /* Four unequal extents, to expose swapped directions. */
 extern const int lq_check_size[4];
 
+/* The spinors of each capability, Wilson's first, up to a NULL name. */
+typedef struct lq_check_shape {
+  const char *name;
+  uint64_t needs;
+  naive_shape shape;
+} lq_check_shape;
+extern const lq_check_shape lq_check_shapes[];
+
 /* lq_plugin_conformance() for a plugin that is loaded and has passed lq_plugin_check(). */
 lq_status lq_check_plugin(const lq_plugin *plugin, const char *name, const lq_conformance_options *options);
 
 /* Start the next case of a check, and free what the last one kept. A failure is reported under this label. */
 void lq_check_case(lq_checker *c, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Add to the case's label, in place of the last detail. */
+void lq_check_detail(lq_checker *c, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Let what is kept now serve the cases that follow, until the check ends or starts over. */
+void lq_check_hold(lq_checker *c);
+void lq_check_start_over(lq_checker *c);
 
 /* Keep an object until the end of the case. */
 void *lq_check_keep_with(lq_checker *c, void *object, GDestroyNotify destroy);
@@ -46,6 +64,15 @@ static inline void *lq_check_keep(lq_checker *c, void *memory) { return lq_check
 bool lq_check_passed(const lq_checker *c, const char *slot);
 bool lq_check_can(const lq_checker *c, uint64_t capabilities);
 bool lq_check_has_format(const lq_checker *c, int precision, int link_reals);
+
+/* Go through the precisions that the backend claims, from a @p precision of 0; or through those with each of its link
+ * formats, from a @p place of 0. False after the last. */
+bool lq_check_next_precision(const lq_checker *c, int *precision);
+bool lq_check_next_format(const lq_checker *c, int *place, int *precision, int *link_reals);
+
+/* A driver's kernels are compiled for their exact case only once they are busy, which here they never are. Between a
+ * call with true and one with false they all are. Returns whether the backend is such a driver. */
+bool lq_check_exact_kernels(lq_checker *c, bool exact);
 
 /* Fail with the complaint unless @p holds. */
 lq_status lq_check_that(bool holds, const char *complaint);
@@ -62,6 +89,9 @@ static inline lq_lattice *lq_check_lattice(lq_checker *c, unsigned split) {
   return lq_check_lattice_of(c, lq_check_size, split);
 }
 
+/* The first or the @p second of two blocks along mu. Its channels lead back to this rank. */
+lq_lattice *lq_check_half(lq_checker *c, const int size[4], int mu, int second);
+
 /* A buffer with these canonical values, or for NULL as it was created. */
 lq_status lq_check_array(lq_checker *c, const lq_buffer_desc *desc, const double *values, lq_array **out);
 lq_status lq_check_read(lq_checker *c, const lq_array *array, double **values);
@@ -77,7 +107,8 @@ lq_status lq_check_spinor(lq_checker *c, const lq_lattice *lattice, const naive_
 lq_status lq_check_spinor_is(lq_checker *c, const lq_array *array, const naive_field *want, int precision);
 
 /* The canonical values of one parity of the oracle's hop links or clover term. */
-double *lq_check_link_values(lq_checker *c, const naive_dirac *dirac, const naive_reach *reach, lq_sites parity);
+double *lq_check_link_values(lq_checker *c, const naive_dirac *dirac, const naive_reach *reach,
+                             const lq_buffer_desc *desc);
 double *lq_check_clover_values(lq_checker *c, const naive_local *local, lq_sites parity);
 lq_status lq_check_clover(lq_checker *c, const lq_lattice *lattice, const naive_local *local, lq_sites parity,
                           int precision, lq_array **out);

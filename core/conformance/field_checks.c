@@ -4,41 +4,34 @@
 /* `read` and `write` are tried in pieces that fit no vector width. */
 enum { PIECE = 37 };
 
-typedef struct storage {
-  const char *name;
-  uint64_t needs;
-  lq_buffer_kind kind;
-  naive_shape shape;
-  int precision, link_reals;
-} storage;
+typedef lq_status (*storage_check)(lq_checker *c, const lq_buffer_desc *desc);
 
-static const storage storages[] = {
-  { "a batch of spinors", 0, LQ_BUFFER_SPINOR, { 3, 1, 1, 4, 3 }, 64, 18 },
-  { "a batch of spinors", 0, LQ_BUFFER_SPINOR, { 3, 1, 1, 4, 3 }, 32, 18 },
-  { "a batch of spinors", 0, LQ_BUFFER_SPINOR, { 3, 1, 1, 4, 3 }, 16, 18 },
-  { "staggered spinors", LQ_CAN_STAGGERED, LQ_BUFFER_SPINOR, { 2, 1, 1, 1, 3 }, 64, 18 },
-  { "spinors of 8 colours", LQ_CAN_REPRESENTATIONS, LQ_BUFFER_SPINOR, { 1, 1, 1, 4, 8 }, 64, 18 },
-  { "spinors of 2 flavours", LQ_CAN_GPARITY, LQ_BUFFER_SPINOR, { 2, 2, 1, 4, 3 }, 64, 18 },
-  { "five-dimensional spinors", LQ_CAN_FIFTH_DIMENSION, LQ_BUFFER_SPINOR, { 2, 1, 3, 4, 3 }, 64, 18 },
-  { "a clover term", 0, LQ_BUFFER_CLOVER, { 1, 1, 1, 1, 3 }, 64, 18 },
-  { "a clover term", 0, LQ_BUFFER_CLOVER, { 1, 1, 1, 1, 3 }, 16, 18 },
-  { "hop links", 0, LQ_BUFFER_HOP_LINKS, { 1, 1, 1, 1, 3 }, 64, 18 },
-  { "hop links", 0, LQ_BUFFER_HOP_LINKS, { 1, 1, 1, 1, 3 }, 32, 12 },
-  { "hop links", 0, LQ_BUFFER_HOP_LINKS, { 1, 1, 1, 1, 3 }, 16, 8 },
-  { "coarse vectors", 0, LQ_BUFFER_COARSE, { 2, 1, 1, 2, 5 }, 32, 18 },
-};
-
-static lq_status for_each_storage(lq_checker *c, lq_status (*check)(lq_checker *, const lq_buffer_desc *)) {
-  for (const storage *s = storages; s < storages + G_N_ELEMENTS(storages); s++) {
-    if (!lq_check_can(c, s->needs) || !lq_check_has_format(c, s->precision, s->link_reals)) continue;
-    if (s->kind == LQ_BUFFER_COARSE && !lq_backend_table(c->backend, LQ_TABLE_MULTIGRID)) continue;
-    lq_check_case(c, "%s in %d bits", s->name, s->precision);
-    lq_buffer_desc desc = lq_check_spinor_desc(lq_check_lattice(c, 0), s->shape, LQ_SITES_ODD, s->precision);
-    desc.kind = s->kind;
-    desc.link_reals = s->link_reals;
+static lq_status for_each_format(lq_checker *c, const char *name, lq_buffer_kind kind, naive_shape shape,
+                                 storage_check check) {
+  int precision = 0;
+  int link_reals = 0;
+  for (int format = 0; lq_check_next_format(c, &format, &precision, &link_reals);) {
+    if (link_reals != 18 && (kind != LQ_BUFFER_HOP_LINKS || shape.colours != 3)) continue;
+    lq_check_case(c, "%s in %d bits", name, precision);
+    if (link_reals != 18) lq_check_detail(c, "with %d reals", link_reals);
+    lq_buffer_desc desc = lq_check_spinor_desc(lq_check_lattice(c, 0), shape, LQ_SITES_ODD, precision);
+    desc.kind = kind;
+    desc.link_reals = link_reals;
     LQ_TRY(check(c, &desc));
   }
   return LQ_OK;
+}
+
+static lq_status for_each_storage(lq_checker *c, storage_check check) {
+  for (const lq_check_shape *s = lq_check_shapes; s->name; s++)
+    if (lq_check_can(c, s->needs)) LQ_TRY(for_each_format(c, s->name, LQ_BUFFER_SPINOR, s->shape, check));
+  LQ_TRY(for_each_format(c, "a clover term", LQ_BUFFER_CLOVER, (naive_shape){ 1, 1, 1, 1, 3 }, check));
+  LQ_TRY(for_each_format(c, "hop links", LQ_BUFFER_HOP_LINKS, (naive_shape){ 1, 1, 1, 1, 3 }, check));
+  for (int colours = 6; colours <= 8 && lq_check_can(c, LQ_CAN_REPRESENTATIONS); colours += 2)
+    LQ_TRY(for_each_format(c, colours == 6 ? "hop links of 6 colours" : "hop links of 8 colours", LQ_BUFFER_HOP_LINKS,
+                           (naive_shape){ 1, 1, 1, 1, colours }, check));
+  if (!lq_backend_table(c->backend, LQ_TABLE_MULTIGRID)) return LQ_OK;
+  return for_each_format(c, "coarse vectors", LQ_BUFFER_COARSE, (naive_shape){ 2, 1, 1, 2, 5 }, check);
 }
 
 static size_t length_of(const lq_buffer_desc *desc) { return lq_buffer_site_count(desc) * lq_buffer_site_length(desc); }
@@ -57,7 +50,7 @@ static lq_status create_and_destroy(lq_checker *c, const lq_buffer_desc *desc) {
 /* A used buffer goes first, for an allocator to hand out again. Zeros say little about `read`, so it is trusted. */
 static lq_status starts_as_zero(lq_checker *c) {
   lq_check_case(c, "a new spinor buffer");
-  const lq_buffer_desc desc = lq_check_spinor_desc(lq_check_lattice(c, 0), storages[0].shape, LQ_SITES_EVEN, 64);
+  const lq_buffer_desc desc = lq_check_spinor_desc(lq_check_lattice(c, 0), lq_check_shapes[0].shape, LQ_SITES_EVEN, 64);
   lq_array *array = NULL;
   double *got = lq_check_keep(c, g_new0(double, length_of(&desc)));
   LQ_TRY(lq_check_array(c, &desc, values_for(c, &desc, 1), &array));
@@ -104,24 +97,28 @@ static lq_status write_in_pieces(lq_checker *c, const lq_buffer_desc *desc) {
 
 static lq_status check_write(lq_checker *c) { return for_each_storage(c, write_in_pieces); }
 
-static lq_status check_copy_vectors(lq_checker *c) {
-  for (int precision = 64; precision >= 16; precision /= 2) {
-    if (!lq_check_has_format(c, precision, 18)) continue;
-    lq_check_case(c, "vectors 1 and 2 of 3 in 64 bits to 2 and 3 of 5 in %d", precision);
+static lq_status check_copies_from(lq_checker *c, int from_bits) {
+  for (int precision = 0; lq_check_next_precision(c, &precision);) {
+    lq_check_case(c, "vectors 1 and 2 of 3 in %d bits to 2 and 3 of 5 in %d", from_bits, precision);
     const int ls = precision == 32 && lq_check_can(c, LQ_CAN_FIFTH_DIMENSION) ? 3 : 1;
     const lq_lattice *lattice = lq_check_lattice(c, 0);
     const naive_field *source = lq_check_field(c, (naive_shape){ 3, 1, ls, 4, 3 }, 1);
     naive_field *want = lq_check_field(c, (naive_shape){ 5, 1, ls, 4, 3 }, 2);
     lq_array *from = NULL;
     lq_array *to = NULL;
-    LQ_TRY(lq_check_spinor(c, lattice, source, LQ_SITES_ODD, 64, &from));
+    LQ_TRY(lq_check_spinor(c, lattice, source, LQ_SITES_ODD, from_bits, &from));
     LQ_TRY(lq_check_spinor(c, lattice, want, LQ_SITES_ODD, precision, &to));
     LQ_TRY(c->plugin->field->copy_vectors(c->device, to->buffer, 2, from->buffer, 1, 2));
     for (size_t site = 0; site < naive_volume(lq_check_size); site++)
       memcpy(want->values + naive_offset(want, site, 2), source->values + naive_offset(source, site, 1),
              2 * naive_vector_length(want->shape) * sizeof *want->values);
-    LQ_TRY(lq_check_spinor_is(c, to, want, precision));
+    LQ_TRY(lq_check_spinor_is(c, to, want, MIN(from_bits, precision)));
   }
+  return LQ_OK;
+}
+
+static lq_status check_copy_vectors(lq_checker *c) {
+  for (int precision = 0; lq_check_next_precision(c, &precision);) LQ_TRY(check_copies_from(c, precision));
   return LQ_OK;
 }
 

@@ -7,6 +7,7 @@
 #include "core/operator/operator.h"
 
 #include "kernels/clover_term.h"
+#include "kernels/probe.h"
 #include "kernels/slices.h"
 
 #include <math.h>
@@ -39,16 +40,17 @@ static lq_status new_gauge(lq_checker *c, const naive_gauge *links, unsigned spl
 }
 
 static lq_status check_copy(lq_checker *c) {
-  static const int formats[][2] = { { 64, 18 }, { 64, 8 }, { 32, 12 } };
-  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-    if (!lq_check_has_format(c, formats[i][0], formats[i][1])) continue;
-    lq_check_case(c, "copying links to %d bits and %d reals, and back", formats[i][0], formats[i][1]);
+  int precision = 0;
+  int link_reals = 0;
+  for (int format = 0; lq_check_next_format(c, &format, &precision, &link_reals);) {
+    if (precision == 16) continue; /* which no gauge field has */
+    lq_check_case(c, "copying links to %d bits and %d reals, and back", precision, link_reals);
     const naive_gauge *links = lq_check_links(c, NAIVE_RANDOM, 1);
     lq_gauge *gauge = NULL;
     double *got = NULL;
-    LQ_TRY(new_gauge(c, links, 0, formats[i][0], formats[i][1], &gauge));
+    LQ_TRY(new_gauge(c, links, 0, precision, link_reals, &gauge));
     LQ_TRY(lq_check_read(c, &gauge->links, &got));
-    LQ_TRY(lq_check_values(got, links->links, 72 * naive_volume(lq_check_size), formats[i][0], "a link"));
+    LQ_TRY(lq_check_values(got, links->links, 72 * naive_volume(lq_check_size), precision, "a link"));
   }
   return LQ_OK;
 }
@@ -105,14 +107,13 @@ typedef struct link_case {
   int distance, precision, link_reals;
 } link_case;
 
+/* Without their formats. */
 static const link_case link_cases[] = {
-  { "fundamental", 0, { 0 }, 1, 64, 18 },
-  { "fundamental", 0, { 0 }, 1, 32, 12 },
-  { "fundamental", 0, { 0 }, 1, 16, 8 },
-  { "antisymmetric", 0, { .representation = LQ_ANTISYMMETRIC }, 1, 64, 18 },
-  { "adjoint", LQ_CAN_REPRESENTATIONS, { .representation = LQ_ADJOINT }, 1, 64, 18 },
-  { "symmetric", LQ_CAN_REPRESENTATIONS, { .representation = LQ_SYMMETRIC }, 1, 64, 18 },
-  { "staggered", LQ_CAN_STAGGERED, { .action = LQ_STAGGERED }, 3, 64, 18 },
+  { "fundamental", 0, { 0 }, .distance = 1 },
+  { "antisymmetric", 0, { .representation = LQ_ANTISYMMETRIC }, .distance = 1 },
+  { "adjoint", LQ_CAN_REPRESENTATIONS, { .representation = LQ_ADJOINT }, .distance = 1 },
+  { "symmetric", LQ_CAN_REPRESENTATIONS, { .representation = LQ_SYMMETRIC }, .distance = 1 },
+  { "staggered", LQ_CAN_STAGGERED, { .action = LQ_STAGGERED }, .distance = 3 },
 };
 
 static lq_status build_links(lq_checker *c, const link_case *which, const naive_gauge *links, lq_array **out,
@@ -124,7 +125,7 @@ static lq_status build_links(lq_checker *c, const link_case *which, const naive_
   lq_gauge *gauge = NULL;
   LQ_TRY(new_gauge(c, links, 0, 64, 18, &gauge));
   lq_buffer_desc desc =
-    lq_array_describe(gauge->lattice, LQ_BUFFER_HOP_LINKS, (lq_sites)((which - link_cases) % 2), which->precision);
+    lq_array_describe(gauge->lattice, LQ_BUFFER_HOP_LINKS, (lq_sites)(which->precision == 32), which->precision);
   desc.colours = naive_colours(recipe.representation);
   desc.link_reals = which->link_reals;
   LQ_TRY(lq_check_array(c, &desc, NULL, out));
@@ -148,7 +149,7 @@ static lq_status check_one_link_case(lq_checker *c, const link_case *which) {
   lq_array *out = NULL;
   double error = 0;
   LQ_TRY(build_links(c, which, links, &out, &error));
-  LQ_TRY(array_is(c, out, lq_check_link_values(c, dirac, &dirac->reach[0], out->desc.sites)));
+  LQ_TRY(array_is(c, out, lq_check_link_values(c, dirac, &dirac->reach[0], &out->desc)));
   LQ_TRY(lq_check_within(error, which->precision, "by its own `error`, a link"));
   if (which->link_reals == 18) return LQ_OK;
   links->links[77] = naive_sum(-1, links->links[77], 0, links->links[77]);
@@ -157,9 +158,11 @@ static lq_status check_one_link_case(lq_checker *c, const link_case *which) {
 }
 
 static lq_status check_hop_links(lq_checker *c) {
-  for (const link_case *which = link_cases; which < link_cases + G_N_ELEMENTS(link_cases); which++)
-    if (lq_check_can(c, which->needs) && lq_check_has_format(c, which->precision, which->link_reals))
-      LQ_TRY(check_one_link_case(c, which));
+  for (size_t i = 0; i < G_N_ELEMENTS(link_cases); i++) {
+    link_case which = link_cases[i];
+    for (int format = 0; lq_check_next_format(c, &format, &which.precision, &which.link_reals);)
+      if (lq_check_can(c, which.needs) && (i == 0 || which.link_reals == 18)) LQ_TRY(check_one_link_case(c, &which));
+  }
   return LQ_OK;
 }
 
@@ -187,8 +190,7 @@ static lq_status clover_pair(lq_checker *c, double csw, int precision, naive_loc
 }
 
 static lq_status check_clover_copy(lq_checker *c) {
-  for (int precision = 64; precision >= 16; precision /= 2) {
-    if (!lq_check_has_format(c, precision, 18)) continue;
+  for (int precision = 0; lq_check_next_precision(c, &precision);) {
     lq_check_case(c, "copying a clover term to %d bits", precision);
     naive_local *local = NULL;
     lq_array *pair[2];
@@ -267,7 +269,45 @@ static lq_status check_border(lq_checker *c) {
   return lq_check_has_format(c, 32, 12) ? check_one_border(c, 32, 12) : LQ_OK;
 }
 
+static lq_status check_probe(lq_checker *c, lq_lattice *lattice, int precision) {
+  static const double of_slice[] = { 3, 1, 4, 1, 5, 9, 2, 6, 5, 3 };
+  naive_field *want = lq_check_keep(c, naive_field_zero(lq_check_size, lq_check_shapes[0].shape));
+  lq_array *out = NULL;
+  LQ_TRY(lq_check_spinor(c, lattice, want, LQ_SITES_ODD, precision, &out));
+  LQ_TRY(LQ_LAUNCH(site_probe, .out = out, .given = 7, .whole = -2, .large = 5L << 40,
+                   .reals = (const double[]){ 0, 0.1 }, .of_slice = { of_slice, G_N_ELEMENTS(of_slice) },
+                   .over = { .count = want->shape.batch, .narrow = precision < 64 }));
+  for (size_t site = 0; site < naive_volume(lq_check_size); site++)
+    for (int vector = 0; vector < want->shape.batch; vector++) {
+      const naive_point point = naive_point_of(lq_check_size, site);
+      double complex *v = want->values + naive_offset(want, site, vector);
+      for (int mu = 0; mu < 4; mu++) v[mu] = CMPLX(point.x[mu], lq_check_size[mu]);
+      v[4] = CMPLX(1, vector);
+      v[5] = CMPLX(7, -2);
+      v[6] = CMPLX(5, 0.1);
+      v[7] = of_slice[point.x[3]];
+    }
+  return lq_check_spinor_is(c, out, want, precision);
+}
+
+static lq_status check_arguments(lq_checker *c) {
+  for (int precision = 0; lq_check_next_precision(c, &precision);) {
+    lq_check_case(c, "every kind of argument, in %d bits", precision);
+    LQ_TRY(check_probe(c, lq_check_lattice(c, 0), precision));
+    for (int mu = 0; mu < 4 && lq_backend_table(c->backend, LQ_TABLE_HALO); mu++) {
+      lq_check_detail(c, "the second of two blocks in %c", "xyzt"[mu]);
+      LQ_TRY(check_probe(c, lq_check_half(c, lq_check_size, mu, 1), precision));
+    }
+  }
+  if (!lq_check_exact_kernels(c, true)) return LQ_OK;
+  lq_check_case(c, "every kind of argument, compiled for this case");
+  const lq_status status = check_probe(c, lq_check_lattice(c, 0), 64);
+  lq_check_exact_kernels(c, false);
+  return status;
+}
+
 static lq_status check_run(lq_checker *c) {
+  LQ_TRY(check_arguments(c));
   LQ_TRY(check_copy(c));
   LQ_TRY(check_observables(c, 0));
   LQ_TRY(check_slices(c));

@@ -1,5 +1,6 @@
 /* The conformance suite passes our plugins, and names the slot in deliberately broken ones. */
 #include "core/conformance/checker.h"
+#include "core/driver/tables.h"
 #include "tests/support/harness.h"
 
 static void expect_pass(void *passed, const lq_slot_report *report) {
@@ -158,6 +159,132 @@ TEST(conformance_broken, slots_that_are_nearly_right) {
   check_broken("field.write", (slot_function)write_from_site_0, "field", 0);
   check_broken("kernel.run", (slot_function)run_adding_maxima, "kernel.run", 2);
   check_broken("kernel.open_faces", (slot_function)open_swapped_faces, "kernel.open_faces", 1);
+}
+
+/* ---- Faults that show in one format, with one capability, or on one block ---- */
+
+typedef struct narrow_fault {
+  int precision, link_reals, spins, colours; /* 0 for any */
+  bool at_an_origin;
+} narrow_fault;
+
+static narrow_fault fault;
+
+static lq_buffer_desc desc_of(const lq_buffer *buffer) {
+  lq_buffer_desc desc;
+  lq_placement placement;
+  lq_driver_locator.buffer(buffer, &desc, &placement);
+  return desc;
+}
+
+static bool has_fault(const lq_buffer *spinor, const lq_buffer *links) {
+  const lq_buffer_desc desc = desc_of(spinor);
+  const int *origin = desc.geometry.origin;
+  return (!fault.precision || desc.precision == fault.precision) && (!fault.spins || desc.spins == fault.spins) &&
+         (!fault.colours || desc.colours == fault.colours) &&
+         (!fault.link_reals || desc_of(links).link_reals == fault.link_reals) &&
+         (!fault.at_an_origin || origin[0] || origin[1] || origin[2] || origin[3]);
+}
+
+static lq_status narrow_hop(lq_device *device, const lq_hop *hop) {
+  return has_fault(hop->out, hop->links) ? LQ_OK : original->stencil->hop(device, hop);
+}
+
+static lq_status narrow_fused(lq_device *device, const lq_hop *hop, const lq_epilogue *epilogue) {
+  return has_fault(hop->out, hop->links) ? LQ_OK : original->stencil->hop_fused(device, hop, epilogue);
+}
+
+static lq_status narrow_local(lq_device *device, lq_buffer *out, const lq_site_term *term, const lq_buffer *in) {
+  return has_fault(out, NULL) ? LQ_OK : original->stencil->local(device, out, term, in);
+}
+
+static lq_status narrow_algebra(lq_device *device, const lq_algebra *algebra) {
+  return has_fault(algebra->update[0].out, NULL) ? LQ_OK : original->field->algebra(device, algebra);
+}
+
+static lq_status narrow_write(lq_device *device, lq_buffer *buffer, size_t first, size_t count, const double *values) {
+  return has_fault(buffer, buffer) ? LQ_OK : original->field->write(device, buffer, first, count, values);
+}
+
+static lq_status narrow_prolong(lq_device *device, const lq_aggregation *a) {
+  return has_fault(a->basis, NULL) ? LQ_OK : lq_driver_multigrid_ops.prolong(device, a);
+}
+
+static lq_status narrow_coarse_hop(lq_device *device, const lq_coarse_hop *hop) {
+  return has_fault(hop->matrices, NULL) ? LQ_OK : lq_driver_multigrid_ops.coarse_hop(device, hop);
+}
+
+static lq_status narrow_run(lq_device *device, const lq_kernel_call *call, double *sums) {
+  lq_kernel_call changed = *call;
+  if (fault.at_an_origin) memset(changed.values.origin, 0, sizeof changed.values.origin);
+  return call->constants.bits == fault.precision ? LQ_OK : lq_driver_kernel_ops.run(device, &changed, sums);
+}
+
+#define CHECK_NARROW(slot, function, companions, ...)                                                                  \
+  (fault = (narrow_fault){ __VA_ARGS__ }, check_broken(slot, (slot_function)(function), slot, companions))
+
+TEST(conformance_narrow, faults_in_one_format) {
+  CHECK_NARROW("stencil.hop", narrow_hop, 0, .precision = 32, .link_reals = 8);
+  CHECK_NARROW("stencil.hop_fused", narrow_fused, 0, .precision = 16, .link_reals = 12);
+  CHECK_NARROW("field.write", narrow_write, 0, .precision = 64, .link_reals = 12);
+  CHECK_NARROW("field.algebra", narrow_algebra, 0, .precision = 16);
+  CHECK_NARROW("multigrid.prolong", narrow_prolong, 0, .precision = 16);
+  CHECK_NARROW("kernel.run", narrow_run, 2, .precision = 32);
+}
+
+TEST(conformance_narrow, faults_with_one_capability) {
+  CHECK_NARROW("stencil.hop", narrow_hop, 0, .precision = 16, .spins = 1);
+  CHECK_NARROW("stencil.local", narrow_local, 0, .precision = 32, .colours = 8);
+}
+
+/* A block's slots are used only through the halo table, whose check then names it. */
+static void check_broken_at_an_origin(const char *slot, slot_function function, const char *blamed) {
+  fault = (narrow_fault){ .at_an_origin = true };
+  MUST(lq_plugin_find("cpu", LQ_BACKEND_PLUGIN, &original));
+  const lq_plugin plugin = copy_cpu_plugin();
+  replace_slot(&plugin, slot, function);
+  REFUSED(
+    lq_check_plugin(&plugin, "broken", &(lq_conformance_options){ sizeof(lq_conformance_options), .only = blamed }),
+    LQ_ERR_PLUGIN, blamed);
+}
+
+TEST(conformance_narrow, faults_on_a_block_whose_origin_is_not_zero) {
+  check_broken_at_an_origin("stencil.hop", (slot_function)narrow_hop, "halo.spinor_pack");
+  check_broken_at_an_origin("multigrid.coarse_hop", (slot_function)narrow_coarse_hop, "multigrid.coarse_pack");
+  CHECK_NARROW("multigrid.prolong", narrow_prolong, 0, .at_an_origin = true);
+  CHECK_NARROW("kernel.run", narrow_run, 2, .at_an_origin = true);
+}
+
+/* ---- A driver's own kernel ---- */
+
+static int declined;
+
+/* It takes the batches, of which it only clears the output, and leaves single vectors to the core. */
+static lq_status own_hop(lq_device *device, const lq_locator *find, const lq_hop *hop,
+                         G_GNUC_UNUSED const lq_epilogue *epilogue, bool *done) {
+  lq_buffer_desc desc;
+  lq_placement out = LQ_INIT(lq_placement);
+  find->buffer(hop->out, &desc, &out);
+  *done = desc.batch > 1;
+  declined += !*done;
+  const lq_driver_ops *ops = original->table(LQ_TABLE_DRIVER);
+  return *done ? ops->zero(device, out.memory, lq_format_bytes(&out.format)) : LQ_OK;
+}
+
+static void note_reason(void *reason, const lq_slot_report *report) {
+  if (report->verdict == LQ_VERDICT_FAILED) g_string_assign(reason, report->reason);
+}
+
+TEST(conformance_narrow, a_drivers_own_hop_runs_where_it_wants_to) {
+  MUST(lq_plugin_find("cpu", LQ_BACKEND_PLUGIN, &original));
+  const lq_plugin plugin = copy_cpu_plugin();
+  lq_driver_ops *driver = memcpy(g_new(lq_driver_ops, 1), original->table(LQ_TABLE_DRIVER), sizeof *driver);
+  driver->hop = own_hop;
+  g_hash_table_insert(copies, g_strdup(LQ_TABLE_DRIVER), driver);
+  g_autoptr(GString) reason = g_string_new(NULL);
+  const lq_conformance_options options = { sizeof options, "stencil.hop", note_reason, reason, NULL };
+  REFUSED(lq_check_plugin(&plugin, "own", &options), LQ_ERR_PLUGIN, "stencil.hop");
+  CU_ASSERT(declined == 9 && strstr(reason->str, "batch 3") && strstr(reason->str, "off by 1,"));
 }
 
 TEST(conformance_broken, unknown_names_are_refused) {

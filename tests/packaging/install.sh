@@ -92,6 +92,26 @@ else
   echo "SKIP: find_package(), as there is no CMake"
 fi
 
+# The opencl plugin is short, builds outside the tree from the installed headers, and needs no cpu plugin.
+sources=$(dirname "$0")/../../plugins/opencl
+[ "$(cat "$sources"/* | wc -l)" -le 1500 ]
+if pkg-config --exists OpenCL && compgen -G '/etc/OpenCL/vendors/pocl*.icd' >/dev/null; then
+  (
+    cp -r "$sources" "$scratch/vendor"
+    chmod -R u+w "$scratch/vendor"
+    PKG_CONFIG_PATH=${package%/*} PKG_CONFIG_SYSROOT_DIR=$scratch/root \
+      "${MAKE:-make}" -s -C "$scratch/vendor" -f standalone.mk CFLAGS='-O1 -Wall -Wextra -Werror'
+    # shellcheck source=tests/opencl/pocl.bash
+    . "$(dirname "$0")/../opencl/pocl.bash"
+    cpu=$(find_installed '*/lattiq-cpu.so')
+    mv "$cpu" "$cpu.away"
+    "$lattiq" check-plugin "$scratch/vendor/lattiq-opencl.so" --only field.scalars_run >/dev/null
+    mv "$cpu.away" "$cpu"
+  )
+else
+  echo "SKIP: the opencl plugin outside the tree, as there is no OpenCL with PoCL"
+fi
+
 # The whole manual is there.
 readme=$(find_installed '*/README.md')
 diff -r -x __pycache__ "$(dirname "$0")/../../docs" "${readme%/*}/docs"

@@ -2,6 +2,7 @@
  *
  *   compile-kernels              those that some typical calls run
  *   compile-kernels NAME FILE    one kernel, for a made-up call
+ *   compile-kernels NAME FILE BACKEND    the same on a backend that does compute, with no site to work on
  */
 #include "core/eigen/subspace.h"
 #include "core/field/launch.h"
@@ -71,6 +72,7 @@ static lq_status modes(lq_context *context, int spins, int ls, int held, int pre
 
 /* Every field is a Wilson spinor of a 16x16x16x16 lattice. */
 static lq_status compile_alone(const lq_backend *backend, const char *name, const char *path) {
+  const bool rehearsal = backend->info.rehearsal;
   g_autofree char *text = NULL;
   if (!g_file_get_contents(path, &text, NULL, NULL)) return lq_fail(LQ_ERR_INPUT, "cannot read %s", path);
   g_autoptr(GRegex) include = g_regex_new("^#include .*", G_REGEX_MULTILINE, 0, NULL);
@@ -81,11 +83,12 @@ static lq_status compile_alone(const lq_backend *backend, const char *name, cons
                           .prelude = lq_kernel_prelude,
                           .constants = { .extent = { 16, 16, 16, 16 },
                                          .bits = 64,
-                                         .sums = LQ_MAX_KERNEL_SUMS,
+                                         .sums = rehearsal ? LQ_MAX_KERNEL_SUMS : 0,
                                          .parities = 2,
                                          .run = 32,
                                          .folded = 1 },
-                          .values = { .bins = 1, .items = 1 } };
+                          .values = { .bins = 1, .items = rehearsal },
+                          .addresses = LQ_MAX_KERNEL_ADDRESSES };
   for (int i = 0; i < LQ_MAX_KERNEL_FIELDS; i++) {
     lq_format *format = &call.constants.format[i];
     *format = lq_format_new(backend->memory.lanes, backend->memory.chunk_bytes, 64, 12, false, 1, 32768);
@@ -99,13 +102,15 @@ static lq_status compile_alone(const lq_backend *backend, const char *name, cons
 static void print(G_GNUC_UNUSED void *user, G_GNUC_UNUSED lq_log_level level, const char *message) { puts(message); }
 
 static lq_status compile(int argc, char **argv) {
-  const lq_context_options options = {
-    .struct_size = sizeof options, .backend = "cuda", .compile_for = "sm_90", .log_level = LQ_LOG_VERBOSE, .log = print
-  };
+  const lq_context_options options = { .struct_size = sizeof options,
+                                       .backend = argc == 4 ? argv[3] : "cuda",
+                                       .compile_for = argc == 4 ? NULL : "sm_90",
+                                       .log_level = LQ_LOG_VERBOSE,
+                                       .log = print };
   g_autoptr(lq_context) context = NULL;
   g_autoptr(lq_gauge) gauge = NULL;
   LQ_TRY(lq_context_new(&options, &context));
-  if (argc == 3) return compile_alone(&context->backend, argv[1], argv[2]);
+  if (argc >= 3) return compile_alone(&context->backend, argv[1], argv[2]);
   LQ_TRY(lq_gauge_new(context, size, NULL, &gauge));
   LQ_TRY(gauge_work(gauge));
   LQ_TRY(moves(context, gauge));

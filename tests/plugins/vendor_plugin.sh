@@ -45,6 +45,13 @@ if ! grep -q '^[1-9]' cpu.pion || ! cmp -s cpu.pion example.pion; then fail "the
 expect 2 propagator run/*.lime --action staggered --mass 0.3 --backend example
 said "lacks the capability 'staggered'"
 
+# The benchmark runs what the backend has, and names the rest.
+expect 0 bench --size 4x4x4x4 --backend example
+said '^hop-64-18  *4x4x4x4  *[0-9]'
+said "^hop-32-12  *skipped: .*capability"
+said "^propagator  *skipped: .*'multigrid' table"
+said '^heatbath  *4x4x4x4  *[0-9]'
+
 for fault in abi absent wrong-hop; do cp "$build"/tests/plugins/.libs/lattiq-faulty.so lattiq-$fault.so; done
 expect 0 backends
 said 'ABI 2'

@@ -73,34 +73,51 @@ static void report(const bench_run *run, double bandwidth) {
   cli_log(run->cli, run->cli->wants_json ? LQ_LOG_INFO : LQ_LOG_VERBOSE, "%s takes %s", run->row->name, text[0]);
 }
 
+/* A row that needs what the backend lacks is left out, with the reason. */
+static lq_status run_row(bench_run *run, double bandwidth, JsonObject *rows, JsonObject *skipped) {
+  cli_run *cli = run->cli;
+  const char *name = run->row->name;
+  run->json = cli_json_object(rows, name);
+  const lq_status status = run->row->run(run);
+  if (status == LQ_OK) report(run, bandwidth);
+  if (status != LQ_ERR_UNSUPPORTED || cli->status != LQ_OK) return status;
+  json_object_remove_member(rows, name);
+  cli_json_text(skipped, name, lq_last_error());
+  cli_progress_clear(cli);
+  cli_print(cli, "%-16s skipped: %s\n", name, lq_last_error());
+  return LQ_OK;
+}
+
 static lq_status run_bench(cli_run *cli) {
   g_autoptr(GPtrArray) chosen = g_ptr_array_new();
   g_auto(bench_run) run = { .cli = cli };
-  double bandwidth = 0;
-  double flops = 0;
+  double bandwidth = NAN;
+  double flops = NAN;
   const bool sized = cli_size(cli, "size", run.size);
   choose_rows(cli, chosen);
   CLI_TRY(cli_start(cli));
   if (sized) CLI_TRY(cli_require_memory(cli, run.size, BENCH_GAUGE_BYTES));
   if (sized) CLI_TRY(lq_context_geometry(cli->context, run.size, &(lq_geometry){ 0 }));
-  CLI_TRY(lq_context_measure_limits(cli->context, &bandwidth, &flops));
+  const lq_status measured = lq_context_measure_limits(cli->context, &bandwidth, &flops);
+  if (measured != LQ_ERR_UNSUPPORTED) CLI_TRY(measured);
+  if (measured != LQ_OK) cli_log(cli, LQ_LOG_WARNING, "the rows have no limits, as %s", lq_last_error());
   cli_json_text(cli->json, "device", lq_context_device(cli->context));
   cli_json_number(cli->json, "bandwidth", 1e-9 * bandwidth);
   cli_json_number(cli->json, "peak_gflops", 1e-9 * flops);
-  cli_print(cli, "%s: %.0f GB/s, %.0f GFLOP/s in 32 bits\n\n", lq_context_device(cli->context), 1e-9 * bandwidth,
-            1e-9 * flops);
+  cli_print(cli, "%s", lq_context_device(cli->context));
+  if (measured == LQ_OK) cli_print(cli, ": %.0f GB/s, %.0f GFLOP/s in 32 bits", 1e-9 * bandwidth, 1e-9 * flops);
+  cli_print(cli, "\n\n");
   cli_print(cli, "%-16s %-12s %10s %10s %9s\n", "row", "size", "time", "limit", "GFLOP/s");
 
   JsonObject *rows = cli_json_object(cli->json, "rows");
+  JsonObject *skipped = cli_json_object(cli->json, "skipped");
   for (guint i = 0; i < chosen->len; i++) {
     run.row = g_ptr_array_index(chosen, i);
     if (!sized)
       memcpy(run.size, default_sizes[run.row->size][!lq_context_is_accelerated(cli->context)], sizeof run.size);
     run.sites = (double)run.size[0] * run.size[1] * run.size[2] * run.size[3];
     run.seconds = run.bytes = run.flops = 0;
-    run.json = cli_json_object(rows, run.row->name);
-    CLI_TRY(run.row->run(&run));
-    report(&run, bandwidth);
+    CLI_TRY(run_row(&run, bandwidth, rows, skipped));
   }
   return LQ_OK;
 }
@@ -118,7 +135,8 @@ const cli_command cli_bench_command = {
   .summary = "Time the kernels and solvers on this machine",
   .description =
     "Time each ROW, or all of them, and check its result. Names read what-bits-linkreals[-xbatch]. The limit "
-    "is the time that the least possible traffic takes at the bandwidth measured in this run.",
+    "is the time that the least possible traffic takes at the bandwidth measured in this run. A row that "
+    "needs what the backend lacks is skipped.",
   .example = "lattiq bench hop-32-12 hop-32-12-x12",
   .groups = { &group },
   .run = run_bench,

@@ -6,7 +6,7 @@ from spack_repo.builtin.build_systems.autotools import AutotoolsPackage
 
 
 class Lattiq(AutotoolsPackage):
-    """Lattice QCD operators, solvers and gauge fields, with CPU and CUDA backends chosen at run time."""
+    """Lattice QCD operators, solvers and gauge fields, with CPU and GPU backends chosen at run time."""
 
     # The clone that holds this recipe.
     git = Path(__file__).resolve().parents[6].as_uri()
@@ -19,6 +19,7 @@ class Lattiq(AutotoolsPackage):
     variant("hdf5", default=True, description="Write correlators in HDF5")
     # Kernels are compiled at run time for the GPU that is there, so there is no cuda_arch.
     variant("cuda", default=False, description="Build the CUDA backend")
+    variant("opencl", default=False, description="Build the OpenCL backend")
 
     depends_on("c", type="build")
     depends_on("autoconf", type="build")
@@ -35,13 +36,14 @@ class Lattiq(AutotoolsPackage):
     depends_on("mpi@3:", when="+mpi")
     depends_on("hdf5@1.10.2: ~mpi", when="+hdf5")
     depends_on("cuda@12:", when="+cuda")
+    depends_on("ocl-icd", when="+opencl")
 
     depends_on("cunit", type="test")
     depends_on("python@3.9:", type="test")
 
     # Spack runs on Python 3.6, which cannot evaluate this type.
     def configure_args(self) -> "list[str]":
-        arguments: list[str] = self.with_or_without("mpi")
+        arguments: list[str] = self.with_or_without("mpi") + self.with_or_without("opencl")
         arguments += self.with_or_without("hdf5", activation_value="prefix")
         arguments += self.with_or_without("cuda", activation_value="prefix")
         if self.spec.satisfies("+mpi"):
