@@ -58,9 +58,8 @@ static lq_status check_case(lq_checker *c, const lq_hop_case *which) {
   LQ_TRY(check_second_block(c, which, kind->options.gparity ? 2 : 3));
   if (kind->needs) return LQ_OK;
   LQ_TRY(check_second_block(c, which, kind->dagger ? 1 : 0));
-  for (int bits = which->precision / 2; bits >= 16 && !kind->dagger; bits /= 2)
-    if (lq_check_has_format(c, bits, 18)) LQ_TRY(check_own_neighbour(c, which, 6, bits));
-  return LQ_OK;
+  const int fewer = which->precision / 2;
+  return fewer >= 16 && lq_check_has_format(c, fewer, 18) ? check_own_neighbour(c, which, 6, fewer) : LQ_OK;
 }
 
 static lq_status check_halo(lq_checker *c) { return lq_check_each_hop(c, check_case); }

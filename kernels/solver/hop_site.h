@@ -69,8 +69,9 @@ LQ_SITE void lq_hop_slice(lq_call c, lq_site site, int slot, int slice, LQ_CONST
   const int n = c.fixed->hop.in.pairs;
   lq_cplx sum[4 * LQ_MAX_COLOURS];
   lq_vector_zero(sum, n);
+  /* With a plain 8, LLVM finds the loop too large to unroll before it has the constants that shrink it. */
   LQ_UNROLL_FIXED
-  for (int face = 0; face < 8; face++) {
+  for (int face = 0; face < c.fixed->hop.links.slices; face++) {
     add_leg(sum, c, site, slice, face, 1, format, links, links_slot);
     if (c.fixed->depth == 3)
       add_leg(sum, c, site, slice, face, 3, &c.fixed->hop.long_links, c.args->hop.long_links.data, slot);

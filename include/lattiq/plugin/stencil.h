@@ -34,7 +34,7 @@ typedef struct lq_hop {
   /** The rest is for a backend with the halo table. A site's arithmetic must not depend on the region or rank grid. */
   lq_region region;
   lq_channel *ghosts; /**< Filled by `spinor_pack` for the same hop. NULL if no direction is split. */
-  int ghost_precision;
+  int ghost_precision; /**< That of the fields, or half of it. */
 } lq_hop;
 
 /** out = scale `term` (the hop) + `x_term` x, where a NULL x is 0; x may be `out`. Then, for LQ_REGION_ALL only, the
