@@ -11,24 +11,25 @@ static const double lightest_wall = 2e-3;
 
 /* The steps of each integrator for which delta H has a variance of 0.25, for a pure gauge theory with a force of 1 on
  * one site, over a length of 1. They grow with the force, and as the volume to the power 1 / (2 order). Measured for
- * the Wilson action at beta 6, on 8x8x8x8. */
+ * the Wilson action at beta 6, on 4x4x4x8. */
 static const double unit_steps[] = {
-  [LQ_LEAPFROG] = 0.85, [LQ_OMELYAN2] = 0.28, [LQ_OMELYAN4] = 0.28, [LQ_FORCE_GRADIENT] = 0.55
+  [LQ_LEAPFROG] = 0.94, [LQ_OMELYAN2] = 0.27, [LQ_OMELYAN4] = 0.175, [LQ_FORCE_GRADIENT] = 0.29
 };
 
-/* An inner time scale takes this many times those steps, which leaves nearly all of delta H to the quarks. */
-static const double inner_margin = 1.4;
+/* The fastest mode's frequency is about the force, and every integrator is stable up to a step of 2 over that. */
+static const double stable_steps = 0.55;
 
-/* Until something is measured, quarks are taken to have this force. */
-static const double assumed_force = 5;
+/* An inner time scale aims at this share of that variance, which leaves nearly all of it to the quarks. */
+static const double inner_share = 1.0 / 15;
+
+/* Until something is measured, quarks get the steps of this force. */
+static const double assumed_force = 10;
 
 static int whole_steps(double steps) { return (int)CLAMP(ceil(steps), 1, LQ_MAX_STEPS); }
 
-static double steps_for(const lq_hmc *hmc, lq_integrator integrator, double force) {
-  const double order = lq_integrator_order(integrator);
-  const double variance_steps = unit_steps[integrator] * pow(lq_hmc_volume(hmc), 1 / (2 * order));
-  const double stable_steps = 0.8 * lq_integrator_longest_move(integrator);
-  return hmc->options.length * force * MAX(variance_steps, stable_steps);
+static double steps_for(const lq_hmc *hmc, lq_integrator integrator, double force, double share) {
+  const double steps = unit_steps[integrator] * pow(lq_hmc_volume(hmc) / share, 0.5 / lq_integrator_order(integrator));
+  return hmc->options.length * force * MAX(steps, stable_steps);
 }
 
 /* The root of the mean of -tr F^2 on the last time scale. In equilibrium its square is the action's curvature, which
@@ -44,14 +45,14 @@ lq_trial lq_hmc_first_trial(const lq_hmc *hmc) {
   const lq_choice choice = { .time_scales = given->time_scales ? given->time_scales : 1 + outer,
                              .integrator = given->integrators[0] ? given->integrators[0] : LQ_FORCE_GRADIENT };
   const double force = MAX(outer ? assumed_force : 0, choice.time_scales == 1 ? inner_force(hmc) : 0);
-  return (lq_trial){ choice, whole_steps(steps_for(hmc, choice.integrator, force)), .least_steps = 1 };
+  return (lq_trial){ choice, whole_steps(steps_for(hmc, choice.integrator, force, 1)), .least_steps = 1 };
 }
 
 lq_hmc_plan lq_hmc_quenched_plan(const lq_hmc *hmc) {
   return (lq_hmc_plan){ sizeof(lq_hmc_plan),
                         1,
                         { LQ_FORCE_GRADIENT },
-                        .steps = { whole_steps(inner_margin * steps_for(hmc, LQ_FORCE_GRADIENT, inner_force(hmc))) } };
+                        .steps = { whole_steps(steps_for(hmc, LQ_FORCE_GRADIENT, inner_force(hmc), inner_share)) } };
 }
 
 /* Masses at equal ratios between the ends of the spectrum, rounded so that a user can type them. */
@@ -78,7 +79,7 @@ static void split(const lq_hmc *hmc, int sea, lq_hmc_plan *plan) {
 static int inner_steps(const lq_hmc *hmc, const lq_hmc_plan *plan, int scale) {
   if (scale + 1 < plan->time_scales) return 1;
   if (hmc->given.steps[0]) return lq_integrator_order(plan->integrators[scale]) == 4 ? 2 : 4;
-  double steps = inner_margin * steps_for(hmc, plan->integrators[scale], inner_force(hmc));
+  double steps = steps_for(hmc, plan->integrators[scale], inner_force(hmc), inner_share);
   for (int i = 0; i < scale; i++) steps *= lq_integrator_longest_move(plan->integrators[i]) / plan->steps[i];
   return whole_steps(steps);
 }

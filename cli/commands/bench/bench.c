@@ -24,6 +24,7 @@ static const int default_sizes[][2][4] = {
   [BENCH_MOBIUS] = { { 24, 24, 24, 24 }, { 8, 8, 8, 16 } },
   [BENCH_SMALL] = { { 8, 8, 8, 16 }, { 8, 8, 8, 16 } },
   [BENCH_MEDIUM] = { { 16, 16, 16, 32 }, { 16, 16, 16, 32 } },
+  [BENCH_ENSEMBLE] = { { 16, 16, 16, 32 }, { 4, 4, 4, 8 } },
 };
 
 static void bench_run_clear(bench_run *run) {

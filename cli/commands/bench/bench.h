@@ -28,7 +28,8 @@ typedef enum bench_size {
   BENCH_DOMAIN_WALL,
   BENCH_MOBIUS,
   BENCH_SMALL,
-  BENCH_MEDIUM
+  BENCH_MEDIUM,
+  BENCH_ENSEMBLE
 } bench_size;
 
 /* A list of rows ends with a NULL name. */

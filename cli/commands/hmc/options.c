@@ -41,7 +41,7 @@ static bool is_sea_key(const char *key) {
   bool known = g_strv_contains(CLI_WORDS("flavours", "hasenbusch"), key);
   for (const cli_option *option = cli_action_group.options; option->name; option++)
     known |= strcmp(option->name, key) == 0;
-  return known && strcmp(key, "partner") != 0;
+  return known;
 }
 
 static void take_entries(cli_run *sea, const char *text) {
@@ -91,7 +91,7 @@ static void read_sea(cli_run *cli, cli_hmc *hmc, int index, const char *text) {
   cli_run sea = { .command = cli->command, .values = values };
   cli_quark *quark = &hmc->quarks[index];
   take_entries(&sea, text);
-  cli_quark_options(&sea, quark);
+  cli_quark_action_options(&sea, quark);
   hmc->seas[index] = (lq_sea){ sizeof(lq_sea), &quark->action, cli_integer(&sea, "flavours", 2, 1, 32),
                                quark->stout_steps, quark->stout_rho };
   hmc->list[index] = &hmc->seas[index];
