@@ -9,6 +9,9 @@ typedef struct job {
   lq_correlators *mean;
   /* The present source's, as they were solved and with the sink smeared. A field may stand in several places. */
   lq_solutions local, sink;
+  /* If the quark and the partners that borrow its operator share a multi-shift solve: their masses, and its results. */
+  GArray *masses;
+  GPtrArray *guesses;
 } job;
 
 /* Free the field that *place has, unless it also stands in another. */
@@ -32,6 +35,9 @@ static void drop_solutions(job *j) {
 static void job_clear(job *j) {
   drop_solutions(j);
   lq_correlators_free(j->mean);
+  lq_field_free(j->solver.guess);
+  g_clear_pointer(&j->masses, g_array_unref);
+  g_clear_pointer(&j->guesses, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
@@ -68,6 +74,26 @@ static lq_status partner_bytes(const job *j, size_t *bytes) {
   return LQ_OK;
 }
 
+static void free_field(void *field) { lq_field_free(field); }
+
+/* Each mass needs a solution, and a direction in the shared solve. */
+static lq_status weigh_sharing(job *j) {
+  g_autoptr(GArray) masses = g_array_new(FALSE, FALSE, sizeof(double));
+  g_array_append_val(masses, j->op->options.mass);
+  for (int i = 0; i < j->whole.options.partner_count; i++) {
+    lq_operator_options options;
+    LQ_TRY(lq_partner_options(j->op, &j->whole, i, &options));
+    if (can_borrow(j->op, &options)) g_array_append_val(masses, options.mass);
+  }
+  if (!lq_sharing_pays(&j->solver, j->op, &j->whole, masses)) return LQ_OK;
+  const double more = 1.5 * masses->len * lq_propagator_columns(j->op) * lq_column_bytes(j->op);
+  if (more > j->solver.spare_bytes) return LQ_OK;
+  j->solver.estimate.peak_bytes += (size_t)more;
+  j->masses = g_steal_pointer(&masses);
+  j->guesses = g_ptr_array_new_with_free_func(free_field);
+  return LQ_OK;
+}
+
 static lq_status prepare(job *j, const lq_propagator_options *options, const lq_solve_options *solve) {
   const lq_propagator_options *o = &j->whole.options;
   LQ_TRY(lq_quark_solver_init(&j->solver, solve, true));
@@ -87,6 +113,7 @@ static lq_status prepare(job *j, const lq_propagator_options *options, const lq_
     .solves = (int64_t)columns * o->sources * (1 + needs_minus(j) + sequential + (int64_t)o->partner_count)
   };
   LQ_TRY(lq_quark_solver_fit(&j->solver, j->op, &demand));
+  LQ_TRY(weigh_sharing(j));
   if (!o->save_path) return LQ_OK;
   const double fields =
     columns * (o->save_format == LQ_FIELD_FORMAT_USQCD ? 2 : 1) * (o->save_precision == 32 ? 0.5 : 1);
@@ -121,10 +148,23 @@ static lq_status solve_columns(job *j, lq_operator *op, int first, lq_field_writ
 
 static lq_status solve_all(job *j, lq_operator *op, lq_field_writer *writer, lq_field **all) {
   const int columns = j->whole.columns;
+  if (j->guesses && j->guesses->len > 0 && op == j->op) {
+    j->solver.guess = g_steal_pointer(j->guesses->pdata);
+    g_ptr_array_remove_index(j->guesses, 0);
+  }
   if (j->solver.result.batch < columns) LQ_TRY(lq_propagator_new_field(op, columns, all));
   for (int first = 0; first < columns; first += j->solver.result.batch)
     LQ_TRY(solve_columns(j, op, first, writer, all));
   return LQ_OK;
+}
+
+/* Many sources may repay low modes, which gain more. The solver weighs that on the first of them. */
+static lq_status solve_shared(job *j, int source) {
+  enum { MANY_SOURCES = 4 };
+  const bool weighing =
+    source == 0 && j->whole.options.sources >= MANY_SOURCES && j->solver.options.method == LQ_METHOD_AUTO;
+  if (!j->masses || weighing || lq_deflation_modes(j->op)) return LQ_OK;
+  return lq_solve_together(&j->solver, j->op, &j->plan, j->masses, j->guesses);
 }
 
 static lq_status open_writer(const job *j, lq_field_writer **writer) {
@@ -271,6 +311,7 @@ static lq_status run(job *j, lq_correlators **out) {
   LQ_TRY(new_set(j, &j->mean));
   for (int source = 0; source < o->sources; source++) {
     j->plan = lq_source_plan_member(&j->whole, j->op->lattice->geometry.global, source);
+    LQ_TRY(solve_shared(j, source));
     LQ_TRY(measure_quark(j));
     if (o->three_point) LQ_TRY(measure_three_point(j));
     drop_minus(j);
@@ -299,7 +340,7 @@ lq_status lq_propagator_estimate(lq_operator *op, const lq_propagator_options *o
                                  lq_job_estimate *estimate) {
   LQ_REQUIRE(op);
   LQ_REQUIRE(estimate);
-  job j = { .op = op };
+  g_auto(job) j = { .op = op };
   LQ_TRY(prepare(&j, options, solve));
   if (j.whole.options.source_path) { /* only reading it shows whether the file suits the operator */
     g_autoptr(lq_field) column = NULL;

@@ -63,6 +63,7 @@ lq_status lq_quark_solver_fit(lq_quark_solver *solver, lq_operator *op, const lq
     solver->result.batch = solver->estimate.batch = batch;
     solver->estimate.peak_bytes = MAX(usage.peak, usage.used + (size_t)needed);
     solver->estimate.solves = demand->solves;
+    solver->spare_bytes = available - needed;
     return first_method(solver, op, &solver->estimate.method);
   }
   return lq_fail(LQ_ERR_MEMORY,
@@ -73,15 +74,23 @@ lq_status lq_quark_solver_fit(lq_quark_solver *solver, lq_operator *op, const lq
 
 /* The solution takes the source's place, with no copy. */
 static lq_status solve_in_place(lq_quark_solver *solver, lq_operator *op, lq_field *field) {
-  g_autoptr(lq_field) x = NULL;
+  g_autoptr(lq_field) x = g_steal_pointer(&solver->guess);
+  const int before = x ? solver->shared_iterations : 0;
+  lq_solve_options options = solver->options;
   lq_solve_result solved = LQ_INIT(lq_solve_result);
   lq_propagator_result *result = &solver->result;
-  LQ_TRY(lq_field_new_like(field, &x));
-  const lq_status status = lq_solve(op, x, field, &solver->options, &solved);
+  if (x) {
+    options.use_guess = true;
+    options.method = LQ_METHOD_CG; /* it is too late for a set-up to pay */
+    if (options.max_iterations > 0) options.max_iterations = MAX(1, options.max_iterations - before);
+  } else {
+    LQ_TRY(lq_field_new_like(field, &x));
+  }
+  const lq_status status = lq_solve(op, x, field, &options, &solved);
   solver->options.deflate = 0; /* the modes are the first quark's, and serve whichever others they suit */
   result->deflated = MAX(result->deflated, solved.deflated);
   if (!(solved.residual <= result->residual)) result->residual = solved.residual;
-  result->iterations = MAX(result->iterations, solved.iterations);
+  result->iterations = MAX(result->iterations, before + solved.iterations);
   result->stop = solved.stop;
   result->method = solved.method;
   result->inner_precision = solved.inner_precision;
@@ -90,6 +99,8 @@ static lq_status solve_in_place(lq_quark_solver *solver, lq_operator *op, lq_fie
   const lq_field source = *field;
   *field = *x;
   *x = source;
+  if (status == LQ_ERR_CONVERGENCE && before > 0)
+    return lq_fail(status, "the masses shared %d iterations, and then: %s", before, lq_last_error());
   return status;
 }
 

@@ -96,6 +96,42 @@ TEST(jobs, partners_are_the_mesons_of_two_solves) {
   check_partners(staggered, 4, (lq_propagator_options){ .source = LQ_SOURCE_WALL, .source_at = { 1, 0, 1, 5 } });
 }
 
+/* The tails of the heavy one are far below what the shared solve reaches. */
+TEST(jobs, staggered_masses_share_a_solve) {
+  static const double masses[] = { 0.2, 0.2, 0.21, 0.21, 0.22, 0.22, 0.23, 0.23, 0.24, 0.24, 40 };
+  enum { COUNT = G_N_ELEMENTS(masses) };
+  lq_operator_options actions[COUNT];
+  const lq_operator_options *partners[COUNT];
+  for (int i = 0; i < COUNT; i++) {
+    actions[i] =
+      (lq_operator_options){ sizeof *actions, LQ_STAGGERED, .mass = masses[i], .boundary_angle = { i == 2 } };
+    partners[i] = &actions[i];
+  }
+  g_autoptr(GString) log = g_string_new(NULL);
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_operator) op = NULL;
+  MUST(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .log = fixture_log, .user = log }, &context));
+  MUST(operator_in(context, size, *actions, &op));
+  for (lq_source source = LQ_SOURCE_POINT; source <= LQ_SOURCE_WALL; source++) {
+    lq_propagator_options options = { sizeof options,
+                                      source,
+                                      .source_at = { 1, 0, 0, 2 },
+                                      .partners = partners + 1,
+                                      .partner_count = COUNT - 1,
+                                      .sources = source == LQ_SOURCE_POINT ? 4 : 1,
+                                      .batch = 1 };
+    g_autoptr(lq_correlators) apart = NULL;
+    g_autoptr(lq_correlators) together = NULL;
+    MUST(lq_propagator_measure(op, &options, &tight, &apart, NULL));
+    options.batch = 0;
+    MUST(lq_propagator_measure(op, &options, &tight, &together, NULL));
+    AT_MOST(fixture_correlator_distance(apart, together), 1e-10, "source %d", source);
+    check_row(together, "partners/9/pion", lq_correlators_get(apart, "partners/9/pion"),
+              lq_correlators_get(apart, "partners/9/pion"));
+  }
+  CU_ASSERT(fixture_logged(log, "10 masses share"));
+}
+
 /* Each row of @p part but for the masses, which are not linear, is a share of the row with this prefix in @p whole. */
 static void subtract(lq_correlators *whole, const char *prefix, const lq_correlators *part, double share) {
   const char *name = NULL;
@@ -199,6 +235,57 @@ TEST(jobs, estimate_is_near_the_peak) {
   CU_ASSERT(estimate.solves == 60 && estimate.batch == 12);
   AT_MOST(fabs(log((double)estimate.peak_bytes / (double)usage.peak)), 0.25, "%zu bytes for a peak of %zu",
           estimate.peak_bytes, usage.peak);
+}
+
+/* A backend's two ways from its memory to the host's, beside the sums, with a count of their uses. */
+static struct {
+  lq_backend plain;
+  lq_plugin plugin;
+  lq_field_ops fields;
+  lq_kernel_ops kernels;
+  int uses;
+} spy;
+
+static lq_status spy_read(lq_device *device, const lq_buffer *buffer, size_t first, size_t count, double *values) {
+  spy.uses++;
+  return spy.plain.plugin->field->read(device, buffer, first, count, values);
+}
+
+static lq_status spy_download(lq_device *device, void *host, const void *memory, size_t bytes) {
+  spy.uses++;
+  return spy.plain.kernels->download(device, host, memory, bytes);
+}
+
+static void spy_on(lq_backend *backend) {
+  spy.plain = *backend;
+  spy.plugin = *backend->plugin;
+  spy.fields = *backend->plugin->field;
+  spy.kernels = *backend->kernels;
+  spy.fields.read = spy_read;
+  spy.kernels.download = spy_download;
+  spy.plugin.field = &spy.fields;
+  spy.uses = 0;
+  backend->plugin = &spy.plugin;
+  backend->kernels = &spy.kernels;
+}
+
+TEST(jobs, propagators_stay_on_the_backend) {
+  const lq_operator_options heavier = { sizeof heavier, .mass = 5 };
+  const lq_propagator_options options = { sizeof options,      .sink_smearing = { 0.2, 1 },
+                                          .batch = 6,          .momenta = (const int[]){ 1, 0, 0 },
+                                          .momentum_count = 1, .partners = (const lq_operator_options *[]){ &heavier },
+                                          .partner_count = 1,  .three_point = LQ_THREE_POINT_NUCLEON,
+                                          .sink_time = 2 };
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_correlators) got = NULL;
+  MUST(operator_in(test_context(), size, (lq_operator_options){ .mass = 4 }, &op));
+  if (!op->backend->kernels) SKIP("the backend runs no kernels");
+  spy_on(op->backend);
+  const lq_status status = lq_propagator_measure(op, &options, NULL, &got, NULL);
+  op->backend->plugin = spy.plain.plugin;
+  op->backend->kernels = spy.plain.kernels;
+  MUST(status);
+  AT_MOST(spy.uses, 0, "the copies to the host");
 }
 
 TEST(jobs, impossible_ones_are_refused) {
