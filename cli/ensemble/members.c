@@ -191,6 +191,7 @@ lq_status cli_members_report(cli_run *cli, const cli_members *members, const lq_
   cli_report report = { .options = *options,
                         .plot = cli_text(cli, "plot", NULL),
                         .caption = caption,
+                        .parameters = members->archive->parameters,
                         .count = (int)sets->len,
                         .members = (const lq_correlators *const *)sets->pdata,
                         .files = (const char *const *)files->pdata,

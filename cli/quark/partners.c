@@ -50,7 +50,11 @@ static void parse(cli_run *cli, const char *text, lq_operator_options *partner) 
     cli_fail(cli, LQ_ERR_ARGUMENT, "--partner is '%s'; give what differs, as in \"mass=0.4 csw=1.1\", of " NAMES, text);
     return;
   }
-  for (guint i = 1; i < count; i += 2) {
+  for (guint i = 1; i < count && cli->status == LQ_OK; i += 2) {
+    for (guint k = 1; k < i; k += 2)
+      if (strcmp(parts[k], parts[i]) == 0)
+        cli_fail(cli, LQ_ERR_ARGUMENT, "--partner is '%s', with %s twice; give each partner a --partner of its own",
+                 text, parts[i]);
     set(cli, text, parts[i], parts[i + 1], partner);
     has[0] |= strcmp(parts[i], "mass") == 0;
     has[1] |= strcmp(parts[i], "kappa") == 0;

@@ -1,6 +1,8 @@
 /* Which correlators are fitted, and fitting them. */
 #include "cli/report/masses.h"
 
+#include "cli/frame/options.h"
+
 #include <math.h>
 
 static void mass_clear(void *data) {
@@ -12,6 +14,13 @@ static void mass_clear(void *data) {
 }
 
 void cli_masses_clear(cli_masses *masses) { g_clear_pointer(&masses->list, g_array_unref); }
+
+static bool is_asked_for(const cli_run *cli, const char *name) {
+  const char *given = NULL;
+  for (int i = 0; (given = cli_text_at(cli, "also-fit", i)); i++)
+    if (g_ascii_strcasecmp(given, name) == 0) return true;
+  return false;
+}
 
 static lq_status add(cli_run *cli, const cli_report *report, cli_masses *masses, const char *name) {
   for (guint i = 0; i < masses->list->len; i++)
@@ -27,7 +36,11 @@ static lq_status add(cli_run *cli, const cli_report *report, cli_masses *masses,
                 .error = g_new(double, length) };
   for (int t = 0; t < length; t++) mass->effective[t] = mass->error[t] = NAN;
   if (!mass->measured) return LQ_OK;
-  CLI_TRY(lq_ensemble_fit_named(report->members, report->count, &report->options, name, &mass->fit, &mass->trials));
+  const char *foreign = is_asked_for(cli, name) ? NULL : cli_foreign_state(report, name);
+  if (foreign)
+    g_strlcpy(mass->fit.reason, foreign, sizeof mass->fit.reason);
+  else
+    CLI_TRY(lq_ensemble_fit_named(report->members, report->count, &report->options, name, &mass->fit, &mass->trials));
   if (isnan(mass->fit.mass))
     cli_log(cli, LQ_LOG_WARNING, "no %s for %s: %s", strstr(name, "decay_constant") ? "value" : "mass", name,
             mass->fit.reason);

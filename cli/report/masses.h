@@ -31,6 +31,9 @@ static inline const cli_mass *cli_mass_at(const cli_masses *masses, guint index)
 /* The name in --also-fit number @p index as the sets spell it, or NULL after the last. The caller frees it. */
 char *cli_further_name(const cli_run *cli, int index, const lq_correlators *const *sets, int count);
 
+/* Why a fit of this name would give the mass of something else, or NULL. */
+const char *cli_foreign_state(const cli_report *report, const char *name);
+
 void cli_masses_print(cli_run *cli, const cli_masses *masses, const lq_correlators *mean, const lq_correlators *error);
 
 /* The caller frees the text. */

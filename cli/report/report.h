@@ -20,6 +20,7 @@ typedef struct cli_report {
   const char *plot;            /* the path of the picture, or NULL */
 
   const char *caption; /* the quark, for the picture */
+  JsonObject *parameters;
   int size[4];
   int count;
   const lq_correlators *const *members; /* each stream's are consecutive, and in the order of its chain */

@@ -35,6 +35,7 @@ refused 2 'no csw' propagator "$field" "${wilson[@]}" --partner csw=1
 refused 2 'ls cannot differ' propagator "$field" "${wilson[@]}" --partner ls=4
 refused 2 'give what differs' propagator "$field" "${wilson[@]}" --partner 0.4
 refused 2 'not both' propagator "$field" "${wilson[@]}" --partner 'mass=1 kappa=0.1'
+refused 2 twice propagator "$field" "${wilson[@]}" --partner 'mass=1, mass=2'
 refused 2 'finite number' propagator "$field" "${wilson[@]}" --partner mass=heavy
 
 # ---- Sources ----
@@ -110,6 +111,17 @@ holds 'r["skipped"] == ["damaged.lime", "absent.lime"]'
 [ "$(statistics)" = "$whole" ] || fail "skipping a file changed the results of the others"
 refused 3 'none is left' spectrum "${files[@]}" "${staggered[@]}" --max-iterations 1 --keep-going
 refused 2 'none is left' spectrum damaged.lime "${staggered[@]}" --keep-going
+
+# ---- No mass stands under the name of another state ----
+
+fitted=(spectrum "${files[@]:0:2}" --fit "1,3" --tol 1e-4)
+ends 0 "${fitted[@]}" "${staggered[@]}" --source wall
+holds 'r["masses"]["staggered_mesons/ps"] and r["masses"]["rho"] is r["masses"]["staggered_mesons/sc"] is None'
+says out 'no mass for rho: a whole wall'
+ends 0 "${fitted[@]}" --action twisted-mass --mass 2 --mu 0.5 --json --partner mu=-1 --partner mu=1 --twist 0,0.5,0 \
+  --momentum 0,1,0 --momentum 0,0,1 --also-fit partners/0/rho
+holds 'r["masses"]["partners/0/pion"] is r["masses"]["nucleon_momenta/0,1,0"] is None'
+holds 'all(r["masses"][name] for name in ("partners/0/rho", "partners/1/pion", "nucleon_momenta/0,0,1"))'
 
 if has_ranks; then
   two() { launch 60 -n 2 "$lattiq" "$@"; }
