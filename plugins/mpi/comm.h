@@ -55,4 +55,18 @@ lq_status mpi_file_read(lq_comm *comm, lq_file *file, const lq_span *spans, size
 lq_status mpi_file_write(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, const void *data);
 lq_status mpi_file_close(lq_comm *comm, lq_file *file);
 
+typedef struct mpi_transfer {
+  lq_file *file;
+  const lq_span *spans;
+  size_t count;
+  char *data;
+  bool write;
+} mpi_transfer;
+
+/* On this rank alone. Where it fails, the file keeps the reason. */
+bool mpi_file_move(const mpi_transfer *transfer);
+
+/* stripes.c. Collective. @p moved says whether this rank's own calls of mpi_file_move() succeeded. */
+lq_status mpi_move_together(lq_comm *comm, const mpi_transfer *transfer, bool *moved);
+
 #endif

@@ -1,5 +1,5 @@
-/* Shared files through MPI-IO. Each rank has a handle of its own and moves its spans independently: in a collective
- * open or write, a rank that fails can leave the others waiting inside MPI. */
+/* Shared files through MPI-IO. Each rank has a handle of its own: in a collective open or write, a rank that fails can
+ * leave the others waiting inside MPI. stripes.c joins the ranks' short spans instead. */
 #include "mpi/comm.h"
 
 #include <errno.h>
@@ -122,10 +122,6 @@ static bool move_spans(lq_file *file, const lq_span *spans, size_t count, char *
   return true;
 }
 
-lq_status mpi_file_read(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, void *data) {
-  return move_spans(file, spans, count, data, false) ? LQ_OK : report(comm, file, false);
-}
-
 /* Claim the space first, so that a full disk is met here: Open MPI would print its own complaint on every rank. */
 static bool reserve(lq_file *file, const lq_span *first, const lq_span *last) {
   const uint64_t bytes = last->offset + last->bytes - first->offset;
@@ -133,10 +129,25 @@ static bool reserve(lq_file *file, const lq_span *first, const lq_span *last) {
   return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? blame(file, strerror(errno)) : true;
 }
 
+bool mpi_file_move(const mpi_transfer *transfer) {
+  const lq_span *spans = transfer->spans;
+  if (transfer->count == 0) return true;
+  if (transfer->write && !reserve(transfer->file, spans, &spans[transfer->count - 1])) return false;
+  return move_spans(transfer->file, spans, transfer->count, transfer->data, transfer->write);
+}
+
+static lq_status move(lq_comm *comm, const mpi_transfer *transfer) {
+  bool moved = false;
+  const lq_status status = mpi_move_together(comm, transfer, &moved);
+  return status != LQ_OK || moved ? status : report(comm, transfer->file, transfer->write);
+}
+
+lq_status mpi_file_read(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, void *data) {
+  return move(comm, &(mpi_transfer){ file, spans, count, data, false });
+}
+
 lq_status mpi_file_write(lq_comm *comm, lq_file *file, const lq_span *spans, size_t count, const void *data) {
-  if (count == 0) return LQ_OK;
-  const bool written = reserve(file, spans, &spans[count - 1]) && move_spans(file, spans, count, (char *)data, true);
-  return written ? LQ_OK : report(comm, file, true);
+  return move(comm, &(mpi_transfer){ file, spans, count, (char *)data, true });
 }
 
 lq_status mpi_file_close(lq_comm *comm, lq_file *file) {

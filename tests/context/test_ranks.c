@@ -205,6 +205,46 @@ TEST(ranks, share_a_file) {
   REFUSED(move_spans(g_get_tmp_dir(), &whole, 0, all, false), LQ_ERR_INPUT, "not a regular file");
 }
 
+/* The system's count of this process's calls that read, or -1. */
+static long read_calls(void) {
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents("/proc/self/io", &text, NULL, NULL) || !strstr(text, "syscr:")) return -1;
+  return g_ascii_strtoll(strstr(text, "syscr:") + strlen("syscr:"), NULL, 10);
+}
+
+/* Rows that take turns among the ranks, as where x is cut. Each rank then reads its own and the next, as for a halo. */
+TEST(ranks, short_spans_become_few_calls) {
+  enum { ROW = 251, ALL_ROWS = 13200, START = 7 }; /* 13 MB, with rows across the ends of megabytes */
+  const size_t rank = (size_t)lq_context_rank(test_context());
+  const size_t ranks = (size_t)lq_context_rank_count(test_context());
+  if (ranks == 1) SKIP("it is for several ranks");
+  g_auto(shared_file) file = shared_file_new();
+  const size_t rows = ALL_ROWS / ranks;
+  g_autofree lq_span *spans = g_new(lq_span, rows);
+  g_autofree int *values = g_new(int, 2 * rows * ROW);
+  for (size_t i = 0; i < rows; i++) {
+    spans[i] = (lq_span){ START + (i * ranks + rank) * ROW * sizeof(int), ROW * sizeof(int) };
+    for (size_t k = 0; k < ROW; k++) values[i * ROW + k] = (int)((i * ranks + rank) * ROW + k);
+  }
+  MUST(move_spans(file.path, spans, rows, values, true));
+  int last = 0;
+  MUST(
+    move_spans(file.path, &(lq_span){ START + (rows * ranks * ROW - 1) * sizeof last, sizeof last }, 1, &last, false));
+  CU_ASSERT_EQUAL(last, (int)(rows * ranks * ROW - 1));
+
+  for (size_t i = 0; i < rows; i++) spans[i].bytes *= 2;
+  const long before = read_calls();
+  MUST(move_spans(file.path, spans, rows - 1, values, false));
+  const long calls = read_calls() - before;
+  size_t wrong = 0;
+  for (size_t i = 0; i < rows - 1; i++)
+    for (size_t k = 0; k < 2L * ROW; k++) wrong += values[2 * i * ROW + k] != (int)((i * ranks + rank) * ROW + k);
+  CU_ASSERT_EQUAL(wrong, 0);
+  REFUSED(move_spans(file.path, spans, rows, values, false), LQ_ERR_INPUT, "ends too early");
+  if (before < 0) SKIP("the system does not count a process's calls");
+  AT_MOST((double)calls, 100, "the calls for %zu spans", rows);
+}
+
 TEST(ranks, all_learn_of_a_failed_write) {
   const bool last = lq_context_rank(test_context()) == lq_context_rank_count(test_context()) - 1;
   g_auto(shared_file) file = shared_file_new();
