@@ -15,12 +15,8 @@ enum { ARCHIVE_VERSION = 3 };
 typedef hid_t h5_id;
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(h5_id, H5Idec_ref, H5I_INVALID_HID)
 
-/* HDF5 would print its call stack on every failure. Its locks would fail on file systems that have none, and the file
- * is only ever replaced whole. */
-static inline void h5_prepare(void) {
-  g_setenv("HDF5_USE_FILE_LOCKING", "FALSE", TRUE);
-  H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-}
+/* HDF5 would print its call stack on every failure. cli_process_prepare() has turned its locks off. */
+static inline void h5_prepare(void) { H5Eset_auto2(H5E_DEFAULT, NULL, NULL); }
 
 static inline h5_id h5_text_type(void) {
   const h5_id type = H5Tcopy(H5T_C_S1);

@@ -131,6 +131,9 @@ void cli_process_prepare(void) {
   /* A closed pipe or a file size limit is then a failed write like any other. */
   (void)signal(SIGPIPE, SIG_IGN);
   (void)signal(SIGXFSZ, SIG_IGN);
+  /* HDF5's locks fail on file systems that have none, and its files are only ever replaced whole. The environment can
+   * safely change only now, before MPI or a driver has threads. */
+  g_setenv("HDF5_USE_FILE_LOCKING", "FALSE", TRUE);
 }
 
 /* A network file system may report a failed write only when a descriptor is closed. */
