@@ -159,6 +159,7 @@ lq_status lq_sample_check_extents(const lq_input *input, const lq_gauge_header *
   const size_t count = list_orders(header->size, samples);
   if (count == 4) return LQ_OK;
   LQ_TRY(take_means(input, header, samples, count));
+  for (size_t i = 0; i < count; i++) samples[i].mean = fabs(samples[i].mean); /* staggered phases negate plaquettes */
   const sample *given = weakest_of(samples);
   const sample *best = given;
   for (size_t i = 4; i < count; i += 4)

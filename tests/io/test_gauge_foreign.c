@@ -111,6 +111,15 @@ TEST(gauge_foreign, extents_in_the_wrong_order) {
     REFUSED(naive_read(&place, i % 2 ? text : bare, options, NULL, NULL), LQ_ERR_INPUT, "give --size 4x2x6x12");
   }
   MUST(naive_read(&place, of_noise, READ_OPTIONS(.size = { 6, 2, 4, 12 }), NULL, NULL)); /* no order is better */
+
+  for (size_t link = 0; link < 4 * naive_volume(size); link++) { /* staggered phases negate every plaquette */
+    const naive_point at = naive_point_of(size, link / 4);
+    int sum = 0;
+    for (size_t nu = 0; nu < link % 4; nu++) sum += at.x[nu];
+    for (int i = 0; i < 9 && sum % 2; i++) warm->links[link].e[i] *= -1;
+  }
+  g_autoptr(GString) phased = text_of(warm, "", 'e', "\n");
+  MUST(naive_read(&place, phased, READ_OPTIONS(.size = { 4, 2, 6, 12 }, .any_links = true), NULL, NULL));
 }
 
 TEST(gauge_foreign, hirep) {
