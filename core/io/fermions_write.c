@@ -9,7 +9,8 @@ struct lq_field_writer {
   lq_field_format format;
   char *description; /* escaped */
   uint64_t end;
-  bool closed; /* by finishing, or by a failed write */
+  double seconds; /* spent in writing */
+  bool closed;    /* by finishing, or by a failed write */
 };
 
 static lq_status check_description(const char *text) {
@@ -218,8 +219,10 @@ static lq_status append(lq_field_writer *writer, const lq_field *sources, const 
   /* Going from 16 bits to 16 bits would round a second time. */
   LQ_TRY(lq_vectors_like(field, 1, MAX(MAX(field->shape.precision, sources ? sources->shape.precision : 0), 32), &one));
   writer->closed = true;
+  const double start = lq_now();
   LQ_TRY(lq_output_begin(&writer->output));
   LQ_TRY(lq_output_end(&writer->output, write_batch(writer, one, sources, field)));
+  writer->seconds += lq_now() - start;
   writer->closed = false;
   return LQ_OK;
 }
@@ -247,9 +250,13 @@ lq_status lq_field_writer_finish(lq_field_writer *writer) {
     return lq_fail(LQ_ERR_ARGUMENT, "%s has %d of the %d columns of a USQCD propagator; append the others first",
                    writer->output.path, writer->info.vectors, 3 * writer->info.spins);
   writer->closed = true;
+  const double start = lq_now();
   g_autoptr(GString) text = compose_opening(writer);
   LQ_TRY(lq_output_put(&writer->output, 0, text->str, text->len));
-  return lq_output_commit(&writer->output);
+  LQ_TRY(lq_output_commit(&writer->output));
+  lq_log(writer->context, LQ_LOG_VERBOSE, "wrote %s in %.3g s", writer->output.path,
+         writer->seconds + lq_now() - start);
+  return LQ_OK;
 }
 
 lq_status lq_field_write(const lq_field *field, const char *path, const lq_field_write_options *options) {
