@@ -17,6 +17,7 @@ typedef struct sample {
   int along;
   int layer;      /* the sites' coordinate in that direction, or ANYWHERE */
   bool conjugate; /* the links of the next layer */
+  bool one_plane; /* that of this direction and the next, at three times as many sites */
   double mean;
 } sample;
 
@@ -63,10 +64,10 @@ static uint64_t place_of(lq_link_order order, const int size[4], const int from[
 static size_t list_links(lq_link_order order, const sample *s, wanted *list, size_t count) {
   for (int i = 0; i < 3 * sites_of(s); i++) {
     const int mu = s->along;
-    const int nu = (mu + 1 + i % 3) % 4;
+    const int nu = (mu + 1 + (s->one_plane ? 0 : i % 3)) % 4;
     const int corner[CORNERS][2] = { { -1, mu }, { mu, nu }, { -1, nu }, { nu, mu } };
     int x[4];
-    find_site(s, i / 3, x);
+    find_site(s, s->one_plane ? i : i / 3, x);
     for (int k = 0; k < CORNERS; k++, count++)
       list[count] = (wanted){ place_of(order, s->size, x, corner[k][0], corner[k][1]), count };
   }
@@ -146,6 +147,13 @@ static size_t list_orders(const int size[4], sample samples[4 * ORDERS]) {
   return count;
 }
 
+/* Staggered phases negate the plaquettes, so only the magnitudes tell whether links join up. */
+static lq_status take_magnitudes(const lq_input *input, const lq_gauge_header *header, sample *samples, size_t count) {
+  LQ_TRY(take_means(input, header, samples, count));
+  for (size_t i = 0; i < count; i++) samples[i].mean = fabs(samples[i].mean);
+  return LQ_OK;
+}
+
 static const sample *weakest_of(const sample direction[4]) {
   const sample *weakest = direction;
   for (int mu = 1; mu < 4; mu++)
@@ -153,27 +161,61 @@ static const sample *weakest_of(const sample direction[4]) {
   return weakest;
 }
 
-/* Any wrong order has the wrong distance between neighbours in some direction, though perhaps in only one. */
+/* Split size[mu] into the extent in @p mu and the rest. That extent sets the distance to the neighbour in the next
+ * direction, so the plaquettes of this plane pick it out. */
+static lq_status split_extent(const lq_input *input, const lq_gauge_header *header, int mu, int size[4]) {
+  g_autofree sample *trials = NULL;
+  LQ_TRY(LQ_NEW_LOCAL(trials, LQ_MAX_EXTENT / 2));
+  size_t count = 0;
+  for (int extent = 2; extent <= LQ_MAX_EXTENT; extent += 2) {
+    if (size[mu] % (extent << (3 - mu)) != 0) continue; /* the later extents are even too */
+    trials[count] = (sample){ { LQ_SIZE_VALUES(size) }, mu, ANYWHERE, .one_plane = true };
+    trials[count].size[mu] = extent;
+    trials[count++].size[mu + 1] = size[mu] / extent;
+  }
+  LQ_TRY(take_magnitudes(input, header, trials, count));
+  const sample *best = trials;
+  for (size_t i = 1; i < count; i++)
+    if (trials[i].mean > best->mean) best = &trials[i];
+  memcpy(size, best->size, sizeof best->size);
+  return LQ_OK;
+}
+
+/* Sample the likeliest of all sizes with the header's volume. That takes many more reads than the orders do. */
+static lq_status search_size(const lq_input *input, const lq_gauge_header *header, sample direction[4]) {
+  int size[4] = { (int)lq_size_volume(header->size), 1, 1, 1 };
+  for (int mu = 0; mu < 3; mu++) LQ_TRY(split_extent(input, header, mu, size));
+  for (int mu = 0; mu < 4; mu++) direction[mu] = (sample){ { LQ_SIZE_VALUES(size) }, mu, .layer = ANYWHERE };
+  return take_magnitudes(input, header, direction, 4);
+}
+
+/* Any wrong size has the wrong distance between neighbours in some direction, though perhaps in only one. */
 lq_status lq_sample_check_extents(const lq_input *input, const lq_gauge_header *header) {
   sample samples[4 * ORDERS];
   const size_t count = list_orders(header->size, samples);
-  if (count == 4) return LQ_OK;
-  LQ_TRY(take_means(input, header, samples, count));
-  for (size_t i = 0; i < count; i++) samples[i].mean = fabs(samples[i].mean); /* staggered phases negate plaquettes */
+  LQ_TRY(take_magnitudes(input, header, samples, count));
   const sample *given = weakest_of(samples);
   const sample *best = given;
   for (size_t i = 4; i < count; i += 4)
     if (weakest_of(samples + i)->mean > best->mean) best = weakest_of(samples + i);
+  sample noise = *given;
+  noise.mean = 0;
+  sample found[4];
+  const uint64_t volume = lq_size_volume(header->size);
+  if (!is_clearly_above(best, &noise) && volume % 16 == 0 && volume <= INT_MAX) {
+    LQ_TRY(search_size(input, header, found));
+    best = weakest_of(found);
+  }
   if (!is_clearly_above(best, given)) return LQ_OK;
   return lq_input_refuse(input,
                          "with the size " LQ_SIZE_FORMAT " its links do not join up: the plaquettes along %c are about "
-                         "%.2f, where another order of the extents has %.2f; give --size " LQ_SIZE_FORMAT,
+                         "%.2f, where another size has %.2f; give --size " LQ_SIZE_FORMAT,
                          LQ_SIZE_VALUES(header->size), "xyzt"[given->along], given -> mean, best -> mean,
                          LQ_SIZE_VALUES(best->size));
 }
 
 static sample layer_of(const lq_gauge_header *header, int along, int layer, bool conjugate) {
-  return (sample){ { LQ_SIZE_VALUES(header->size) }, along, layer, conjugate, 0 };
+  return (sample){ { LQ_SIZE_VALUES(header->size) }, along, layer, .conjugate = conjugate };
 }
 
 static lq_status find_gparity(const lq_input *input, const lq_gauge_header *header, lq_boundary_kind *kind) {

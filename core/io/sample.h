@@ -5,7 +5,7 @@
 
 #include "core/io/format.h"
 
-/* For a size that the caller gave: refuse it if the links show that its extents belong in another order. */
+/* For a size that the caller gave: refuse it if the links show another, such as its extents in another order. */
 lq_status lq_sample_check_extents(const lq_input *input, const lq_gauge_header *header);
 
 typedef enum lq_boundary_kind {

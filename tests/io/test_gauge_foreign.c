@@ -88,7 +88,8 @@ TEST(gauge_foreign, text_is_written_with_all_its_bits) {
 }
 
 TEST(gauge_foreign, extents_in_the_wrong_order) {
-  static const int wrong[][4] = { { 12, 6, 2, 4 }, { 2, 4, 6, 12 }, { 4, 2, 12, 6 }, { 4, 6, 2, 12 } };
+  static const int wrong[][4] = { { 12, 6, 2, 4 }, { 2, 4, 6, 12 }, { 4, 2, 12, 6 }, { 4, 6, 2, 12 },
+                                  { 4, 4, 6, 6 },  { 2, 2, 2, 72 }, { 4, 2, 4, 18 } };
   g_auto(scratch) place = scratch_new();
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_chain) chain = NULL;
