@@ -13,8 +13,8 @@ library = $(filter-out cli/main.c cli/archive/read.c cli/archive/write.c,$(shell
 objects = $(patsubst %.c,$(OUT)/objects/%.o,$(1))
 
 $(OUT)/fuzzer: $(call objects,$(harnesses)) $(OUT)/library.a
-	$(CLANG) $(FLAGS) -fsanitize=fuzzer -o $@ $^ $(wildcard $(BUILD)/kernels/.libs/lib*.a) \
-	  $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
+	$(CLANG) $(FLAGS) -fsanitize=fuzzer -o $@ $^ \
+	  -Wl,--start-group $(wildcard $(BUILD)/kernels/.libs/lib*.a) -Wl,--end-group $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
 
 # An archive, so that only what the harnesses reach is linked.
 $(OUT)/library.a: $(call objects,$(library))
