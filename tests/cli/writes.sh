@@ -85,10 +85,11 @@ cmp older disk/older || fail "a full disk cost an older file"
 
 if has_hdf5; then
   new_disk
-  room=100000
+  room=99000000
   kept=("${quark[@]}" --out disk/kept.h5 --json)
   ends 0 spectrum "${files[0]}" "${kept[@]}"
   cp disk/kept.h5 before.h5
+  room=$(($(wc -c <before.h5) * 3 / 2)) # too little for its next state beside it
   refused 1 "$full" spectrum "${files[@]}" "${kept[@]}" --max-iterations 1
   FULL_DISK_LATE=1 refused 1 "$full" spectrum "${files[@]}" "${kept[@]}"
   cmp before.h5 disk/kept.h5 || fail "a full disk changed the archive"
