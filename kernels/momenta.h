@@ -5,7 +5,8 @@
 
 #include "kernels/library.h"
 
-enum { CHANNELS_AT_ONCE = 4, MOMENTA_AT_ONCE = 8, PROJECTED_SUMS = 2 * CHANNELS_AT_ONCE * MOMENTA_AT_ONCE };
+/* The sums live in a GPU's registers. With 8 momenta they spilled, and took most of the contractions' compiling. */
+enum { CHANNELS_AT_ONCE = 4, MOMENTA_AT_ONCE = 2, PROJECTED_SUMS = 2 * CHANNELS_AT_ONCE * MOMENTA_AT_ONCE };
 
 LQ_SITE lq_cplx phase_at(lq_site site, LQ_GLOBAL const double *tables, int momentum) {
   const long y = lq_lattice_extent(site, 0);

@@ -5,7 +5,7 @@
 
 #include "kernels/momenta.h"
 
-enum { MOMENTA_IN_A_LAUNCH = 8 * MOMENTA_AT_ONCE }; /* which bounds the memory of the sums */
+enum { MOMENTA_IN_A_LAUNCH = 64 }; /* which bounds the memory of the sums */
 
 static lq_status check_line(lq_line line, lq_line first, const char *caller) {
   if (!line.op || !line.propagator) {
