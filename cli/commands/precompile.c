@@ -20,6 +20,7 @@ static lq_status run(cli_run *cli) {
   cli_require(cli, "size", "precompile");
   cli_size(cli, "size", size);
   cli_quark_options(cli, &quark);
+  if (quark.modes_path) cli_bad_value(cli, "deflate", "the number of the file's modes, since no links are read");
   cli->options.compile_for = cli_text(cli, "arch", NULL);
   if (!cli->options.backend) cli->options.backend = "cuda";
   CLI_TRY(cli_start(cli));
@@ -48,6 +49,7 @@ const cli_command cli_precompile_command = {
                  "For a job on several ranks, give one rank's block as the size, and the split directions in "
                  "LATTIQ_SELF_HALO, such as zt.",
   .example = "lattiq precompile --arch sm_90 --size 32x32x32x64 --action clover --kappa 0.1356 --csw 1.614",
-  .groups = { &group, &cli_action_group, &cli_source_group, &cli_hadron_group, &cli_solver_group },
+  .groups = { &group, &cli_action_group, &cli_source_group, &cli_hadron_group, &cli_solver_group,
+              &cli_deflation_group },
   .run = run,
 };

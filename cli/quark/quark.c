@@ -7,7 +7,8 @@
 /* Give the operator the links that it is to see, and the modes that belong to those. */
 static lq_status complete_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator *op) {
   if (quark->stout_steps) CLI_TRY(lq_gauge_stout(gauge, quark->stout_rho, quark->stout_steps));
-  return quark->modes_path ? lq_deflation_load(op, quark->modes_path, NULL) : LQ_OK;
+  const lq_deflation_options held = { sizeof held, .precision = MIN(quark->solve.inner_precision, 32) };
+  return quark->modes_path ? lq_deflation_load(op, quark->modes_path, &held) : LQ_OK;
 }
 
 lq_status cli_quark_operator(const cli_quark *quark, lq_gauge *gauge, lq_operator **out) {

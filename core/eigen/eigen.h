@@ -29,7 +29,6 @@ int lq_eigen_kept_size(const lq_eigenproblem *problem);
  * values of the matrix, or of its negative if the largest are sought. */
 typedef struct lq_filter {
   double near, cutoff, far;
-  double wanted; /* about where the last of the values lies */
   int degree;
 } lq_filter;
 
@@ -61,6 +60,13 @@ double lq_filter_invert(const lq_filter *filter, double value);
 
 /* Estimate the spectrum's ends and its density, and choose the filter from them. */
 lq_status lq_eigen_survey(lq_eigen_work *work, lq_filter *filter);
+
+/* From one such survey: about where the problem's count of values ends, and twice, four and eight times as many. */
+enum { LQ_DOUBLINGS = 4 };
+typedef struct lq_forecast {
+  double last[LQ_DOUBLINGS], far;
+} lq_forecast;
+lq_status lq_eigen_forecast(const lq_eigenproblem *problem, lq_forecast *forecast);
 
 /* ---- dense.c ---- */
 

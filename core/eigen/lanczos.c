@@ -251,6 +251,20 @@ static lq_status iterate(lanczos *s, int *found) {
   }
 }
 
+/* A backend that only compiles gets one call of each kind. */
+static lq_status rehearse(lanczos *s, int *found) {
+  double removed = 0;
+  double norms[LARGE_BLOCK];
+  int lost = 0;
+  s->size = s->block;
+  LQ_TRY(lq_subspace_put(s->basis, 0, s->block, s->work.block, 0));
+  LQ_TRY(lq_filter_apply(&s->filter, &s->work));
+  LQ_TRY(project(s, 0, NULL, &removed));
+  LQ_TRY(normalise(s, NULL, norms, &lost));
+  *found = s->problem->count;
+  return lq_subspace_get(s->basis, 0, 1, s->work.other, 0);
+}
+
 lq_status lq_lanczos_run(const lq_eigenproblem *problem, lq_subspace *basis, int *found, int *iterations) {
   const lq_field_shape *shape = &problem->model.shape;
   g_auto(lanczos) s = { .problem = problem,
@@ -275,7 +289,7 @@ lq_status lq_lanczos_run(const lq_eigenproblem *problem, lq_subspace *basis, int
     "eigensolver: a polynomial of degree %d lifts the values from %.3g to %.3g over those up to %.3g; blocks of %d "
     "in a basis of %d",
     s.filter.degree, sign * s.filter.near, sign * s.filter.cutoff, sign * s.filter.far, s.block, s.capacity);
-  LQ_TRY(iterate(&s, found));
+  LQ_TRY(problem->model.backend->info.rehearsal ? rehearse(&s, found) : iterate(&s, found));
   *iterations += s.work.iterations;
   return lq_subspace_shrink(basis, *found, shape->precision);
 }

@@ -14,6 +14,10 @@ typedef struct survey {
   lq_eigen_work *work;
   lq_registers *registers;
   int steps;
+  struct estimates {
+    lq_filter filter;
+    lq_forecast forecast;
+  } found;
   struct tridiagonal {
     double alpha[MOST_STEPS], beta[MOST_STEPS];
     int size; /* fewer than the steps if the vector's Krylov space has ended */
@@ -92,42 +96,64 @@ static double quantile(const struct quadrature *q, int size, int nodes, double s
 }
 
 /* Twice as many values as are wanted lie below the cutoff, so that the last of those is still lifted well. */
-static lq_filter estimate(const survey *s) {
+static struct estimates estimate(const survey *s) {
   const lq_eigenproblem *problem = s->work->problem;
   const int batch = s->registers->batch;
   struct quadrature *q = s->rule;
-  lq_filter found = { .near = INFINITY, .far = -INFINITY };
+  lq_filter filter = { .near = INFINITY, .far = -INFINITY };
+  lq_forecast forecast = { 0 };
   for (const struct tridiagonal *t = s->matrix; t < s->matrix + batch; t++) {
     const int nodes = MIN(t->size, NODES);
     find_nodes(q, t, t->size - 1, 1);
-    found.far = fmax(found.far, q->node[0] + fabs(t->beta[t->size - 1] * q->vector[t->size - 1]));
+    forecast.far = filter.far = fmax(filter.far, q->node[0] + fabs(t->beta[t->size - 1] * q->vector[t->size - 1]));
     find_nodes(q, t, 0, nodes);
-    found.near = fmin(found.near, q->node[0]);
-    found.wanted += quantile(q, t->size, nodes, problem->count / problem->dimension) / batch;
-    found.cutoff += quantile(q, t->size, nodes, (2.0 * problem->count + 16) / problem->dimension) / batch;
+    filter.near = fmin(filter.near, q->node[0]);
+    filter.cutoff += quantile(q, t->size, nodes, (2.0 * problem->count + 16) / problem->dimension) / batch;
+    for (int k = 0; k < LQ_DOUBLINGS; k++)
+      forecast.last[k] += quantile(q, t->size, nodes, (problem->count << k) / problem->dimension) / batch;
   }
-  return found;
+  return (struct estimates){ filter, forecast };
 }
 
-lq_status lq_eigen_survey(lq_eigen_work *work, lq_filter *filter) {
+static lq_status run(survey *s) {
+  lq_eigen_work *work = s->work;
   lq_context *context = work->block->lattice->context;
-  g_auto(survey) s = { .work = work };
-  LQ_TRY(LQ_NEW(context, s.matrix, (size_t)work->block->shape.batch));
-  LQ_TRY(LQ_NEW(context, s.rule, 1));
-  LQ_TRY(lq_registers_new(work->block->backend, REGISTERS, work->block->shape.batch, &s.registers));
+  const lq_filter *filter = &s->found.filter;
+  LQ_TRY(LQ_NEW(context, s->matrix, (size_t)work->block->shape.batch));
+  LQ_TRY(LQ_NEW(context, s->rule, 1));
+  LQ_TRY(lq_registers_new(work->block->backend, REGISTERS, work->block->shape.batch, &s->registers));
   LQ_TRY(lq_eigen_noise(work, work->applied));
-  LQ_TRY(LQ_PASS(s.registers, .dot = { LQ_DOT(NORM, work->applied, work->applied) }));
-  LQ_TRY(lq_registers_fetch(s.registers, NORM, NORM));
+  LQ_TRY(LQ_PASS(s->registers, .dot = { LQ_DOT(NORM, work->applied, work->applied) }));
+  LQ_TRY(lq_registers_fetch(s->registers, NORM, NORM));
   double before = INFINITY;
   for (int look = FIRST_LOOK; look <= MOST_STEPS; look += look / 2) {
-    while (s.steps < look) LQ_TRY(step(&s));
-    *filter = estimate(&s);
-    LQ_TRY(lq_broadcast(context, filter, sizeof *filter, 0));
+    while (s->steps < look) LQ_TRY(step(s));
+    s->found = estimate(s);
+    LQ_TRY(lq_broadcast(context, &s->found, sizeof s->found, 0));
     LQ_TRY(lq_progress(context, "finding eigenvectors", 0));
     const bool settled = fabs(filter->cutoff - before) <= 0.15 * (filter->cutoff - filter->near);
     if (settled || work->iterations >= work->problem->max_iterations) break;
     before = filter->cutoff;
   }
+  return LQ_OK;
+}
+
+/* One vector is enough for this: its weight on n eigenvectors scatters by 1 / sqrt(n). */
+lq_status lq_eigen_forecast(const lq_eigenproblem *problem, lq_forecast *forecast) {
+  lq_eigenproblem single = *problem;
+  g_auto(lq_eigen_work) work = { 0 };
+  g_auto(survey) s = { .work = &work };
+  single.model.shape.batch = 1;
+  LQ_TRY(lq_eigen_work_init(&work, &single));
+  LQ_TRY(run(&s));
+  *forecast = s.found.forecast;
+  return LQ_OK;
+}
+
+lq_status lq_eigen_survey(lq_eigen_work *work, lq_filter *filter) {
+  g_auto(survey) s = { .work = work };
+  LQ_TRY(run(&s));
+  *filter = s.found.filter;
   /* The margins keep a degenerate value off the cutoff, and the width above zero for a multiple of 1. */
   const double size = fmax(fabs(filter->near), fabs(filter->far));
   const double width = fmax(filter->far - filter->near, size > 0 ? 1e-3 * size : 1);

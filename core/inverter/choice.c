@@ -8,9 +8,16 @@
 static const double pilot_share = 0.4;
 
 /* Below these, the pilot costs as much as watching the batch itself; and the eigensolver is not repaid. */
-enum { LEAST_PILOTED_BATCH = 4, LEAST_DEFLATED_SOLVES = 24, LEAST_DEFLATED_ITERATIONS = 600 };
+enum { LEAST_PILOTED_BATCH = 4, LEAST_DEFLATED_SOLVES = 12, LEAST_DEFLATED_ITERATIONS = 600 };
 
-enum { FEWEST_MODES = 32, MOST_MODES = 256 };
+/* A job with fewer sites in all its solves is over in moments. */
+enum { LEAST_DEFLATED_SITES = 10000 };
+
+/* The counts that are weighed are this one and its doublings. */
+enum { FEWEST_MODES = 32 };
+
+/* The eigensolver's cost is an estimate, so it must be repaid this many times. */
+static const double margin = 1.5;
 
 /* Whether the task's Krylov method would need more iterations than these. */
 static lq_status is_slower(const lq_task *task, double iterations, bool *slower) {
@@ -30,8 +37,8 @@ static lq_status is_slower(const lq_task *task, double iterations, bool *slower)
                         .tolerance = sqrt(task->options.tolerance),
                         .max_iterations = (int)fmin(pilot_share * iterations, task->options.max_iterations) };
   const lq_status status = lq_refine(&pilot, &result);
-  *slower = status == LQ_ERR_CONVERGENCE;
-  return *slower ? LQ_OK : status;
+  *slower = status == LQ_ERR_CONVERGENCE || task->b->backend->info.rehearsal; /* which compiles for either way */
+  return status == LQ_ERR_CONVERGENCE ? LQ_OK : status;
 }
 
 static lq_status weigh_multigrid(lq_dirac_task *dirac, int solves) {
@@ -47,40 +54,59 @@ static lq_status weigh_multigrid(lq_dirac_task *dirac, int solves) {
   return LQ_OK;
 }
 
-/* More solves repay more modes, as far as they fit beside the solver. @p count is 0 if too few do. */
-static lq_status choose_modes(const lq_dirac_task *dirac, int solves, int *count) {
+/* Modes are held in the inner precision, if the caller names one. */
+static lq_status find_modes(const lq_dirac_task *dirac, int count) {
+  const lq_deflation_options options = { sizeof options, count, MIN(dirac->task.options.inner_precision, 32) };
+  return lq_deflation_setup(dirac->whole.op, &options);
+}
+
+/* How many of the counts fit. The modes leave half of what the solver does, for the rest of the job. */
+static lq_status count_fitting(const lq_dirac_task *dirac, int *fitting) {
   lq_operator *op = dirac->whole.op;
   double available = 0;
   size_t solver = 0;
   lq_operator_drop_scratch(op);
   LQ_TRY(lq_least_available(op->lattice->context, &available));
   LQ_TRY(lq_solve_bytes(op, &dirac->task.options, dirac->task.b->shape.batch, &solver));
-  for (*count = CLAMP(2 * solves / FEWEST_MODES * FEWEST_MODES, FEWEST_MODES, MOST_MODES); *count > 0;
-       *count -= FEWEST_MODES) {
+  for (*fitting = 0; *fitting < LQ_DOUBLINGS; ++*fitting) {
     double kept = 0;
     double peak = 0;
-    LQ_TRY(lq_deflation_bytes(op, *count, &kept, &peak));
-    if (fmax(1.1 * peak, kept + (double)solver) <= available) break;
+    LQ_TRY(lq_deflation_bytes(op, FEWEST_MODES << *fitting, &kept, &peak));
+    if (fmax(1.1 * peak, 2 * kept + (double)solver) > available) break;
   }
   return LQ_OK;
 }
 
-/* CG takes ln(2 / tolerance) sqrt(condition) / 2 iterations. The eigensolver costs about as much as 10 such deflated
- * solves and half of one for each mode. Twice that is asked for, since these are estimates. */
+/* The iterations of each solve, with its share of the eigensolver's. CG takes ln(2 / tolerance) sqrt(condition) / 2.
+ * The polynomial costs about as much as 10 such solves and half of one for each mode, and keeping the modes orthogonal
+ * grows as their square. */
+static double deflated_cost(const lq_task *task, int solves, int count, double condition) {
+  const double deflated = log(2 / task->options.tolerance) * sqrt(fmax(condition, 1)) / 2;
+  const double orthogonalising = (task->b->backend->info.accelerator ? 0.2 : 1.5) * count * count;
+  return deflated + margin * (deflated * (10 + 0.5 * count) + orthogonalising) / solves;
+}
+
 static lq_status weigh_deflation(const lq_dirac_task *dirac, int solves) {
   const lq_task *task = &dirac->task;
-  lq_operator *op = dirac->whole.op;
-  lq_deflation_options options = LQ_INIT(lq_deflation_options);
   bool slower = false;
-  double condition = 0;
+  int fitting = 0;
+  double condition[LQ_DOUBLINGS];
   LQ_TRY(is_slower(task, LEAST_DEFLATED_ITERATIONS, &slower));
-  if (slower) LQ_TRY(choose_modes(dirac, solves, &options.count));
-  if (!options.count) return LQ_OK;
-  LQ_TRY(lq_deflation_forecast(op, options.count, &condition));
-  const double deflated = log(2 / task->options.tolerance) * sqrt(fmax(condition, 1)) / 2;
-  const double break_even = deflated * (1 + (20.0 + options.count) / solves);
+  if (slower) LQ_TRY(count_fitting(dirac, &fitting));
+  if (!fitting) return LQ_OK;
+  LQ_TRY(lq_deflation_forecast(dirac->whole.op, FEWEST_MODES, condition));
+  int count = 0;
+  double break_even = INFINITY;
+  for (int k = 0; k < fitting; k++) {
+    const double cost = deflated_cost(task, solves, FEWEST_MODES << k, condition[k]);
+    if (cost < break_even) count = FEWEST_MODES << k;
+    break_even = fmin(break_even, cost);
+  }
+  if (!count) return LQ_OK;
+  lq_log(task->b->lattice->context, LQ_LOG_VERBOSE, "for %d sources, %d modes pay if cg takes over %.0f iterations",
+         solves, count, break_even);
   if (break_even > LEAST_DEFLATED_ITERATIONS) LQ_TRY(is_slower(task, break_even, &slower));
-  return slower ? lq_deflation_setup(op, &options) : LQ_OK;
+  return slower ? find_modes(dirac, count) : LQ_OK;
 }
 
 static lq_status try_deflation(const lq_dirac_task *dirac, int solves) {
@@ -96,9 +122,7 @@ lq_status lq_dirac_task_choose(lq_dirac_task *dirac) {
   lq_operator *op = dirac->whole.op;
   const int batch = task->b->shape.batch;
   const int solves = MAX(task->options.solves, batch);
-  const bool rehearsal = op->backend->info.rehearsal;
-  if (lq_dirac_task_lacks_modes(dirac) && !rehearsal)
-    return lq_deflation_setup(op, &(lq_deflation_options){ sizeof(lq_deflation_options), task->options.deflate, 0 });
+  if (lq_dirac_task_lacks_modes(dirac)) return find_modes(dirac, task->options.deflate);
   if (task->options.method != LQ_METHOD_AUTO || task->options.deflate || task->has_set_up || lq_deflation_modes(op))
     return LQ_OK;
   const bool weighed = solves <= op->weighed_solves;
@@ -109,6 +133,8 @@ lq_status lq_dirac_task_choose(lq_dirac_task *dirac) {
   }
   /* Modes for another mass are not replaced: a job that goes back and forth would find each set again and again. */
   const bool deflatable =
-    op->invertible > 0 && !lq_action_is_wilson_type(op->options.action) && !rehearsal && !lq_deflation_is_held(op);
-  return deflatable && !weighed && solves >= LEAST_DEFLATED_SOLVES ? try_deflation(dirac, solves) : LQ_OK;
+    op->invertible > 0 && !lq_action_is_wilson_type(op->options.action) && !lq_deflation_is_held(op);
+  const bool long_job = solves >= LEAST_DEFLATED_SOLVES && task->options.max_iterations > LEAST_DEFLATED_ITERATIONS &&
+                        solves * lq_global_volume(&op->lattice->geometry) >= LEAST_DEFLATED_SITES;
+  return deflatable && !weighed && long_job ? try_deflation(dirac, solves) : LQ_OK;
 }

@@ -3,6 +3,7 @@
  *   x += sum_i v_i (v_i, r) / lambda_i */
 #include "core/modes/modes.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Rounding a mode to 16 bits spoils the residual by 3e-5 of the mean eigenvalue over its own, times its share. Below
@@ -76,7 +77,7 @@ static lq_status read_options(const lq_operator *op, const lq_deflation_options 
   if (options->count < 0) return lq_fail(LQ_ERR_ARGUMENT, "the count of modes is %d; give more", options->count);
   if (options->precision != 0 && options->precision != 32 && options->precision != 16)
     return lq_fail(LQ_ERR_ARGUMENT, "the deflated modes' precision is %d; give 32 or 16", options->precision);
-  return lq_backend_need(op->backend, lq_precision_capability(options->precision));
+  return options->precision == 16 ? lq_backend_need(op->backend, LQ_CAN_16_BITS) : LQ_OK;
 }
 
 static double mean_eigenvalue(const lq_operator *op) {
@@ -85,10 +86,11 @@ static double mean_eigenvalue(const lq_operator *op) {
 }
 
 static lq_status round_and_keep(lq_operator *op, lq_modes *modes, int precision) {
-  const bool narrow =
-    op->backend->info.fastest_precision == 16 && modes->values[0] >= lightest_in_16_bits * mean_eigenvalue(op);
-  if (!precision) precision = narrow ? 16 : modes->part[0].panel[0]->shape.precision;
+  const bool too_light = modes->values[0] < lightest_in_16_bits * mean_eigenvalue(op);
+  if (!precision && op->backend->info.fastest_precision == 16 && !too_light) precision = 16;
+  if (precision != 16) precision = modes->part[0].panel[0]->shape.precision; /* 32, on any backend that has it */
   LQ_TRY(lq_subspace_shrink(&modes->part[0], modes->count, precision));
+  if (op->backend->info.rehearsal) return keep(op, modes);
   lq_log(op->lattice->context, LQ_LOG_INFO, "deflating %d modes in %d bits, with eigenvalues from %.3g to %.3g",
          modes->count, precision, modes->values[0], modes->values[modes->count - 1]);
   return keep(op, modes);
@@ -128,17 +130,16 @@ lq_status lq_deflation_bytes(const lq_operator *op, int count, double *kept_byte
   return LQ_OK;
 }
 
-lq_status lq_deflation_forecast(lq_operator *op, int count, double *condition) {
+lq_status lq_deflation_forecast(lq_operator *op, int count, double condition[LQ_DOUBLINGS]) {
   const lq_eigen_options wanted = eigen_options(op, count);
   lq_eigen_options options;
-  lq_filter filter;
+  lq_forecast forecast;
   g_auto(lq_dirac_matrix) matrix = { 0 };
-  g_auto(lq_eigen_work) work = { 0 };
   LQ_TRY(lq_eigen_read_options(op->backend, &wanted, &options));
   LQ_TRY(lq_dirac_matrix_init(&matrix, op, &options));
-  LQ_TRY(lq_eigen_work_init(&work, matrix.problem));
-  LQ_TRY(lq_eigen_survey(&work, &filter));
-  *condition = (filter.far + matrix.shift) / (filter.wanted + matrix.shift);
+  LQ_TRY(lq_eigen_forecast(matrix.problem, &forecast));
+  for (int k = 0; k < LQ_DOUBLINGS; k++)
+    condition[k] = (forecast.far + matrix.shift) / fmax(forecast.last[k] + matrix.shift, DBL_MIN);
   return LQ_OK;
 }
 

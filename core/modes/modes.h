@@ -107,8 +107,9 @@ lq_deflator lq_deflator_of(lq_operator *op);
 /* The backend's memory that lq_deflation_setup() would keep, and need at most. */
 lq_status lq_deflation_bytes(const lq_operator *op, int count, double *kept, double *peak);
 
-/* About the condition number that CG would be left with. This takes a few percent of the set-up's work. */
-lq_status lq_deflation_forecast(lq_operator *op, int count, double *condition);
+/* About the condition number that CG would be left with after @p count modes, and after each doubling of that. This
+ * takes a few percent of the set-up's work. */
+lq_status lq_deflation_forecast(lq_operator *op, int count, double condition[LQ_DOUBLINGS]);
 
 /* ---- low_part.c: the part Q of the four-dimensional propagator that the operator's modes give. The fields are such
  * propagators' columns. Both calls have the same Q, however rough the modes are. ---- */

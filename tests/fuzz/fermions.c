@@ -71,7 +71,8 @@ static void try_vectors(const char *bytes, size_t count) {
   lq_file_kind kind = LQ_KIND_NONE;
   FUZZ_MUST(lq_file_identify(fuzz_context(), path, &kind));
   if (!fuzz_accepted(lq_field_probe(fuzz_context(), path, &info))) return;
-  FUZZ_CHECK(kind == LQ_KIND_FERMIONS || kind == LQ_KIND_PROPAGATOR || kind == LQ_KIND_MULTIGRID);
+  FUZZ_CHECK(kind == LQ_KIND_FERMIONS || kind == LQ_KIND_PROPAGATOR || kind == LQ_KIND_MULTIGRID ||
+             kind == LQ_KIND_MODES);
   fuzz_accepted(lq_field_check_file(fuzz_context(), path, NULL, NULL));
   if (24.0 * (double)lq_size_volume(info.size) * info.vectors * info.ls > MOST_REALS) return;
   for (int sources = 0; sources <= (info.sources > 0); sources++) {

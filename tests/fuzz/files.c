@@ -1,9 +1,10 @@
-/* Gauge files, a target for each format; files of fermion fields, saved multigrid set-ups among them; checkpoints. */
+/* Gauge files, a target for each format; files of fermion fields, with multigrid set-ups and modes; checkpoints. */
 #include "core/field/field.h"
 #include "core/gauge/chain.h"
 #include "core/io/lime.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <lattiq/eigen.h>
 #include <lattiq/multigrid.h>
 #include <math.h>
 #include <zlib.h>
@@ -126,13 +127,22 @@ static void fermion_seeds(void) {
   FUZZ_MUST(
     lq_multigrid_setup(the_operator(), &(lq_multigrid_options){ sizeof(lq_multigrid_options), .vectors = { 2 } }));
   FUZZ_MUST(lq_multigrid_save(the_operator(), fuzz_seed_path()));
+  for (int even_odd = 0; even_odd < 2; even_odd++) {
+    const lq_eigen_options eigen = { sizeof eigen, 2, .even_odd = even_odd, .precision = 32 };
+    g_autoptr(lq_modes) modes = NULL;
+    FUZZ_MUST(lq_eigen_solve(the_operator(), &eigen, &modes, NULL));
+    FUZZ_MUST(lq_modes_save(modes, fuzz_seed_path()));
+  }
 }
 
 static void try_fermions(const char *bytes, size_t count) {
   const char *path = fuzz_file("fermions", bytes, count);
   lq_field_file_info info = LQ_INIT(lq_field_file_info);
   if (!fuzz_accepted(lq_field_probe(fuzz_context(), path, &info))) return;
+  g_autoptr(lq_modes) modes = NULL;
   fuzz_accepted(lq_multigrid_load(the_operator(), path, NULL));
+  fuzz_accepted(lq_modes_load(the_operator(), path, &modes));
+  fuzz_accepted(lq_deflation_load(the_operator(), path, NULL));
   const lq_field_shape shape = { sizeof shape, info.sites,   info.precision, info.vectors,
                                  info.spins,   info.colours, info.flavours,  info.ls };
   g_autoptr(lq_field) field = NULL;

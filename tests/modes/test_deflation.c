@@ -103,15 +103,40 @@ TEST(deflation, keeps_the_far_tails_and_zero_sources) {
 
 TEST(deflation, auto_takes_it_for_many_light_solves) {
   g_auto(rig) r = { 0 };
+  g_autofree naive_field *solution = NULL;
+  lq_solve_result result;
   MUST(rig_init(&r, light_staggered(0.002), (rig_options){ 0 }));
-  const int plain = solve(&r, (lq_solve_options){ .solves = 12 });
+  const int plain = solve(&r, (lq_solve_options){ .solves = 11 });
   solve(&r, (lq_solve_options){ .method = LQ_METHOD_CG, .solves = 48 });
   CU_ASSERT_PTR_NULL(lq_deflation_modes(r.op));
+  REFUSED(rig_solve(&r, r.problem->in, (lq_solve_options){ .solves = 48, .max_iterations = 9 }, &result, &solution),
+          LQ_ERR_CONVERGENCE, "allow more iterations");
+  CU_ASSERT_PTR_NULL(lq_deflation_modes(r.op));
+  MUST(lq_operator_set_mass(r.op, r.problem->options.mass)); /* so that it weighs again */
   AT_MOST(solve(&r, (lq_solve_options){ .solves = 48 }), plain / 5.0, "for 48 solves");
   g_auto(rig) heavy = { 0 };
   MUST(rig_init(&heavy, light_staggered(0.7), (rig_options){ 0 }));
   solve(&heavy, (lq_solve_options){ .solves = 1000 });
   CU_ASSERT_PTR_NULL(lq_deflation_modes(heavy.op));
+}
+
+TEST(deflation, forecasts_the_condition_that_each_count_leaves) {
+  enum { FEWEST = 8, MOST = FEWEST << (LQ_DOUBLINGS - 1) };
+  g_auto(rig) r = { 0 };
+  g_autoptr(lq_modes) top = NULL;
+  double condition[LQ_DOUBLINGS];
+  MUST(rig_init(&r, light_staggered(0.05), (rig_options){ 0 }));
+  MUST(lq_deflation_forecast(r.op, FEWEST, condition));
+  MUST(lq_eigen_solve(
+    r.op, &(lq_eigen_options){ sizeof(lq_eigen_options), 1, .largest = true, .even_odd = true, .precision = 32 }, &top,
+    NULL));
+  solve(&r, (lq_solve_options){ .deflate = MOST, .inner_precision = 16 });
+  const lq_modes *low = lq_deflation_modes(r.op);
+  CU_ASSERT_EQUAL_FATAL(lq_modes_count(low), MOST);
+  CU_ASSERT_EQUAL(low->part[0].panel[0]->shape.precision, 16);
+  for (int k = 0; k < LQ_DOUBLINGS; k++) /* the iterations go as the root */
+    AT_MOST(fabs(log(sqrt(condition[k] * low->values[(FEWEST << k) - 1] / top->values[0]))), log(1.5), "%d modes",
+            FEWEST << k);
 }
 
 TEST(deflation, refuses_what_cannot_deflate) {
