@@ -5,8 +5,7 @@
 # shellcheck source=tests/opencl/pocl.bash
 . "$tests/opencl/pocl.bash"
 
-read -ra flags < <(pkg-config --cflags --libs OpenCL)
-cc -D_GNU_SOURCE -shared -fPIC -o disguise.so "$tests/opencl/disguise.c" -Wl,--no-as-needed "${flags[@]}" -ldl
+build_disguise
 disguised() { LD_PRELOAD=$scratch/disguise.so "$lattiq" "$@"; }
 command=disguised
 small_ensemble 1

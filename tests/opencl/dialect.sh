@@ -5,8 +5,11 @@
 # shellcheck source=tests/opencl/pocl.bash
 . "$tests/opencl/pocl.bash"
 
+# Making machine code for the cache would take most of the time.
+build_disguise
 while IFS=: read -r file name; do
-  "${lattiq%/cli/lattiq}/tests/compile-kernels" "$name" "$file" opencl >out 2>err || fail "$file: $(cat err)"
+  DISGUISE=no-binaries LD_PRELOAD=$scratch/disguise.so \
+    "${lattiq%/cli/lattiq}/tests/compile-kernels" "$name" "$file" opencl >out 2>err || fail "$file: $(cat err)"
   says out "compiled $name/"
 done < <(grep -m 1 -oP '^LQ_KERNEL\(\K\w+' "$tests"/../kernels/*.h)
 [ -s out ] || fail "no kernel was found"

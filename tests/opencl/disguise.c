@@ -1,5 +1,5 @@
 /* Preloaded, this makes PoCL's device look as DISGUISE says: a "gpu", one with "no-doubles", or both; or it gives the
- * compiler a "mistake". */
+ * compiler a "mistake"; or it has "no-binaries" of its programs. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -30,5 +30,10 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                      cl_int *error) {
   const char *wrong = "__kernel void lq_entry(void) { an_unknown_name = 1; }";
   return REAL(clCreateProgramWithSource)(context, count, has("mistake") ? &wrong : texts, lengths, error);
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info what, size_t room, void *value, size_t *bytes) {
+  if (what == CL_PROGRAM_BINARY_SIZES && has("no-binaries")) return CL_INVALID_VALUE;
+  return REAL(clGetProgramInfo)(program, what, room, value, bytes);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

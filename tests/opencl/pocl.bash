@@ -6,3 +6,10 @@ export OCL_ICD_VENDORS=$scratch/vendors LATTIQ_CACHE=$scratch/kernels POCL_CACHE
 # PoCL would compile each kernel a second time, for the size of its groups.
 export POCL_WORK_GROUP_SPECIALIZATION=0 POCL_MAX_PTHREAD_COUNT=1 CUDA_VISIBLE_DEVICES=
 unset LATTIQ_BACKEND LATTIQ_DEVICE
+
+# Makes $scratch/disguise.so, for LD_PRELOAD.
+build_disguise() {
+  local flags
+  read -ra flags < <(pkg-config --cflags --libs OpenCL)
+  cc -D_GNU_SOURCE -shared -fPIC -o "$scratch/disguise.so" "$tests/opencl/disguise.c" -Wl,--no-as-needed "${flags[@]}" -ldl
+}
