@@ -20,7 +20,8 @@ enum {
   LQ_INDICES
 };
 
-enum { LAYOUT_OF_SPINORS, LAYOUT_OF_LINKS, LAYOUT_OF_CLOVER };
+enum { LAYOUT_OF_SPINORS, LAYOUT_OF_LINKS, LAYOUT_OF_CLOVER, LAYOUT_OF_MOMENTA };
+enum { LAYOUT_MOMENTUM_PAIRS = 5 };
 
 /* The bits of `site_order`. */
 enum { LAYOUT_LEXICOGRAPHIC = 1, LAYOUT_PARITY_WITH_S = 2 };
@@ -72,9 +73,35 @@ LQ_SITE void layout_clover_block(lq_cplx *v, const layout_move_arguments *a, lq_
   }
 }
 
+/* The entries above the diagonal, and the imaginary parts of those on it. */
+LQ_SITE void layout_momentum(lq_cplx *v, const layout_move_arguments *a, lq_offset at) {
+  const lq_real zero = lq_splat(0);
+  lq_cplx kept[LAYOUT_MOMENTUM_PAIRS];
+  lq_vector_zero(kept, LAYOUT_MOMENTUM_PAIRS);
+  if (!a->to_field) {
+    kept[0] = v[1];
+    kept[1] = v[2];
+    kept[2] = v[5];
+    kept[3] = lq_complex(v[0].im, v[4].im);
+    kept[4] = lq_complex(v[8].im, zero);
+  }
+  layout_matrix(kept, 1, LAYOUT_MOMENTUM_PAIRS, a, at);
+  v[0] = lq_complex(zero, kept[3].re);
+  v[1] = kept[0];
+  v[2] = kept[1];
+  v[3] = lq_neg(lq_conj(kept[0]));
+  v[4] = lq_complex(zero, kept[3].im);
+  v[5] = kept[2];
+  v[6] = lq_neg(lq_conj(kept[1]));
+  v[7] = lq_neg(lq_conj(kept[2]));
+  v[8] = lq_complex(zero, kept[4].re);
+}
+
 LQ_SITE void layout_access(lq_cplx *v, const layout_move_arguments *a, lq_offset at) {
   if (a->kind == LAYOUT_OF_CLOVER)
     layout_clover_block(v, a, at);
+  else if (a->kind == LAYOUT_OF_MOMENTA)
+    layout_momentum(v, a, at);
   else
     layout_matrix(v, a->kind == LAYOUT_OF_LINKS ? 3 : a->field.format->spins, a->field.format->colours, a, at);
 }
@@ -106,7 +133,7 @@ LQ_SITE void layout_rotate(lq_cplx *v, int colours, const double *spin) {
 /* The index counts the field's slices from `first_slice` on. */
 LQ_KERNEL(layout_move) {
   LQ_CONSTANT lq_format *format = a->field.format;
-  const int links = a->kind == LAYOUT_OF_LINKS;
+  const int links = a->kind == LAYOUT_OF_LINKS || a->kind == LAYOUT_OF_MOMENTA;
   const int n = links ? 9 : format->pairs;
   const int slice = a->first_slice + index;
   const int s = index % format->ls;

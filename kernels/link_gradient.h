@@ -54,17 +54,29 @@ LQ_KERNEL(naik_gradient) {
 }
 
 /* With V = T^+ diag(s) Y, the factor W = T^+ Y changes by T^+ [(E - E^+)_ij / (s_i + s_j)] Y, where E = T dV Y^+. That
- * map is its own adjoint. */
-LQ_KERNEL_ARGUMENTS(polar_gradient, UPDATES(links, gradient), READS(links, gauge))
+ * map is its own adjoint. Where an s^2 is below the filter f, W is V (V^+ V + f)^(-1/2): with q^2 = s^2 + f, the
+ * bracket is then ((1 + f / (q_i q_j)) E - (s_i s_j / (q_i q_j)) E^+)_ij / (q_i + q_j). */
+LQ_KERNEL_ARGUMENTS(polar_gradient, UPDATES(links, gradient), READS(links, gauge), VALUE(double, filter))
 LQ_KERNEL(polar_gradient) {
   lq_matrix y = lq_link(a->gauge, site, index);
   lq_real singular[3];
   const lq_matrix turns = lq_singular_values(&y, singular);
   const lq_matrix e = lq_matrix_mul(lq_matrix_mul(turns, lq_link(a->gradient, site, index)), lq_matrix_dagger(y));
+  const lq_real filter = lq_splat((lq_number)a->filter);
+  lq_real f = lq_splat(0);
+  lq_real q[3];
+  LQ_UNROLL
+  for (int i = 0; i < 3; i++) f = lq_select(lq_less(singular[i] * singular[i], filter), filter, f);
+  LQ_UNROLL
+  for (int i = 0; i < 3; i++) q[i] = lq_sqrt(singular[i] * singular[i] + f);
   lq_matrix turn;
   LQ_UNROLL
-  for (int i = 0; i < 9; i++)
-    turn.e[i] = lq_scale(1 / (singular[i / 3] + singular[i % 3]), lq_sub(e.e[i], lq_conj(e.e[3 * (i % 3) + i / 3])));
+  for (int i = 0; i < 9; i++) {
+    const lq_real product = q[i / 3] * q[i % 3];
+    const lq_real over = 1 / (product * (q[i / 3] + q[i % 3]));
+    turn.e[i] = lq_sub(lq_scale(over * (product + f), e.e[i]),
+                       lq_scale(over * (singular[i / 3] * singular[i % 3]), lq_conj(e.e[3 * (i % 3) + i / 3])));
+  }
   lq_link_set(a->gradient, site, index, lq_matrix_mul(lq_matrix_mul(lq_matrix_dagger(turns), turn), y));
 }
 

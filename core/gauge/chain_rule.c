@@ -64,9 +64,17 @@ lq_status lq_fat_links_gradient(lq_gauge *gradient, lq_gauge *thin, const lq_fat
                 .over = { LQ_EVERY_LINK(6), .threads = 128 });
 }
 
+lq_status lq_unitary_links_filtered_gradient(lq_gauge *gradient, const lq_gauge *links, double filter) {
+  LQ_TRY(LQ_CHECK_MATRICES(1, gradient, links));
+  if (!(filter >= 0) || isinf(filter))
+    return lq_fail(LQ_ERR_ARGUMENT, "%s: the filter is %g; give a small positive number, or 0", __func__, filter);
+  return LQ_RUN(polar_gradient, .gradient = gradient, .gauge = links, .filter = filter,
+                .over = { LQ_EVERY_LINK(18), .threads = 128 });
+}
+
 lq_status lq_unitary_links_gradient(lq_gauge *gradient, const lq_gauge *links) {
   LQ_TRY(LQ_CHECK_MATRICES(1, gradient, links));
-  return LQ_RUN(polar_gradient, .gradient = gradient, .gauge = links, .over = { LQ_EVERY_LINK(18), .threads = 128 });
+  return lq_unitary_links_filtered_gradient(gradient, links, 0);
 }
 
 lq_status lq_gauge_stout_gradient(lq_gauge *gradient, lq_gauge *gauge, double rho) {

@@ -42,7 +42,7 @@ static lq_status smear(lq_gauge *out, lq_gauge *thin, const lq_fat_weights *w) {
   LQ_TRY(lq_matrices_need(thin->lattice, &inner));
   LQ_TRY(LQ_ENQUEUE(lepage_links, .out = out, .thin = thin, .link_weight = w->link, .weight = w->lepage,
                     .path = lepage_path, .over = { LQ_EVERY_LINK(w->lepage != 0 ? 24 : 0) }));
-  for (int a = 1; a < 4; a++) {
+  for (int a = 1; a < 4 && (w->staple3 != 0 || w->staple5 != 0 || w->staple7 != 0); a++) {
     for (int turn = 0; turn < 2; turn++) {
       const int b = (a + turn) % 3 + 1;
       LQ_TRY(lq_add_staples(thin, inner, w->staple5, thin, w->staple7, a ^ b, thin));

@@ -35,6 +35,16 @@ static lq_status finish(lq_status status, double start, lq_solve_result *ours, l
   return status;
 }
 
+/* The even-odd operator is the task's own matrix, so nothing reduces it. */
+static lq_status keep_to_parity(lq_task *task) {
+  if (task->options.method == LQ_METHOD_MULTIGRID || task->options.deflate)
+    return lq_fail(LQ_ERR_UNSUPPORTED, "a solve on one parity has no multigrid or deflation; give fields on all sites");
+  task->aids = (lq_aids){ .confine = task->aids.confine };
+  task->has_set_up = false;
+  task->rounding = LQ_ROUNDING_OF_TWO_HOPS;
+  return LQ_OK;
+}
+
 lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
                    lq_solve_result *result) {
   LQ_REQUIRE(op);
@@ -44,10 +54,10 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   lq_task *task = &dirac.task;
   lq_solve_result ours = LQ_INIT(lq_solve_result);
   LQ_TRY(LQ_WRITE_STRUCT(result, &ours));
-  LQ_TRY(lq_dirac_task_init(&dirac, op, LQ_FORM_FULL, options));
+  const bool whole = b->shape.sites == LQ_SITES_ALL;
+  LQ_TRY(lq_dirac_task_init(&dirac, op, whole ? LQ_FORM_FULL : LQ_FORM_SCHUR, options));
   LQ_TRY(check_fields(op, x, b, __func__));
-  if (b->shape.sites != LQ_SITES_ALL)
-    return lq_fail(LQ_ERR_ARGUMENT, "%s: the fields have one parity; give all sites", __func__);
+  if (!whole) LQ_TRY(keep_to_parity(task));
 
   const double start = lq_now();
   lq_method method = LQ_METHOD_AUTO;
@@ -57,7 +67,7 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   lq_first_choice(task, op->backend, &method, &precision);
   LQ_TRY(prepare(&dirac, b, precision));
   LQ_TRY(lq_operator_invertible(op, &invertible));
-  LQ_TRY(lq_dirac_task_choose(&dirac));
+  if (whole) LQ_TRY(lq_dirac_task_choose(&dirac));
   LQ_TRY(end_set_up(op, start, &ours));
   const lq_status status = lq_refine(task, &ours);
   if (ours.method == LQ_METHOD_MULTIGRID && lq_multigrid_of(op)) lq_multigrid_report(lq_multigrid_of(op), "solve");

@@ -20,6 +20,7 @@ typedef struct lq_layout_map {
    * on the last global time slice with `time_sign`. */
   int sign_mask[4];
   bool time_sign;
+  bool anti_hermitian;
 
   double spin[4][4]; /* four spins are multiplied by this matrix */
   bool milc_sign;    /* spinors are multiplied by (-1)^(t (x + y + z)) */

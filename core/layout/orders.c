@@ -32,6 +32,13 @@ lq_status lq_gauge_layout(const lq_gauge *gauge, lq_gauge_order order, lq_layout
     layout.site_stride = 72;
     layout.parity_stride = layout.lexicographic ? 0 : 72 * half;
     break;
+  case LQ_GAUGE_MILC_MOMENTA:
+    layout.anti_hermitian = true;
+    layout.row_stride = 0;
+    layout.block_stride = 10;
+    layout.site_stride = 40;
+    layout.parity_stride = 40 * half;
+    break;
   case LQ_GAUGE_QDP:
     layout.separate_arrays = true;
     layout.site_stride = 18;

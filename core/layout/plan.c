@@ -30,6 +30,7 @@ static lq_status check_members(const lq_layout *layout, const lq_buffer_desc *de
     { "kappa", layout->kappa, isfinite(layout->kappa), spinor },
     { "scale", layout->scale, isfinite(layout->scale), true },
     { "five_dimensional_parity", layout->five_dimensional_parity, true, spinor },
+    { "anti_hermitian", layout->anti_hermitian, true, links },
   };
   for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
     if (!members[i].valid)
@@ -201,6 +202,11 @@ static lq_status measure_arrays(lq_layout_plan *plan, const lq_buffer_desc *desc
   };
   plan->stretch.values = (int64_t)lq_buffer_site_length(desc) / separate * (whole ? volume : volume / 2);
   if (clover) return measure_clover(plan, count);
+  if (layout->anti_hermitian) {
+    count[LQ_INDEX_ROW] = 1;
+    count[LQ_INDEX_COLUMN] = LAYOUT_MOMENTUM_PAIRS;
+    plan->stretch.values = plan->stretch.values / 9 * LAYOUT_MOMENTUM_PAIRS;
+  }
   const double offset = (double)layout->offset + (sites == LQ_SITES_ODD ? (double)layout->parity_stride : 0);
   return measure(&plan->stretch, offset, plan->map.stride, count);
 }
@@ -226,6 +232,7 @@ lq_status lq_layout_plan_init(lq_layout_plan *plan, const lq_layout *layout, con
   set_factors(map, given);
   if (desc->kind == LQ_BUFFER_GAUGE) {
     map->blocks = 4;
+    map->anti_hermitian = given->anti_hermitian;
     set_link_signs(map, given);
   } else if (desc->kind == LQ_BUFFER_CLOVER) {
     map->blocks = 2;

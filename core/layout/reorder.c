@@ -34,7 +34,8 @@ lq_status lq_layout_reorder(const lq_array *part, const lq_layout_map *map, int 
   if (is_packed(part, map, array, diagonal)) return move_packed(part, map, diagonal);
   const lq_buffer_desc *desc = &part->desc;
   const int slices = desc->flavours * desc->ls; /* of a block */
-  const int kind = desc->kind == LQ_BUFFER_GAUGE    ? LAYOUT_OF_LINKS
+  const int kind = map->anti_hermitian              ? LAYOUT_OF_MOMENTA
+                   : desc->kind == LQ_BUFFER_GAUGE  ? LAYOUT_OF_LINKS
                    : desc->kind == LQ_BUFFER_CLOVER ? LAYOUT_OF_CLOVER
                                                     : LAYOUT_OF_SPINORS;
   return LQ_LAUNCH(layout_move, .field = (lq_array *)part, .array = array, .diagonal = diagonal, .kind = kind,

@@ -48,7 +48,8 @@ void lq_origin_name_action(const lq_operator *op, lq_origin *origin) {
     { "angle-y", o->boundary_angle[1] },
     { "angle-z", o->boundary_angle[2] },
     { "angle-t", o->boundary_angle[3] },
-    { "given-clover-term", op->clover_given ? (double)op->clover_version : 0 },
+    { "given-clover-term", op->clover_given ? (double)op->given_version : 0 },
+    { "given-links", op->links_given ? (double)op->given_version : 0 },
   };
   g_strlcpy(origin->action, lq_action_word(o->action), sizeof origin->action);
   for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
@@ -60,7 +61,8 @@ void lq_origin_name_action(const lq_operator *op, lq_origin *origin) {
  * refuse links that were smeared on another backend, whose last bits differ. */
 lq_status lq_origin_of(lq_operator *op, lq_origin *origin) {
   lq_origin_name_action(op, origin);
-  LQ_TRY(LQ_ENQUEUE(links_times_noise, .gauge = op->gauge, .sum = origin->links, .over.count = 4));
+  LQ_TRY(LQ_ENQUEUE(links_times_noise, .gauge = op->links_given ? op->fat : op->gauge, .sum = origin->links,
+                    .over.count = 4));
   for (int mu = 0; mu < 4; mu++) origin->links[mu] /= sqrt(lq_global_volume(&op->lattice->geometry));
   return LQ_OK;
 }

@@ -21,7 +21,7 @@ typedef struct lq_level {
 typedef struct lq_multigrid {
   lq_multigrid_options plan; /* with every choice made */
   lq_level level[LQ_MAX_LEVELS];
-  uint64_t version, clover_version; /* of the links, and of an application's clover term */
+  uint64_t version, given_version; /* of the links, and of what the application gave */
   double mass;
   double polynomial[LQ_MAX_SMOOTHING_STEPS];
 } lq_multigrid;

@@ -144,7 +144,7 @@ lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, 
   multigrid->plan = *plan;
   multigrid->level[0].system = (lq_system){ .op = op, .form = LQ_FORM_SCALED };
   multigrid->version = op->gauge->version;
-  multigrid->clover_version = op->clover_version;
+  multigrid->given_version = op->given_version;
   multigrid->mass = op->options.mass;
   multigrid->level[0].twist = op->options.mu;
   lq_multigrid_clear(op);
@@ -186,7 +186,7 @@ lq_status lq_multigrid_refresh(lq_operator *op) {
 
 bool lq_multigrid_is_current(const lq_operator *op) {
   const lq_multigrid *multigrid = lq_multigrid_of(op);
-  return multigrid && multigrid->version == op->gauge->version && multigrid->clover_version == op->clover_version;
+  return multigrid && multigrid->version == op->gauge->version && multigrid->given_version == op->given_version;
 }
 
 /* The blocks keep chirality, so the span of the null vectors suits either sign of mu. So does the smoother, whose

@@ -1,6 +1,8 @@
 /* An operator's life, and that of the data that it keeps. */
 #include "core/operator/operator.h"
 
+#include "core/gauge/dynamics.h"
+
 #include <math.h>
 
 static void set_diagonal(lq_operator *op) {
@@ -76,6 +78,7 @@ static void forget_links(lq_operator *op) {
   for (int i = 0; i < 2 && !op->clover_given; i++) lq_array_clear(&op->clover_source[i]);
   for (int i = 0; i < LQ_PRECISIONS; i++) lq_hop_links_clear(&op->links[i]);
   lq_hop_links_clear(&op->exact);
+  if (op->links_given) return;
   g_clear_pointer(&op->fat, lq_gauge_free);
   g_clear_pointer(&op->naik, lq_gauge_free);
 }
@@ -92,13 +95,36 @@ void lq_operator_take_clover(lq_operator *op, lq_array term[2]) {
   op->clover_given = false;
   forget_links(op);
   op->clover_given = term != NULL;
-  op->clover_version++;
+  op->given_version++;
   for (int parity = 0; parity < 2 && term; parity++) lq_array_take(&op->clover_source[parity], &term[parity]);
+}
+
+lq_status lq_operator_set_links(lq_operator *op, const lq_gauge *fat, const lq_gauge *naik) {
+  LQ_REQUIRE(op);
+  if (!lq_action_has_long_links(op->options.action))
+    return lq_fail(LQ_ERR_ARGUMENT, "the %s action has no fat and long links; make an asqtad or HISQ operator",
+                   lq_action_word(op->options.action));
+  if (!fat != !naik) return lq_fail(LQ_ERR_ARGUMENT, "%s: one of the fields is NULL; give both or neither", __func__);
+  g_autoptr(lq_gauge) near = NULL;
+  g_autoptr(lq_gauge) far = NULL;
+  if (fat) {
+    LQ_TRY(lq_matrices_need(op->lattice, &near));
+    LQ_TRY(lq_matrices_need(op->lattice, &far));
+    LQ_TRY(lq_gauge_copy(near, fat));
+    LQ_TRY(lq_gauge_copy(far, naik));
+  }
+  op->links_given = false;
+  forget_links(op);
+  op->links_given = fat != NULL;
+  op->given_version++;
+  op->fat = g_steal_pointer(&near);
+  op->naik = g_steal_pointer(&far);
+  return LQ_OK;
 }
 
 void lq_operator_free(lq_operator *op) {
   if (!op) return;
-  op->clover_given = false;
+  op->clover_given = op->links_given = false;
   if (op->attachment) op->free_attachment(op->attachment);
   if (op->deflation) op->free_deflation(op->deflation);
   forget_links(op);

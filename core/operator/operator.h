@@ -25,6 +25,7 @@ struct lq_operator {
   bool open;         /* the links have open boundaries in time */
   bool confined;     /* and quarks vanish on the two outer slices */
   bool clover_given; /* clover_source is the application's, and does not follow the links */
+  bool links_given;  /* the same for fat and naik */
 
   /* Derived data, each made when first needed. */
   uint64_t version;                   /* of the links that it came from */
@@ -38,7 +39,7 @@ struct lq_operator {
   double largest_inverse;             /* of the entries of a clover term's A^-1, once `invertible` is known */
   struct lq_fifth_matrix *matrices;   /* see fifth.c */
   lq_field *scratch[LQ_PRECISIONS][LQ_SCRATCH_FIELDS][2];
-  uint64_t clover_version; /* counts the clover terms that the application gave or took back */
+  uint64_t given_version; /* counts the clover terms and links that the application gave or took back */
 
   /* A preconditioner's set-up, which lives as long as the operator, and follows its changes on its own. */
   void *attachment;

@@ -333,6 +333,8 @@ lq_status lq_refine(const lq_task *task, lq_solve_result *result) {
   LQ_TRY(begin(&s));
   if (s.method == LQ_METHOD_MULTIGRID) LQ_TRY(take_multigrid(&s));
   const lq_status status = iterate(&s);
+  if (status == LQ_ERR_CONVERGENCE && has_tail_rules(&s) && worst_residual(&s) > task->options.tolerance)
+    LQ_TRY(lq_tails_measure(&s.tails, s.r, task->x)); /* it has not come to them */
   result->setup_seconds += s.setup_seconds;
   result->residual = worst_residual(&s);
   result->iterations = most_iterations(&s);

@@ -71,7 +71,7 @@ typedef struct lq_shifted_systems {
   int count;
   lq_field *const *x;
   const double *shifts;
-  const double *tolerances; /* NULL, or 0, for the task's */
+  const double *tolerances; /* NULL for the task's; see lq_solve_staggered_shifted() */
   double *residuals;        /* may be NULL */
 } lq_shifted_systems;
 

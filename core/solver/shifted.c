@@ -4,6 +4,7 @@
 #include "core/solver/refine.h"
 #include "core/solver/replay.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -115,9 +116,11 @@ static double look(shifted *s, bool *fewer) {
       const double zeta = creal(lq_register(s->registers, SHIFT_REGISTER + PER_SHIFT * i + ZETA)[v]) / s->tolerance[i];
       own = fmax(own, zeta * zeta * creal(lq_register(s->registers, LQ_RR)[v]) / s->source[v]);
     }
-    s->finished[i] = own <= 1 + 1e-9;
+    const bool met = own <= 1 + 1e-9;
+    const bool goes_on = s->systems->tolerances && s->systems->tolerances[i] == 0;
+    s->finished[i] = goes_on ? sqrt(own) * s->tolerance[i] <= DBL_EPSILON : met;
     *fewer |= s->finished[i] && i != s->smallest;
-    if (!s->finished[i]) worst = fmax(worst, own);
+    if (!met) worst = fmax(worst, own);
   }
   return worst;
 }

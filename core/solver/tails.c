@@ -77,6 +77,20 @@ lq_status lq_tails_measure(lq_tails *tails, const lq_field *r, const lq_field *x
   return LQ_OK;
 }
 
+lq_status lq_heavy_quark_residual(const lq_field *r, const lq_field *x, double *out) {
+  LQ_REQUIRE(r);
+  LQ_REQUIRE(x);
+  LQ_REQUIRE(out);
+  LQ_TRY(lq_fields_match(r, x, LQ_ANY_PRECISION, __func__));
+  double ones[LQ_MAX_BATCH];
+  for (int v = 0; v < r->shape.batch; v++) ones[v] = 1;
+  g_auto(lq_tails) tails = { .heavy_quark_tolerance = 1 };
+  LQ_TRY(lq_tails_init(&tails, r, ones, ones));
+  LQ_TRY(lq_tails_measure(&tails, r, x));
+  for (int v = 0; v < tails.batch; v++) out[v] = heavy_quark_residual(&tails, v);
+  return LQ_OK;
+}
+
 /* Keep the slices that are not well within the tolerance. Where the solution is still only the solver's error, the
  * depth that is needed is not known, and this asks for the tolerance's digits again. */
 static double choose_slices(const lq_tails *tails, int vector, double *weight) {

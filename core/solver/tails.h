@@ -27,6 +27,7 @@ typedef struct lq_tails {
  * have an entry for each vector of @p model, and must last. */
 lq_status lq_tails_init(lq_tails *tails, const lq_field *model, const double *scale, const double *source);
 void lq_tails_clear(lq_tails *tails);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_tails, lq_tails_clear)
 
 lq_status lq_tails_measure(lq_tails *tails, const lq_field *r, const lq_field *x);
 

@@ -71,6 +71,10 @@ LQ_API lq_status lq_unitary_links(lq_gauge *links);
 /** Turn a @p gradient by W into the one by V, which @p links holds. */
 LQ_API lq_status lq_unitary_links_gradient(lq_gauge *gradient, const lq_gauge *links);
 
+/** The same with MILC's force filter, which bounds the force of a nearly singular V: where the least eigenvalue of
+ *  V^+ V is below @p filter, it takes W to be V (V^+ V + filter)^(-1/2). */
+LQ_API lq_status lq_unitary_links_filtered_gradient(lq_gauge *gradient, const lq_gauge *links, double filter);
+
 /** Turn a @p gradient by the links after one step of lq_gauge_stout() into the one by the links before it, which are
  *  @p gauge. @p rho is at most 0.4. */
 LQ_API lq_status lq_gauge_stout_gradient(lq_gauge *gradient, lq_gauge *gauge, double rho);

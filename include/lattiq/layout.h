@@ -65,6 +65,9 @@ typedef struct lq_layout {
   /** Spinors on all sites: the parity that multiplies `parity_stride` is that of x + y + z + t + s, as in QUDA's arrays
    *  for QUDA_DOMAIN_WALL_DSLASH. */
   bool five_dimensional_parity;
+  /** Links: the matrices are anti-Hermitian, as momenta are, and the array has one row of five complex numbers for
+   * each: P01, P02, P12, (Im P00, Im P11), and Im P22 with a pad that is written as 0. */
+  bool anti_hermitian;
 } lq_layout;
 
 typedef enum lq_gauge_order {
@@ -73,7 +76,8 @@ typedef enum lq_gauge_order {
   LQ_GAUGE_MILC = 2, /**< For MILC's site structs, follow it with lq_layout_in_structs(). */
   LQ_GAUGE_CPS = 3,
   LQ_GAUGE_BQCD = 4,
-  LQ_GAUGE_QDPJIT = 5
+  LQ_GAUGE_QDPJIT = 5,
+  LQ_GAUGE_MILC_MOMENTA = 6 /**< MILC's order, with `anti_hermitian`. */
 } lq_gauge_order;
 
 typedef enum lq_spinor_order {

@@ -55,6 +55,11 @@ LQ_API void lq_operator_free(lq_operator *op);
 
 LQ_API lq_status lq_operator_set_mass(lq_operator *op, double mass);
 
+/** Make an asqtad or HISQ operator hop with copies of these fat and long links, in place of those that it derives. They
+ *  are any matrices, with all their weights; the operator adds its staggered signs and boundary phases. The copies stay
+ *  when the operator's gauge field changes. Two NULLs go back to its own. */
+LQ_API lq_status lq_operator_set_links(lq_operator *op, const lq_gauge *fat, const lq_gauge *naik);
+
 /** Make a zeroed field with the spins, colours, flavours and Ls that @p op acts on. */
 LQ_API lq_status lq_operator_new_field(const lq_operator *op, lq_sites sites, int precision, int batch, lq_field **out);
 

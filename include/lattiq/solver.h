@@ -59,11 +59,16 @@ typedef struct lq_solve_result {
 /** "auto", "cg", "bicgstab", "gcr" or "multigrid"; NULL for any other value. */
 LQ_API const char *lq_method_name(lq_method method);
 
-/** Solve for every vector of the batch. @p x and @p b are distinct 64-bit fields on all sites.
+/** Solve for every vector of the batch. @p x and @p b are distinct 64-bit fields. On one parity, M is the even-odd
+ *  operator of lq_operator_apply(), for which there is no multigrid or deflation.
  *  Where quarks vanish, at an open boundary, @p b is ignored and @p x is 0.
  *  On LQ_ERR_CONVERGENCE, @p x and @p result hold how far it got. @p result may be NULL. */
 LQ_API lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
                           lq_solve_result *result);
+
+/** The heavy-quark residual of each vector of the batch: the root of the mean of |r|^2 / |x|^2 over the fields' sites.
+ *  A site where only @p x is zero counts 1, and one where both are counts 0. */
+LQ_API lq_status lq_heavy_quark_residual(const lq_field *r, const lq_field *x, double *out);
 
 /** About how many bytes of backend memory, beyond x, b and what is held now, lq_solve() needs for such a batch. */
 LQ_API lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes);
@@ -97,8 +102,9 @@ LQ_API lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const dou
                                   lq_solve_result *result);
 
 /** The same for staggered, asqtad or HISQ quarks on one parity, where M^+ M is mass^2 - H^2 / 4 and connects no two
- *  parities: solve (mass^2 - H^2 / 4 + shifts[i]) x[i] = b. The mass may be 0. Each of @p tolerances, unless it is 0 or
- *  they are NULL, replaces that of the options for its shift. With `use_guess`, each shift is solved on its own. */
+ *  parities: solve (mass^2 - H^2 / 4 + shifts[i]) x[i] = b. The mass may be 0. Unless @p tolerances is NULL,
+ *  each replaces that of the options for its shift; a 0 keeps it, and lets the shift go on improving until the others
+ *  are done. With `use_guess`, each shift is solved on its own. */
 LQ_API lq_status lq_solve_staggered_shifted(lq_operator *op, lq_field *const *x, const double *shifts,
                                             const double *tolerances, int count, const lq_field *b,
                                             const lq_solve_options *options, double *residuals,

@@ -7,7 +7,7 @@
 static const int size[4] = { 4, 2, 6, 6 };
 /* ---- Links ---- */
 
-enum { MILC_SITE = LQ_GAUGE_QDPJIT + 1, STRUCT_REALS = 82, MEMBER_REALS = 4 };
+enum { MILC_SITE = -1, STRUCT_REALS = 82, MEMBER_REALS = 4 };
 
 static long bqcd_half(const int local[4]) {
   return (local[0] / 2 + 2L) * (local[1] + 2) * (local[2] + 2) * (local[3] + 2);
@@ -79,7 +79,7 @@ static void check_links(int order, int precision, lq_gauge_options stored, lq_ph
 }
 
 TEST(layout, links_in_every_order) {
-  for (int order = 0; order <= MILC_SITE; order++)
+  for (int order = MILC_SITE; order <= LQ_GAUGE_QDPJIT; order++)
     for (int precision = 32; precision <= 64; precision += 32)
       check_links(order, precision, (lq_gauge_options){ .precision = 64 }, LQ_PHASES_NONE);
 }
@@ -88,6 +88,32 @@ TEST(layout, links_with_signs_and_anisotropy_folded_in) {
   check_links(MILC_SITE, 64, (lq_gauge_options){ .precision = 64 }, LQ_PHASES_MILC);
   check_links(LQ_GAUGE_CPS, 64, (lq_gauge_options){ .precision = 64 }, LQ_PHASES_STANDARD);
   check_links(LQ_GAUGE_QDP, 64, (lq_gauge_options){ .precision = 32, .link_reals = 12 }, LQ_PHASES_MILC);
+}
+
+static void check_momenta(int precision, long site_reals, long first) {
+  g_autofree naive_gauge *momenta = naive_gauge_new(size, NAIVE_RANDOM, 3);
+  for (size_t i = 0; i < 4 * naive_volume(size); i++) momenta->links[i] = naive_traceless(momenta->links[i]);
+  lq_geometry geometry;
+  MUST(lq_context_geometry(test_context(), size, &geometry));
+  const long volume = (long)naive_volume(geometry.local);
+  g_auto(sample) s = sample_new(1, volume * site_reals, momenta);
+  for (long link = 0; link < 4 * volume; link++) {
+    const sample_site at = sample_site_at(&geometry, link / 4);
+    const naive_matrix p = naive_link(momenta, at.global, (int)(link % 4));
+    const double complex pairs[5] = { p.e[1], p.e[2], p.e[5], CMPLX(cimag(p.e[0]), cimag(p.e[4])), cimag(p.e[8]) };
+    memcpy(s.values + at.n * site_reals + first + 10 * (link % 4), pairs, sizeof pairs);
+  }
+  lq_layout layout = LQ_INIT(lq_layout);
+  MUST(lq_gauge_new(test_context(), size, NULL, &s.gauge));
+  MUST(lq_gauge_layout(s.gauge, LQ_GAUGE_MILC_MOMENTA, &layout));
+  layout.precision = precision;
+  if (first) MUST(lq_layout_in_structs(&layout, (size_t)(site_reals * precision / 8), (size_t)(first * precision / 8)));
+  sample_check(&s, layout, sample_rounding(precision), "momenta");
+}
+
+TEST(layout, momenta_have_ten_reals) {
+  check_momenta(64, 40, 0);
+  check_momenta(32, 47, 3);
 }
 
 /* Four pointers into one array of sites. A backend with its own memory copies that array to reorder it. */
