@@ -47,6 +47,14 @@ void *lq_driver_lend_staging(lq_device *device, size_t bytes) {
   return device->tuned->lend_staging ? device->tuned->lend_staging(device, bytes) : NULL;
 }
 
+int lq_driver_cuda_number(const lq_device *device) {
+  return device->tuned->cuda_number ? device->tuned->cuda_number(device) : -1;
+}
+
+lq_status lq_driver_wait_for_others(lq_device *device) {
+  return device->tuned->wait_for_all ? device->tuned->wait_for_all(device) : LQ_OK;
+}
+
 const lq_kernel_ops lq_driver_kernel_ops = {
   LQ_TABLE_HEAD(lq_kernel_ops),
   .traits = give_traits,

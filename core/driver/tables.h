@@ -28,6 +28,10 @@ extern const lq_locator lq_driver_locator;
  */
 void *lq_driver_lend_staging(lq_device *device, size_t bytes);
 
+/* For lq_context_cuda_device() and lq_context_wait_for_device(). */
+int lq_driver_cuda_number(const lq_device *device);
+lq_status lq_driver_wait_for_others(lq_device *device);
+
 lq_status lq_driver_measure_limits(lq_device *device, double *bandwidth, double *flops);
 
 #endif

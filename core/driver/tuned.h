@@ -22,6 +22,8 @@ typedef struct lq_tuned_ops {
   lq_status (*grid_init)(lq_device *device, lq_grid *grid);
   void (*grid_clear)(lq_device *device, lq_grid *grid);
   void *(*lend_staging)(lq_device *device, size_t bytes); /* see lq_driver_lend_staging() */
+  int (*cuda_number)(const lq_device *device);            /* see lq_context_cuda_device() */
+  lq_status (*wait_for_all)(lq_device *device);           /* see lq_context_wait_for_device() */
 
   lq_status (*run)(lq_device *device, const lq_kernel_call *call, double *sums);
   lq_launcher launch;

@@ -142,6 +142,14 @@ lq_status lq_gauge_unitarity(const lq_gauge *gauge, double *error) {
   return LQ_OK;
 }
 
+lq_status lq_gauge_su3_error(const lq_gauge *gauge, double *error) {
+  LQ_REQUIRE(gauge);
+  lq_link_defects defects;
+  LQ_TRY(find_defects(gauge, NULL, &defects));
+  if (error) *error = defects.open ? defects.special : fmax(defects.special, defects.unitarity);
+  return LQ_OK;
+}
+
 lq_status lq_gauge_energy_charge_slices(lq_gauge *gauge, double *energy, double *charge, double *energy_slices,
                                         double *charge_slices) {
   LQ_REQUIRE(gauge);

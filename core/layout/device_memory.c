@@ -1,4 +1,5 @@
-/* Plain memory on a context's device. */
+/* Plain memory on a context's device, and sharing that with other libraries. */
+#include "core/driver/tables.h"
 #include "core/layout/layout.h"
 
 struct lq_device_memory {
@@ -55,4 +56,17 @@ lq_status lq_device_memory_write(lq_device_memory *memory, size_t offset, size_t
 lq_status lq_device_memory_read(const lq_device_memory *memory, size_t offset, size_t bytes, void *host) {
   LQ_REQUIRE(memory);
   return lq_agree(memory->context, copy_bytes(memory, offset, bytes, host, false));
+}
+
+static bool is_driver(const lq_context *context) { return context->backend.kernels == &lq_driver_kernel_ops; }
+
+int lq_context_cuda_device(const lq_context *context) {
+  return context && is_driver(context) ? lq_driver_cuda_number(context->backend.device) : -1;
+}
+
+lq_status lq_context_wait_for_device(lq_context *context) {
+  LQ_REQUIRE(context);
+  const lq_device_ops *ops = context->backend.plugin->device;
+  if (ops->synchronize) LQ_TRY(ops->synchronize(context->backend.device));
+  return is_driver(context) ? lq_driver_wait_for_others(context->backend.device) : LQ_OK;
 }

@@ -113,5 +113,13 @@ LQ_API void *lq_device_memory_pointer(const lq_device_memory *memory);
 LQ_API lq_status lq_device_memory_write(lq_device_memory *memory, size_t offset, size_t bytes, const void *host);
 LQ_API lq_status lq_device_memory_read(const lq_device_memory *memory, size_t offset, size_t bytes, void *host);
 
+/** The number of the context's GPU as CUDA counts them, or -1 if its device memory is not CUDA's. */
+LQ_API int lq_context_cuda_device(const lq_context *context);
+
+/** Wait for the application's work on that GPU too, in all streams of the CUDA context, and else for lattiq's alone.
+ *  Call it before lattiq takes an array, or frees device memory, that another library may still be working on. Local to
+ *  the calling rank. */
+LQ_API lq_status lq_context_wait_for_device(lq_context *context);
+
 LQ_END_DECLS
 #endif

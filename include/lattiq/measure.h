@@ -19,6 +19,10 @@ LQ_API lq_status lq_gauge_polyakov(const lq_gauge *gauge, double loop[2]);
 /** The largest |entry| of U U^+ - 1 on any link. It is huge if a link is not finite. */
 LQ_API lq_status lq_gauge_unitarity(const lq_gauge *gauge, double *error);
 
+/** How far the links are from SU(3): the largest of the same and of |det U - 1|, which shows a folded-in sign. The zero
+ *  links of open boundaries do not count. */
+LQ_API lq_status lq_gauge_su3_error(const lq_gauge *gauge, double *error);
+
 /** Whether the field has open boundaries in time: all time links of its last slice are zero, and no others. */
 LQ_API lq_status lq_gauge_is_open(lq_gauge *gauge, bool *open);
 

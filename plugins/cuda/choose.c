@@ -64,6 +64,14 @@ lq_status cuda_choose(cuda_device *gpu) {
   return target ? choose_architecture(gpu, target) : choose_gpu(gpu);
 }
 
+int cuda_number(const lq_device *device) {
+  const cuda_device *gpu = (const cuda_device *)device;
+  CUdevice handle = 0;
+  for (int number = 0; !device->rehearsal && gpu->api.cuDeviceGet(&handle, number) == CUDA_SUCCESS; number++)
+    if (handle == gpu->handle) return number;
+  return -1;
+}
+
 /* Retaining the primary context would start it, which a caller with another context has no use for. */
 lq_status cuda_hold_context(cuda_device *gpu) {
   CUcontext primary = NULL;

@@ -98,6 +98,8 @@ void cuda_free(lq_device *device, void *data, size_t bytes);
 size_t cuda_available(lq_device *device);
 lq_status cuda_zero(lq_device *device, void *data, size_t bytes);
 void *cuda_lend_staging(lq_device *device, size_t bytes);
+int cuda_number(const lq_device *device);
+lq_status cuda_wait_for_all(lq_device *device);
 lq_status cuda_upload(lq_device *device, void *data, const void *host, size_t bytes);
 lq_status cuda_download(lq_device *device, void *host, const void *data, size_t bytes);
 lq_status cuda_synchronize(lq_device *device);

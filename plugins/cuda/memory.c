@@ -66,6 +66,11 @@ lq_status cuda_synchronize(lq_device *device) {
   return CUDA_CALL(gpu, cuStreamSynchronize, gpu->stream);
 }
 
+lq_status cuda_wait_for_all(lq_device *device) {
+  CUDA_ENTER(gpu, device);
+  return device->rehearsal ? LQ_OK : cuda_check(gpu, gpu->api.cuCtxSynchronize(), "cuCtxSynchronize");
+}
+
 lq_status cuda_reserve(cuda_device *gpu, lq_memory *memory, size_t bytes) {
   if (memory->bytes >= bytes) return LQ_OK;
   lq_memory larger;

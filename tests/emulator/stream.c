@@ -80,6 +80,10 @@ CUresult cuStreamSynchronize(CUstream stream) {
   return resolve(stream)->captured ? spoil_capture(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, __func__) : emulator_ready();
 }
 
+CUresult cuCtxSynchronize(void) {
+  return capture.streams ? spoil_capture(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, __func__) : emulator_ready();
+}
+
 static void join_capture(CUstream stream) {
   *stream = (struct CUstream_st){ .captured = true };
   capture.streams = g_slist_prepend(capture.streams, stream);

@@ -94,6 +94,31 @@ TEST(measure, a_nan_is_refused) {
   CU_ASSERT(got[0] > 1e100);
 }
 
+static void scale_link(naive_gauge *links, size_t link, double factor) {
+  for (int i = 0; i < 9; i++) links->links[link].e[i] *= factor;
+}
+
+static void expect_su3_error(const naive_gauge *links, double want) {
+  g_autoptr(lq_gauge) gauge = NULL;
+  double got = NAN;
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_gauge_su3_error(gauge, &got));
+  AT_MOST(fabs(got - want), 1e-14, "the distance from SU(3)");
+}
+
+TEST(measure, su3_error_shows_signs_and_stray_zeros_but_no_open_boundary) {
+  g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_UNIT, 0);
+  const size_t volume = naive_volume(size);
+  expect_su3_error(links, 0);
+  scale_link(links, 17, -1);
+  expect_su3_error(links, 2);
+  scale_link(links, 17, -1);
+  for (size_t site = volume - volume / (size_t)size[3]; site < volume; site++) scale_link(links, 4 * site + 3, 0);
+  expect_su3_error(links, 0);
+  scale_link(links, 17, 0);
+  expect_su3_error(links, 1);
+}
+
 static double naive_loop(const naive_gauge *links, int mu, int width, int nu, int height) {
   int steps[64] = { 0 };
   for (int i = 0; i < width + height; i++) {

@@ -317,3 +317,11 @@ TEST(layout, refusals) {
   double *arrays[4] = { zeros, zeros + 2 * good.parity_stride, zeros + 4 * good.parity_stride, zeros + 18 };
   REFUSED(lq_gauge_export_as(gauge, &good, (void *)arrays), LQ_ERR_ARGUMENT, "arrays overlap");
 }
+
+TEST(layout, only_the_cuda_backend_has_a_cuda_device) {
+  const bool is_cuda = strcmp(lq_context_backend(test_context()), "cuda") == 0;
+  CU_ASSERT_EQUAL(lq_context_cuda_device(test_context()) >= 0, is_cuda);
+  CU_ASSERT_EQUAL(lq_context_cuda_device(NULL), -1);
+  MUST(lq_context_wait_for_device(test_context()));
+  REFUSED(lq_context_wait_for_device(NULL), LQ_ERR_ARGUMENT, "context");
+}

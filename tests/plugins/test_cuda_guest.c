@@ -118,4 +118,28 @@ TEST(cuda_guest, takes_the_gpu_that_is_given) {
   options.device = count - 1;
   MUST(lq_context_new(&options, &context));
   CU_ASSERT_EQUAL(gpu_of(context)->handle, count - 1);
+  CU_ASSERT_EQUAL(lq_context_cuda_device(context), count - 1);
+}
+
+/* The program's stream is still clearing the memory when it would be read, unless lattiq waits for it. */
+TEST(cuda_guest, waits_for_the_programs_own_stream) {
+  enum { BYTES = 1 << 22, TURNS = 100 };
+  program own;
+  START_OR_SKIP(&own);
+  const cuda_api *api = &own.api;
+  g_autoptr(lq_device_memory) memory = NULL;
+  CUstream stream = NULL;
+  CUcontext left = NULL;
+  unsigned char got = 0;
+  MUST(lq_device_memory_new(test_context(), BYTES, &memory));
+  CU_ASSERT(!api->cuCtxPushCurrent(gpu_of(test_context())->context) &&
+            !api->cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+  for (int turn = 1; turn <= TURNS; turn++)
+    CU_ASSERT(!api->cuMemsetD8Async(cuda_address(lq_device_memory_pointer(memory)), turn, BYTES, stream));
+  CU_ASSERT(!api->cuCtxPopCurrent(&left));
+  MUST(lq_context_wait_for_device(test_context()));
+  CU_ASSERT_PTR_NULL(current_context(&own));
+  MUST(lq_device_memory_read(memory, BYTES - 1, 1, &got));
+  CU_ASSERT_EQUAL(got, TURNS);
+  CU_ASSERT(!api->cuCtxPushCurrent(left) && !api->cuStreamDestroy(stream) && !api->cuCtxPopCurrent(&left));
 }
