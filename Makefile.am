@@ -27,6 +27,7 @@ include plugins/mpi/sources.am
 include plugins/opencl/sources.am
 include cli/sources.am
 include interfaces/fortran/sources.am
+include interfaces/python/sources.am
 include examples/sources.am
 include tests/sources.am
 include tests/emulator/sources.am

@@ -21,6 +21,25 @@ need_package() {
   done
 }
 
+# What every build needs.
+need_compiler_and_libraries() {
+  local compiler=${CC:-gcc}
+  need_command "${compiler%% *}" gcc libc6-dev
+  need_command make make
+  need_command pkg-config pkg-config
+  need_library glib-2.0 libglib2.0-dev
+  need_library json-glib-1.0 libjson-glib-dev
+  need_library zlib zlib1g-dev
+  need_library lapacke liblapacke-dev
+}
+
+# What a build from git needs too.
+need_autotools() {
+  need_command autoreconf autoconf
+  need_command automake automake
+  need_command libtoolize libtool
+}
+
 install_missing_packages() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 -o Acquire::Retries=3)
   [ ${#missing_packages[@]} -gt 0 ] || return 0

@@ -1,0 +1,5 @@
+"""`python -m lattiq` is the command."""
+
+from .command import main
+
+main()
