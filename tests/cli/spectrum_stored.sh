@@ -45,6 +45,10 @@ for version in 2 3; do
   near "$(value 'r["mean"]["pion"][:2] + r["error"]["pion"][:1]')" 2.07372664147,0.517580703822,0.207760686674 1e-9
 done
 holds 'len(r["mean"]["partners"][0]["staggered_mesons"]) == 4'
+# A job that was killed has left a third in the journal.
+cp "$tests/stored/spectrum-journal-2" 3.h5.journal
+ends 0 analyse 3.h5 --json
+near "$(value '[r["configurations"]] + r["mean"]["pion"][:2]')" 3,2.16223850887,0.536154094903 1e-9
 # Version 2 goes on with a third, which alone has a nucleon.
 ends 0 generate --size 2x2x2x8 --beta 5.8 --seed 2 --warmup 10 --updates 1 --out third
 ends 0 spectrum third/config-* --action staggered --mass 0.5 --out 2.h5
