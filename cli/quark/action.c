@@ -46,7 +46,7 @@ const cli_group cli_solver_group = { "The solver", solver_options };
 static const cli_option deflation_options[] = {
   { "deflate", "N|FILE",
     "Solve by CG with the N lowest modes deflated, or with those that 'lattiq eigen --even-odd --save' wrote. For "
-    "many sources of light staggered or domain-wall quarks, the auto solver does so by itself." },
+    "light staggered or domain-wall quarks, the auto solver does so by itself where that pays." },
   { NULL, NULL, NULL },
 };
 const cli_group cli_deflation_group = { "Low modes", deflation_options };

@@ -112,6 +112,9 @@ static lq_status prepare(job *j, const lq_propagator_options *options, const lq_
     .bytes = MAX(kept, needs_minus(j)) * columns * lq_column_bytes(j->op) + (double)other_operator,
     .solves = (int64_t)columns * o->sources * (1 + needs_minus(j) + sequential + (int64_t)o->partner_count)
   };
+  /* The low modes of domain walls serve one mass, so partners do not help to repay them. */
+  if (!j->solver.options.solves && lq_action_is_5d(j->op->options.action))
+    j->solver.options.solves = (int)MIN((int64_t)columns * o->sources * (1 + sequential), INT_MAX);
   LQ_TRY(lq_quark_solver_fit(&j->solver, j->op, &demand));
   LQ_TRY(weigh_sharing(j));
   if (!o->save_path) return LQ_OK;
