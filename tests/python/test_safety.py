@@ -58,6 +58,15 @@ def test_use_after_close_raises(closing):
             use()
 
 
+def test_what_the_library_holds_cannot_be_overwritten():
+    context, gauge, quark, field, chain = make_all()
+    for owner, name in (field, "shape"), (field, "batch"), (gauge, "size"), (quark, "mass"), (chain, "beta"):
+        with pytest.raises(AttributeError, match="cannot be changed"):
+            setattr(owner, name, 1)
+    chain.updates = 2
+    assert len(list(chain)) == 2
+
+
 def test_contexts_do_not_mix():
     first, second = make_all(), make_all()
     with pytest.raises(lq.InputError, match="another context"):

@@ -96,6 +96,8 @@ def three_point_members(
     hadron = values.choice(
         "three_point", three_point, values.words("lq_three_point", "THREE_POINT_"), ["no-three-point"]
     )
+    if sink_time is None:
+        raise InputError("three_point needs sink_time; give it")
     if hadron == lib.LQ_THREE_POINT_PION:
         values.forbid("on the pion", projector=projector)
     return {

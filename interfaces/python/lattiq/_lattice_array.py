@@ -108,7 +108,7 @@ class LatticeArray(Resource):
                 return self._borrow(array, kind, number)
             if not hasattr(array, "__array__"):
                 array = np.from_dlpack(array)
-        if np.ma.is_masked(array):  # type: ignore
+        if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
             raise InputError("the array has masked entries; fill them first")
         host = np.asarray(array)
         if host.dtype.kind not in "iufc":

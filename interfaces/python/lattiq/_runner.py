@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar
 
 from ._library import CData, ffi, lib, text
 from .errors import Error, InputError, check, warn
@@ -150,6 +150,8 @@ class Runner:
 class Resource:
     """An object of the library. It is freed when it is collected or closed, or its context is closed."""
 
+    _SETTABLE: ClassVar[tuple[str, ...]] = ("info",)
+
     def __init__(self, runner: Runner, kind: str, free: Callable[[CData], None] | None = None) -> None:
         # A constructor writes straight into the slot, so no interruption can lose what it made.
         self._slot = ffi.new(f"{kind} **")
@@ -172,6 +174,14 @@ class Resource:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    if not TYPE_CHECKING:  # which would then take any name for an attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            # The library would not see a new mass, and would overrun an array of a new shape.
+            if name in vars(self) and not name.startswith("_") and name not in self._SETTABLE:
+                raise AttributeError(f"the {name} of a {type(self).__name__} cannot be changed; make a new one")
+            super().__setattr__(name, value)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} cannot be pickled; pass an array or a file in its place")

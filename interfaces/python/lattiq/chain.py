@@ -30,6 +30,8 @@ class Update:
 class Chain(Resource, Iterator[Step]):
     """An iterator that changes its gauge field in place, and yields after each update that follows the warm-up."""
 
+    _SETTABLE = ("updates",)
+
     gauge: Gauge
     seed: int
     """The one that is used. Unless the start is cold or hot it also depends on the links, so that a chain which goes on

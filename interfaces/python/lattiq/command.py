@@ -28,7 +28,10 @@ def run_command(subcommand: str, *arguments: object) -> dict[str, Any]:
     line = [str(PROGRAM), subcommand, "--json", "--quiet", "--comm", "single", *words]
     run = subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if run.returncode:
-        message = run.stderr.decode(errors="replace").strip() or f"lattiq ended with the status {run.returncode}"
+        message = (
+            run.stderr.decode(errors="replace").strip().removeprefix("lattiq: error: ")
+            or f"lattiq ended with the status {run.returncode}"
+        )
         raise {2: InputError, 3: ConvergenceError}.get(run.returncode, Error)(message)
     result: dict[str, Any] = json.loads(run.stdout)
     for warning in result["warnings"]:

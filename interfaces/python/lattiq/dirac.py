@@ -136,13 +136,13 @@ class Operator(Resource):
         It takes the options of `source` and those of the solver. The source may also be a Field, such as a sequential
         source, which needs the `reversed` quark g5 M^+ g5.
         """
-        solver = {name: options.pop(name) for name in solve_options.__kwdefaults__ or () if name in options}
+        sourcing = () if isinstance(source, Field) else (hadrons.source_members, Operator.source)
+        solver, *_ = values.split_options(options, solve_options, *sourcing)
         solve, result = self._solver(solver), struct("lq_propagator_result")
         if isinstance(source, Field):
-            values.split_options(options, solve_options)
             field = self._result_for(source).assign(source)
         else:
-            field = self.source(source=source, **options)
+            field = self.source(source=source, **{name: options[name] for name in options if name not in solver})
         self._call(lib.lq_propagator_solve, field, values.flag("reversed", reversed), solve, result)
         field.info = solve_facts(result)
         return field

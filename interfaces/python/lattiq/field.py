@@ -35,6 +35,7 @@ class Field(LatticeArray):
     """
 
     _KIND, _ORDER = "lq_field", lib.LQ_SPINOR_LEXICOGRAPHIC
+    _SETTABLE = ("info", "operator", "source_at")
 
     batch: int
     sites: str

@@ -36,6 +36,8 @@ class Trajectory(Update):
 def _sea_options(
     *, action: Any = None, flavours: int = 2, stout: Sequence[float] | None = None, hasenbusch: Any = "auto"
 ) -> tuple[str, dict[str, Any], list[float] | None]:
+    if action is None:
+        raise InputError("a sea has no action; give one, as in {'action': 'wilson', 'kappa': 0.156}")
     rho, steps = values.weight_and_steps("stout", stout)
     members = {"flavours": values.whole("flavours", flavours, 1), "stout_rho": rho, "stout_steps": steps}
     if isinstance(hasenbusch, str):
