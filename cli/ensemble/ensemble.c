@@ -4,6 +4,7 @@
 #include "cli/ensemble/ensemble.h"
 
 #include "cli/archive/stale.h"
+#include "cli/ensemble/survey.h"
 #include "cli/files/gauge_file.h"
 #include "cli/frame/line.h"
 #include "cli/frame/options.h"
@@ -43,17 +44,6 @@ void cli_ensemble_clear(cli_ensemble *ensemble) {
   cli_store_clear(&ensemble->store);
 }
 
-static lq_status name_file(cli_run *cli, lq_status status, const char *path) {
-  if (status == LQ_OK || strstr(lq_last_error(), path)) return status;
-  return cli_fail(cli, status, "%s: %s", path, lq_last_error());
-}
-
-static void show_progress(cli_run *cli, const char *doing, int index, int count) {
-  g_autofree char *task = g_strdup_printf("%s %d of %d", doing, index + 1, count);
-  cli_progress_part(cli, task, index, count);
-  cli_progress(cli, task, 0);
-}
-
 /* ---- --keep-going ---- */
 
 /* Whether the failure is one to go on after, which is then only a warning. */
@@ -84,11 +74,14 @@ lq_status cli_ensemble_report_skipped(cli_run *cli, const cli_ensemble *ensemble
 
 /* ---- Reading the files ---- */
 
-static lq_status read_links(cli_run *cli, job *j, const char *path) {
+/* A file that has been read before has a @p record, and else that is NULL. */
+static lq_status read_links(cli_run *cli, job *j, const char *path, const cli_record *record) {
+  const lq_read_options *options = &j->ensemble->quark->read;
   CLI_TRY(cli_process_heed_signal(cli));
   g_clear_pointer(&j->gauge, lq_gauge_free);
   j->info = LQ_INIT(lq_file_info);
-  return name_file(cli, cli_gauge_read(cli, path, &j->ensemble->quark->read, &j->gauge, &j->info), path);
+  if (record) return cli_gauge_read_again(cli, path, options, record, &j->gauge, &j->info);
+  return cli_name_file(cli, cli_gauge_read(cli, path, options, &j->gauge, &j->info), path);
 }
 
 /* What has to wait for the first file. Where the source is can be compared only once all have been seen. */
@@ -113,17 +106,12 @@ static lq_status complete_parameters(cli_run *cli, job *j) {
 
 static lq_status survey_file(cli_run *cli, job *j, int index) {
   const char *path = cli->operands[index];
-  const lq_status status = read_links(cli, j, path);
+  const lq_status status = read_links(cli, j, path, NULL);
   if (status != LQ_OK) return pass_over(cli, j->ensemble, path, status, LQ_ERR_INPUT) ? LQ_OK : status;
   if (j->paths->len == 0) CLI_TRY(complete_parameters(cli, j));
-  const int *size = j->info.size;
-  const int *first = j->files.size;
-  if (memcmp(size, first, sizeof j->files.size) != 0)
-    return cli_fail(
-      cli, LQ_ERR_INPUT, "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble", path,
-      size[0], size[1], size[2], size[3], (const char *)j->paths->pdata[0], first[0], first[1], first[2], first[3]);
+  if (j->paths->len > 0) CLI_TRY(cli_check_same_size(cli, path, j->info.size, j->paths->pdata[0], j->files.size));
   g_autoptr(cli_record) record = cli_record_new();
-  CLI_TRY(name_file(cli, cli_record_describe(record, j->gauge, path, &j->info), path));
+  CLI_TRY(cli_name_file(cli, cli_record_describe(record, j->gauge, path, &j->info), path));
   g_ptr_array_add(j->files.records, g_steal_pointer(&record));
   g_ptr_array_add(j->paths, (void *)path);
   return LQ_OK;
@@ -134,7 +122,7 @@ static lq_status survey(cli_run *cli, job *j) {
   lq_status status = LQ_OK;
   int next = 0;
   while (next < cli->operand_count && status == LQ_OK) {
-    show_progress(cli, "reading file", next, cli->operand_count);
+    cli_show_file(cli, "reading file", next, cli->operand_count);
     status = survey_file(cli, j, next++);
   }
   cli_progress_part(cli, NULL, 0, 0);
@@ -259,16 +247,6 @@ static void add_to_total(lq_propagator_result *total, const lq_propagator_result
   total->contraction_seconds += result->contraction_seconds;
 }
 
-/* What the library has to say of the file, it said when that was first read. */
-static lq_status read_again(cli_run *cli, job *j, const char *path, const cli_record *file) {
-  cli->muted = true;
-  const lq_status status = read_links(cli, j, path);
-  cli->muted = false;
-  if (status != LQ_OK || j->info.fingerprint == g_ascii_strtoull(file->checksum, NULL, 16)) return status;
-  return cli_fail(cli, LQ_ERR_INPUT, "%s has changed while this job ran; run it again when the files are complete",
-                  path);
-}
-
 /* On rank 0. It takes the correlators, and leaves the record in the store and in its @p place. */
 static lq_status file_record(job *j, int place, const cli_record *file, const lq_propagator_result *result,
                              lq_correlators **correlators) {
@@ -317,7 +295,7 @@ static lq_status measure(cli_run *cli, job *j, int place) {
   const char *path = j->paths->pdata[index];
   const cli_record *file = j->files.records->pdata[index];
   const bool root = cli_is_root(cli);
-  lq_status status = j->gauge ? LQ_OK : read_again(cli, j, path, file);
+  lq_status status = j->gauge ? LQ_OK : read_links(cli, j, path, file);
   g_autoptr(lq_gauge) gauge = g_steal_pointer(&j->gauge);
   if (status != LQ_OK) return skip(cli, j, place, status, LQ_ERR_INPUT);
   g_autoptr(lq_read_ahead) next = NULL;
@@ -325,7 +303,7 @@ static lq_status measure(cli_run *cli, job *j, int place) {
   g_autoptr(lq_correlators) correlators = NULL;
   lq_propagator_result result = LQ_INIT(lq_propagator_result);
   status = cli_quark_measure(cli, j->ensemble->quark, gauge, j->info.fingerprint, &correlators, &result);
-  if (status != LQ_OK) return skip(cli, j, place, name_file(cli, status, path), LQ_ERR_CONVERGENCE);
+  if (status != LQ_OK) return skip(cli, j, place, cli_name_file(cli, status, path), LQ_ERR_CONVERGENCE);
   add_to_total(&j->ensemble->total, &result);
   CLI_TRY(cli_agree(cli, root ? file_record(j, place, file, &result, &correlators) : LQ_OK));
   CLI_TRY(cli_store_keep(cli, &j->ensemble->store, root ? j->stored->pdata[place] : NULL));
@@ -355,7 +333,7 @@ static lq_status measure_all(cli_run *cli, job *j) {
   const int count = lq_roster_count(j->roster);
   CLI_TRY(cli_store_save(cli, &j->ensemble->store)); /* what a killed job left, and what is now known to be stale */
   for (int place = 0; place < count; place++) {
-    show_progress(cli, "configuration", place, count);
+    cli_show_file(cli, "configuration", place, count);
     CLI_TRY(visit(cli, j, place));
   }
   cli_progress_part(cli, NULL, 0, 0);
@@ -371,8 +349,10 @@ static lq_status plan(cli_run *cli, job *j) {
     CLI_TRY(is_known(cli, j, place, &known));
     missing += !known;
   }
+  if (cli_given(cli, "also-fit"))
+    cli_log(cli, LQ_LOG_WARNING, "the names of --also-fit are not checked until the first configuration is measured");
   lq_job_estimate estimate = LQ_INIT(lq_job_estimate);
-  if (!j->gauge) CLI_TRY(read_again(cli, j, j->paths->pdata[0], j->files.records->pdata[0]));
+  if (!j->gauge) CLI_TRY(read_links(cli, j, j->paths->pdata[0], j->files.records->pdata[0]));
   CLI_TRY(cli_quark_estimate(cli, quark, j->gauge, &estimate));
   estimate.solves *= missing;
   cli_plan_count(cli, "configurations", count);

@@ -1,6 +1,7 @@
 #include "cli/glue/series.h"
 
 #include "cli/ensemble/members.h"
+#include "cli/ensemble/survey.h"
 #include "cli/files/gauge_file.h"
 #include "cli/frame/options.h"
 #include "cli/frame/output.h"
@@ -34,16 +35,8 @@ void cli_series_clear(cli_series *series) {
   lq_roster_free(series->roster);
 }
 
-static lq_status name_file(cli_run *cli, lq_status status, const char *path) {
-  if (status == LQ_OK || cli->operand_count == 1 || strstr(lq_last_error(), path)) return status;
-  return cli_fail(cli, status, "%s: %s", path, lq_last_error());
-}
-
 static void show_progress(cli_run *cli, const char *doing, int index) {
-  if (cli->operand_count == 1) return;
-  g_autofree char *task = g_strdup_printf("%s %d of %d", doing, index + 1, cli->operand_count);
-  cli_progress_part(cli, task, index, cli->operand_count);
-  cli_progress(cli, task, 0);
+  if (cli->operand_count > 1) cli_show_file(cli, doing, index, cli->operand_count);
 }
 
 static lq_status make_room(cli_run *cli, cli_series *series) {
@@ -64,7 +57,8 @@ static lq_status make_room(cli_run *cli, cli_series *series) {
 
 static lq_status measure(cli_run *cli, cli_series *series, int index, lq_gauge *gauge) {
   double *row = series->rows + (size_t)index * series->width;
-  return name_file(cli, series->measure(cli, series, gauge, row), cli->operands[index]);
+  const lq_status status = series->measure(cli, series, gauge, row);
+  return cli->operand_count > 1 ? cli_name_file(cli, status, cli->operands[index]) : status;
 }
 
 static lq_status survey(cli_run *cli, cli_series *series, int index, GPtrArray *records) {
@@ -72,35 +66,25 @@ static lq_status survey(cli_run *cli, cli_series *series, int index, GPtrArray *
   g_autoptr(lq_gauge) gauge = NULL;
   lq_file_info info = LQ_INIT(lq_file_info);
   show_progress(cli, "reading file", index);
-  CLI_TRY(name_file(cli, cli_gauge_read(cli, path, &series->reading, &gauge, &info), path));
+  CLI_TRY(cli_name_file(cli, cli_gauge_read(cli, path, &series->reading, &gauge, &info), path));
   if (index == 0) series->first = info;
   if (index == 0) CLI_TRY(make_room(cli, series));
-  const int *size = info.size;
-  const int *first = series->first.size;
-  if (memcmp(size, first, sizeof info.size) != 0)
-    return cli_fail(cli, LQ_ERR_INPUT,
-                    "%s has the size %dx%dx%dx%d, and %s has %dx%dx%dx%d; give files of one ensemble", path, size[0],
-                    size[1], size[2], size[3], cli->operands[0], first[0], first[1], first[2], first[3]);
+  CLI_TRY(cli_check_same_size(cli, path, info.size, cli->operands[0], series->first.size));
   if (cli->operand_count > 1) {
     g_ptr_array_add(records, cli_record_new());
-    CLI_TRY(name_file(cli, cli_record_describe(records->pdata[index], gauge, path, &info), path));
+    CLI_TRY(cli_name_file(cli, cli_record_describe(records->pdata[index], gauge, path, &info), path));
   }
   return series->is_quick || cli->operand_count == 1 ? measure(cli, series, index, gauge) : LQ_OK;
 }
 
-/* What the library has to say of the file, it said when that was first read. */
 static lq_status read_and_measure(cli_run *cli, cli_series *series, int index, const cli_record *record) {
-  const char *path = cli->operands[index];
   g_autoptr(lq_gauge) gauge = NULL;
   lq_file_info info = LQ_INIT(lq_file_info);
   show_progress(cli, "configuration", index);
-  cli->muted = true;
-  const lq_status status = cli_gauge_read(cli, path, &series->reading, &gauge, &info);
-  cli->muted = false;
-  CLI_TRY(name_file(cli, status, path));
-  if (info.fingerprint == g_ascii_strtoull(record->checksum, NULL, 16)) return measure(cli, series, index, gauge);
-  return cli_fail(cli, LQ_ERR_INPUT, "%s has changed while this job ran; run it again when the files are complete",
-                  path);
+  CLI_TRY(cli_gauge_read_again(cli, cli->operands[index], &series->reading, record, &gauge, &info));
+  G_GNUC_UNUSED g_autoptr(lq_read_ahead) next =
+    index + 1 < cli->operand_count ? lq_read_ahead_new(cli->operands[index + 1], lq_gauge_geometry(gauge)) : NULL;
+  return measure(cli, series, index, gauge);
 }
 
 static lq_status sort_members(cli_run *cli, cli_series *series, const GPtrArray *records) {
