@@ -27,12 +27,19 @@ if has_ranks; then
 fi
 ends 0 fix $file rounded.milc --gauge landau --to MILC
 says err rounded
+ends 0 fix $file rounded.milc --gauge landau --to milc
 
 refused 3 iterations fix $file failed.lime --gauge landau --max-iterations 3
 [ ! -e failed.lime ] || fail "a failure wrote a file"
 cp Landau.lime before.lime
 refused 3 'time slice' fix $file Landau.lime --gauge coulomb --max-iterations 3 --force
-refused 2 --force fix $file Landau.lime --gauge coulomb
+# Another gauge, field or tolerance is refused before the sweeps, which here would end with status 3.
+refused 2 --force fix $file Landau.lime --gauge coulomb --max-iterations 1
+refused 2 --force fix run/config-000001.lime Landau.lime --gauge landau --max-iterations 1
+refused 2 --force fix $file Landau.lime --gauge landau --tol 1e-24 --max-iterations 1
+ends 0 generate --size 2^4 --beta 6 --warmup 1 --updates 0 --out small
+refused 2 --force fix $file small/config-000000.lime --gauge landau --max-iterations 1
+(ulimit -f 20 && refused 1 ulimit fix $file new.lime --gauge landau --max-iterations 1)
 cmp Landau.lime before.lime || fail "an older file was changed"
 refused 2 input fix $file ./$file --gauge landau --force
 refused 2 --gauge fix $file new.lime

@@ -70,7 +70,10 @@ ends 0 flow "${files[@]}" --time 0.05
 says out 'final charge' 'not reached' error
 refused 2 'give one' flow "${files[@]}" --time 1 --save x.lime
 refused 2 input flow "${files[0]}" --time 1 --save "${files[0]}" --force
-refused 2 --force flow "${files[0]}" --time 0.01 --save flowed.lime
+ends 0 flow "${files[2]}" --time 0.6 --save flowed.lime # the same links again
+refused 2 'no sign of this job' flow "${files[0]}" --time 0.6 --save flowed.lime
+refused 2 'no sign of this job' flow "${files[2]}" --time 0.6 --step 0.02 --save flowed.lime
+(ulimit -t 20 && refused 2 --force flow "${files[2]}" --time 1e4 --measure-every 1e6 --save "${files[0]}")
 refused 2 --plot flow "${files[0]}" --time 1 --save x.svg --plot ./x.svg
 refused 2 --to flow "${files[0]}" --time 1 --to milc
 refused 2 --adaptive flow "${files[0]}" --time 1 --adaptive 1e-20

@@ -13,7 +13,30 @@ typedef struct progress {
   int steps_past; /* both of them */
 } progress;
 
-lq_status cli_flow_prepare(G_GNUC_UNUSED cli_run *cli, cli_series *series) {
+/* How the label of --save starts. It says that this is no longer a member of its ensemble, and what made it. */
+static char *describe(const cli_series *series) {
+  const cli_flow_job *job = series->job;
+  g_autofree char *adaptive = job->tolerance > 0 ? g_strdup_printf(" adaptive %.15g", job->tolerance) : g_strdup("");
+  return g_strdup_printf("flowed to time %.15g %s step %.15g%s from links %016jx",
+                         cli_flow_time(job, job->times->len - 1),
+                         job->options.action == LQ_FLOW_SYMANZIK ? "symanzik" : "wilson", job->step, adaptive,
+                         (uintmax_t)series->first.fingerprint);
+}
+
+static lq_status check_save(cli_run *cli, const cli_series *series) {
+  const cli_flow_job *job = series->job;
+  bool occupied = false;
+  CLI_TRY(cli_save_claim(cli, job->save, job->format, series->first.size, &occupied));
+  if (!occupied) return LQ_OK;
+  g_autofree char *own = describe(series);
+  lq_file_info held = LQ_INIT(lq_file_info);
+  cli->muted = true;
+  const lq_status status = lq_gauge_probe(cli->context, job->save, NULL, &held);
+  cli->muted = false;
+  return status == LQ_OK && g_str_has_prefix(held.label, own) ? LQ_OK : cli_save_refuse(cli, job->save);
+}
+
+lq_status cli_flow_prepare(cli_run *cli, cli_series *series) {
   cli_flow_job *job = series->job;
   const size_t slices = job->printed * (size_t)series->first.size[3];
   cli_flow_columns *at = &job->at;
@@ -24,7 +47,7 @@ lq_status cli_flow_prepare(G_GNUC_UNUSED cli_run *cli, cli_series *series) {
   at->charge_slices = at->energy_slices + slices;
   at->steps = at->charge_slices + slices;
   series->width = at->steps + 1;
-  return LQ_OK;
+  return job->save ? check_save(cli, series) : LQ_OK;
 }
 
 /* The slope over a step is the true one somewhere within it, so this never takes w0 for passed too early. */
@@ -58,12 +81,11 @@ static lq_status advance(const cli_flow_job *job, lq_flow *flow, size_t index, d
   return LQ_OK;
 }
 
-/* The label says that this is no longer a member of its ensemble. */
 static lq_status save(cli_run *cli, const cli_series *series, const lq_gauge *gauge) {
   const cli_flow_job *job = series->job;
   lq_file_info input = series->first;
-  g_snprintf(input.label, sizeof input.label, "flowed to t = %g%s%s", cli_flow_time(job, job->times->len - 1),
-             *series->first.label ? " from " : "", series->first.label);
+  g_autofree char *own = describe(series);
+  g_snprintf(input.label, sizeof input.label, "%s%s%s", own, *series->first.label ? " of " : "", series->first.label);
   return cli_save(cli, job->save, job->format, gauge, &input);
 }
 
