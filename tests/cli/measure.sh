@@ -50,6 +50,18 @@ assert [own["file"] for own in shuffled["each"]][0].endswith("4.lime") and shuff
 assert "static potential" in xml.dom.minidom.parse("plot.svg").toxml() and "nan" not in open("plot.svg").read()
 END
 
+# Two phases, with the odds 1:4 at one beta and 9:1 at another. The susceptibility peaks where the odds are even.
+python3 - <<'END'
+import json, math
+result = json.load(open("plain.json"))
+for beta, phases in ((5.6, [0, 0, 1, 0, 0]), (5.8, [0] + 9 * [1])):
+    each = [dict(result["each"][0], file=str(i), plaquette=0.5 + hot * math.log(36) / 0.2 / (6 * 4**4), polyakov_modulus=hot)
+            for i, hot in enumerate(10 * phases)]
+    json.dump(dict(result, each=each, files=[own["file"] for own in each], configurations=len(each)), open(f"{beta}.json", "w"))
+END
+python3 "$tests/../docs/observables/peak.py" 5.6.json 5.8.json >peak
+says peak 'beta = 5.67737 +- 0.00000' # 5.6 + 0.2 ln 4 / ln 36
+
 if has_ranks; then
   launch 60 -n 2 "$lattiq" "${job[@]}" "${files[@]}" --plot ranks.svg >out
   ranks=$(member potential)
