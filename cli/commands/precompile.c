@@ -21,7 +21,8 @@ static lq_status run(cli_run *cli) {
   cli_size(cli, "size", size);
   cli_quark_options(cli, &quark);
   if (quark.modes_path) cli_bad_value(cli, "deflate", "the number of the file's modes, since no links are read");
-  cli->options.compile_for = cli_text(cli, "arch", NULL);
+  g_autofree char *arch = g_ascii_strdown(cli_text(cli, "arch", ""), -1);
+  cli->options.compile_for = arch;
   if (!cli->options.backend) cli->options.backend = "cuda";
   CLI_TRY(cli_start(cli));
   CLI_TRY(lq_gauge_new(cli->context, size, NULL, &gauge));

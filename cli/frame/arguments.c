@@ -2,6 +2,7 @@
 #include "cli/frame/input.h"
 #include "cli/frame/options.h"
 #include "cli/frame/output.h"
+#include "cli/frame/values.h"
 
 #include <glob.h>
 
@@ -39,6 +40,7 @@ typedef struct parser {
   GPtrArray *operands;
   GPtrArray *expanded; /* all the words but --input and its value */
   int inputs;
+  size_t input_bytes;
 } parser;
 
 /* The command line, or one file. */
@@ -94,16 +96,13 @@ static void keep_value(cli_run *cli, const char *name, const char *value) {
 }
 
 /* In a file, the shell has not done this. */
-static char *expand_home(const source *from, const cli_word *word) {
-  const bool at_home = from->path && !word->quoted && g_str_has_prefix(word->text, "~/");
-  return g_strconcat(at_home ? g_get_home_dir() : "", word->text + at_home, NULL);
+static char *expand_home(const cli_word *word) {
+  return g_strconcat(word->at_home ? g_get_home_dir() : "", word->text + word->at_home, NULL);
 }
 
-/* What a word processor or a PDF makes of dashes and quotes. */
 static bool is_typographic(const char *text) {
-  for (const char *const *sign = CLI_WORDS("‐", "‑", "–", "—", "−", "‘", "“"); *sign; sign++)
-    if (g_str_has_prefix(text, *sign)) return !g_file_test(text, G_FILE_TEST_EXISTS);
-  return false;
+  const char *sign = cli_typographic_sign(text);
+  return sign && g_str_has_prefix(text, sign) && !g_file_test(text, G_FILE_TEST_EXISTS);
 }
 
 static void keep_operand(parser *p, const source *from, const cli_word *word, const char *text) {
@@ -113,14 +112,15 @@ static void keep_operand(parser *p, const source *from, const cli_word *word, co
 }
 
 static lq_status take_operand(parser *p, const source *from, const cli_word *word) {
-  g_autofree char *text = expand_home(from, word);
+  g_autofree char *text = expand_home(word);
   if (is_typographic(text))
     return refuse(p->cli, from, word, "", " starts with a typographic sign, not a plain - or '");
-  const bool is_bare = from->path && !word->quoted && !g_file_test(text, G_FILE_TEST_EXISTS);
-  if (is_bare && find_option(p->cli->command, text))
+  const bool is_missing = from->path && !g_file_test(text, G_FILE_TEST_EXISTS);
+  if (is_missing && !word->quoted && find_option(p->cli->command, text))
     return refuse(p->cli, from, word, "'", "' lacks its two dashes: write options as on the command line");
   glob_t found = { 0 };
-  if (!is_bare || !strpbrk(text, "*?[") || glob(text, 0, NULL, &found) != 0) keep_operand(p, from, word, text);
+  if (!is_missing || !word->pattern || glob(word->pattern, word->at_home ? GLOB_TILDE : 0, NULL, &found) != 0)
+    keep_operand(p, from, word, text);
   for (size_t i = 0; i < found.gl_pathc; i++) keep_operand(p, from, word, found.gl_pathv[i]);
   globfree(&found);
   return LQ_OK;
@@ -135,8 +135,10 @@ static lq_status take_option(parser *p, source *from, const cli_word *word, cons
   const char *equals = strchr(name, '=');
   if (!option->value && equals) return refuse(cli, from, word, "", " is a switch, and takes no value");
   const bool follows = option->value && !equals && from->next < from->words->len;
-  g_autofree char *value = follows ? expand_home(from, &g_array_index(from->words, cli_word, from->next++))
-                                   : g_strdup(equals ? equals + 1 : "");
+  const cli_word *given = follows ? &g_array_index(from->words, cli_word, from->next++) : word;
+  g_autofree char *value = follows ? expand_home(given) : g_strdup(equals ? equals + 1 : "");
+  if (from->path && !given->quoted && is_typographic(value))
+    return refuse(cli, from, word, "the value of ", " starts with a typographic sign, not a plain - or '");
   /* "--out --json" is far more likely a forgotten value than a file of that name. */
   if (option->value && (!*value || g_str_has_prefix(value, "--"))) return refuse(cli, from, word, "", " needs a value");
   if (strcmp(value, "=") == 0)
@@ -174,7 +176,7 @@ static lq_status take_words(parser *p, source from) {
       g_array_set_clear_func(cli->origins, origin_clear);
     }
     g_autoptr(GArray) words = cli_words_new();
-    CLI_TRY(cli_input_read(cli, input, words));
+    CLI_TRY(cli_input_read(cli, input, &p->input_bytes, words));
     CLI_TRY(take_words(p, (source){ input, words, 0 }));
   }
   return LQ_OK;
@@ -195,7 +197,7 @@ lq_status cli_parse(cli_run *cli, int argc, char **argv) {
   g_autoptr(GArray) words = cli_words_new();
   for (int i = 1; i < argc; i++) g_array_append_vals(words, &(cli_word){ .text = g_strdup(argv[i]) }, 1);
   g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func(g_free);
-  parser p = { cli, g_ptr_array_new(), expanded, 0 };
+  parser p = { cli, g_ptr_array_new(), expanded, 0, 0 };
   const lq_status status = take_words(&p, (source){ NULL, words, 0 });
   cli->operand_count = (int)p.operands->len;
   g_ptr_array_add(p.operands, NULL);
@@ -208,25 +210,40 @@ lq_status cli_parse(cli_run *cli, int argc, char **argv) {
   return status != LQ_OK || cli_given(cli, "help") ? status : count_operands(cli);
 }
 
-/* Where the message first has the text as a word of its own, or NULL. */
-static const char *find_word(const char *message, const char *text) {
+/* Where the message first has the text at the start of a word, or if it must be @p whole as a word; or NULL. */
+static const char *find_word(const char *message, const char *text, bool whole) {
   for (const char *at = *text ? strstr(message, text) : NULL; at; at = strstr(at + 1, text))
-    if ((at == message || strchr(" '", at[-1])) && strchr(" ':;,", at[strlen(text)])) return at;
+    if ((at == message || strchr(" '", at[-1])) && (!whole || strchr(" ':;,", at[strlen(text)]))) return at;
   return NULL;
 }
 
-/* A message that names no option, as those of the library, may still quote a value. */
-static const origin *find_origin(const GArray *origins, const char *message, bool by_value) {
+/* The ways in which a message speaks of an option, from the surest on. The library's know no options: they quote a
+ * value, or have "the sink time" for --sink-time, "the source" for --source-at and "the tolerance" for --tol. */
+typedef enum clue { BY_NAME, BY_VALUE, BY_PHRASE, BY_FIRST_WORD, BY_BARE_NAME, AS_OPERAND } clue;
+
+/* For a clue other than the name, the message is only the cause, and in lower case. */
+static const char *find_clue(const char *message, const origin *given, clue by) {
+  if (!given->value != (by == AS_OPERAND)) return NULL;
+  if (by == BY_NAME || by == AS_OPERAND) return find_word(message, given->name, true);
+  g_autofree char *text = g_ascii_strdown(by == BY_VALUE ? given->value : given->name + 2, -1);
+  if (by == BY_VALUE) return strlen(text) > 1 ? find_word(message, text, true) : NULL;
+  g_strdelimit(text, "-", by == BY_FIRST_WORD ? '\0' : ' ');
+  /* A wrong word would have been quoted, so numbers come first. Names such as --out and --to are also plain English. */
+  const bool is_number = *given->value && strchr("0123456789+-", *given->value);
+  const bool counts = by == BY_BARE_NAME ? *given->value && strlen(text) >= 4 : is_number && strlen(text) >= 3;
+  return counts ? find_word(message, text, false) : NULL;
+}
+
+static const origin *find_origin(const GArray *origins, const char *message, clue by) {
   const origin *best = NULL;
   const char *earliest = NULL;
   for (guint i = 0; i < origins->len; i++) {
     const origin *given = &g_array_index(origins, origin, i);
-    const char *text = by_value ? given->value : given->name;
-    const char *at = text && strlen(text) > by_value ? find_word(message, text) : NULL;
+    const char *at = find_clue(message, given, by);
     if (!at || (earliest && at > earliest)) continue;
     /* Of a repeated option the last counts, unless the message quotes an earlier value. */
-    if (at == earliest && given->value && best->value && find_word(message, best->value) &&
-        !find_word(message, given->value))
+    if (at == earliest && given->value && find_word(message, best->value, true) &&
+        !find_word(message, given->value, true))
       continue;
     best = given;
     earliest = at;
@@ -234,9 +251,18 @@ static const origin *find_origin(const GArray *origins, const char *message, boo
   return best;
 }
 
+static void append_origin(GString *text, const origin *given) {
+  if (given && given->place) g_string_append_printf(text, " (%s is on %s)", given->name, given->place);
+}
+
 char *cli_message_with_origin(const cli_run *cli, const char *message) {
-  const origin *given = cli->origins ? find_origin(cli->origins, message, false) : NULL;
-  if (cli->origins && !given) given = find_origin(cli->origins, message, true);
-  if (!given || !given->place) return g_strdup(message);
-  return g_strdup_printf("%s (%s is on %s)", message, given->name, given->place);
+  if (!cli->origins) return g_strdup(message);
+  g_autofree char *cause = g_ascii_strdown(message, (gssize)strcspn(message, ";"));
+  const origin *option = NULL;
+  for (clue by = BY_NAME; by < AS_OPERAND && !option; by++)
+    option = find_origin(cli->origins, by == BY_NAME ? message : cause, by);
+  GString *text = g_string_new(message);
+  append_origin(text, find_origin(cli->origins, message, AS_OPERAND));
+  append_origin(text, option);
+  return g_string_free(text, FALSE);
 }

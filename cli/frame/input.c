@@ -16,7 +16,11 @@ typedef struct scanner {
   int line;
 } scanner;
 
-static void word_clear(void *word) { g_free(((cli_word *)word)->text); }
+static void word_clear(void *data) {
+  cli_word *word = data;
+  g_free(word->text);
+  g_free(word->pattern);
+}
 
 GArray *cli_words_new(void) {
   GArray *words = g_array_new(FALSE, FALSE, sizeof(cli_word));
@@ -64,12 +68,22 @@ static bool scan_quotation(scanner *s, GString *text) {
   return *s->at && *s->at++;
 }
 
+static void extend_pattern(GString *pattern, const char *text, bool quoted) {
+  for (; *text; text++) {
+    if (quoted && strchr("*?[]\\~", *text)) g_string_append_c(pattern, '\\');
+    g_string_append_c(pattern, *text);
+  }
+}
+
 static lq_status scan_word(cli_run *cli, const char *path, scanner *s, GArray *words) {
   g_autoptr(GString) text = g_string_new(NULL);
-  cli_word word = { .line = s->line };
+  g_autoptr(GString) pattern = g_string_new(NULL);
+  cli_word word = { .line = s->line, .at_home = strncmp(s->at, "~/", 2) == 0 };
+  bool is_wild = false;
   while (*s->at && !skip_blank(s)) {
     if (skip_continuation(s)) continue;
     const scanner start = *s;
+    const size_t known = text->len;
     const bool is_quote = *s->at == '"' || *s->at == '\'';
     const bool is_escaped = skip(s, "\\");
     if (is_quote && !scan_quotation(s, text))
@@ -77,7 +91,10 @@ static lq_status scan_word(cli_run *cli, const char *path, scanner *s, GArray *w
                       *start.at, start.line, path, *start.at);
     if (!is_quote) g_string_append_c(text, *s->at++);
     word.quoted |= is_quote || is_escaped;
+    is_wild |= strchr("*?[", *start.at) != NULL;
+    extend_pattern(pattern, text->str + known, is_quote || is_escaped);
   }
+  word.pattern = is_wild ? g_strdup(pattern->str) : NULL;
   word.text = g_strdup(text->str);
   g_array_append_val(words, word);
   return LQ_OK;
@@ -107,20 +124,21 @@ static bool has_other_ranks(void) {
   return false;
 }
 
-lq_status cli_input_read(cli_run *cli, const char *path, GArray *words) {
+lq_status cli_input_read(cli_run *cli, const char *path, size_t *total, GArray *words) {
   if (has_other_ranks() && g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return cli_fail(cli, LQ_ERR_INPUT, "%s is no regular file, and every rank must read --input; give one", path);
   FILE *file = fopen(path, "rb");
   int error = file ? 0 : errno;
   g_autoptr(GString) bytes = g_string_new(NULL);
-  const size_t most = (size_t)MOST_MEGABYTES << 20;
+  const size_t most = ((size_t)MOST_MEGABYTES << 20) - *total;
   for (char piece[BUFSIZ]; !error && file && !feof(file) && bytes->len <= most; error = ferror(file) ? errno : 0)
     g_string_append_len(bytes, piece, (gssize)fread(piece, 1, sizeof piece, file));
   if (file) (void)fclose(file);
   if (error)
     return cli_fail(cli, LQ_ERR_INPUT, "cannot read %s: %s; give --input a file of options", path, g_strerror(error));
   if (bytes->len > most)
-    return cli_fail(cli, LQ_ERR_INPUT, "%s has more than %d MiB; --input takes a text file of options", path,
-                    MOST_MEGABYTES);
+    return cli_fail(cli, LQ_ERR_INPUT, "%s%s has more than %d MiB; --input takes a text file of options", path,
+                    *total ? ", with the files before it," : "", MOST_MEGABYTES);
+  *total += bytes->len;
   return cli_input_split(cli, path, bytes->str, bytes->len, words);
 }

@@ -16,7 +16,10 @@ const char *cli_text(const cli_run *cli, const char *name, const char *fallback)
 }
 
 void cli_bad_value(cli_run *cli, const char *name, const char *wanted) {
-  cli_fail(cli, LQ_ERR_ARGUMENT, "--%s is '%s'; give %s", name, cli_text(cli, name, ""), wanted);
+  const char *text = cli_text(cli, name, "");
+  const char *sign = cli_typographic_sign(text);
+  cli_fail(cli, LQ_ERR_ARGUMENT, "--%s is '%s'%s%s; give %s", name, text, sign ? ", with the typographic sign " : "",
+           sign ? sign : "", wanted);
 }
 
 void cli_require(cli_run *cli, const char *name, const char *who) {

@@ -92,8 +92,10 @@ bool cli_parse_complex(const char *text, double value[2]) {
   double first = 0, second = 0;
   const char *end = scan_number(plain, &first);
   if (!end) return false;
+  end += strspn(end, " ");
   if (*end == '+' || *end == '-') {
-    end = scan_number(end, &second);
+    g_autofree char *rest = g_strdup_printf("%c%s", *end, end + 1 + strspn(end + 1, " "));
+    end = scan_number(rest, &second);
     if (!end || strcmp(end, "i") != 0) return false;
   } else if (strcmp(end, "i") == 0) {
     second = first;
@@ -104,6 +106,14 @@ bool cli_parse_complex(const char *text, double value[2]) {
   value[0] = first;
   value[1] = second;
   return true;
+}
+
+const char *cli_typographic_sign(const char *text) {
+  static const char *const signs[] = { "‐", "‑", "–", "—", "−", "‘", "’", "“", "”" };
+  for (; *text; text++)
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+      if (strncmp(text, signs[i], strlen(signs[i])) == 0) return signs[i];
+  return NULL;
 }
 
 char *cli_format_number(double value) {

@@ -24,8 +24,12 @@ bool cli_parse_unsigned(const char *text, uint64_t *value);
 /* Four extents above 0: 4x4x4x8, 4X4X4X8, 4,4,4,8 or 4^3x8. */
 bool cli_parse_size(const char *text, int size[4]);
 
-/* "1.4", "0.3-0.1i" or "2i", as re, im. */
+/* "1.4", "0.3-0.1i", "0.3 - 0.1i" or "2i", as re, im. */
 bool cli_parse_complex(const char *text, double value[2]);
+
+/* The first of the dashes and quotes that a word processor or a PDF puts for - ' and ", or NULL if the text has none.
+ */
+const char *cli_typographic_sign(const char *text);
 
 /* The way back, in 15 digits if they give the same number and else in 17. The caller frees the text. */
 char *cli_format_number(double value);

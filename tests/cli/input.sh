@@ -14,6 +14,8 @@ same() {
 
 same Propagator run/config-000001.lime --Action Staggered --MASS=5D-1 --source Z2 --seed 1e3 --source-at '1, 0, 0, 2' \
   --tol 1d-10 --max-iterations 1e5 --backend "$(member backend | tr -d '"' | tr '[:lower:]' '[:upper:]')" --format ILDG
+ends 0 propagator run/config-000001.lime --action mobius --mass 1 --m5 1 --ls 2 --b 1 --c 0 --omega '1, 0.5 - 0.25I' --dry-run --json
+says out '0.5,-0.25'
 for size in 2X2X4X8 2,2,4,8 2^2x4x8 '2 x 2 x 4 x 8' '2 2 4 8' 2×2×4×8; do
   ends 0 info run/config-000001.lime --size "$size" --ranks 1^4
 done
@@ -48,6 +50,11 @@ same propagator --input <(cat job.in) --mass 0.5
 echo 'run/config-*.lime --action staggered --mass 1' >all.in
 ends 0 spectrum --input all.in --json
 [ "$(member configurations)" = 2 ] || fail "a pattern did not give both files"
+cp -r run 'my [run]'
+echo "~/'my [run]'/config-00000[12].lime --action staggered --mass 1" >all.in
+HOME=$PWD ends 0 spectrum --input all.in --json
+[ "$(member configurations)" = 2 ] || fail "a pattern beside quotes did not give both files"
+refused 2 'cannot read run/config-*' info --input <(echo "run/config-'*'1.lime")
 HOME=$PWD ends 0 info --input <(echo \~/run/config-000001.lime)
 
 # Each line is a word of the message, and line 3 of a file.
@@ -67,9 +74,22 @@ closed --save "x
 dashes mass = 1
 both --mass = 1
 typographic –mass 1
+typographic --save “x”
+typographic --tol 1e−9
+tolerance --tol 2
+source --source-at 9,0,0,0
+sink --sink-time 9 --three-point pion
+MILC --format milc
+grid --ranks 1x1x1x3
 absent.in --input absent.in
 itself --input bad.in
 END
+for line in '--bin 3' '--fit 1,99'; do
+  printf -- '--action wilson --mass 1\nrun/config-*\n%s' "$line" >bad.in
+  refused 2 "${line% *} is on line 3 of bad.in" spectrum --input bad.in
+done
+printf -- '--source-at 0,0,0,99\n--source wall' >bad.in
+refused 2 'line 1 of bad.in' propagator run/config-000001.lime --action wilson --mass 1 --input bad.in
 printf '\n\nabsent-*.lime' >bad.in
 refused 2 'line 3 of bad.in' info --input bad.in
 refused 2 'line 2 of job.in' propagator run/config-000001.lime --input job.in
@@ -77,6 +97,8 @@ refused 2 'give a finite number' propagator --input job.in --mass x
 if grep -q job.in error; then fail "the file is blamed for the command line"; fi
 refused 2 'not text' propagator --input run/config-000001.lime
 refused 2 'MiB' propagator --input /dev/zero
+{ echo '--input long.in'; head -c 6000000 /dev/zero | tr '\0' '#'; } >long.in
+refused 2 'MiB' propagator --input long.in
 refused 2 'directory' propagator --input run
 refused 2 'input' propagator --input job.in --save job.in --force
 
