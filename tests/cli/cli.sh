@@ -87,7 +87,7 @@ near "$(member pion)" "$pion" 1e-8
 ends 0 propagator "$file" --action domain-wall --mass 0.5 --m5 1.2 --ls 2 --tol 1e-4 --json
 says out '"residual_mass":['
 ends 0 propagator "$file" --action staggered --mass 0.5 --json
-if grep -q 'nucleon\|mesons' out; then fail "staggered quarks have Wilson's channels"; fi
+if grep -q '"delta"\|"mesons"' out; then fail "staggered quarks have Wilson's channels"; fi
 ends 0 "${wilson[@]}" --quiet
 says out effective_mass gxg5 residual
 [ ! -s err ] || fail "--quiet said: $(cat err)"
