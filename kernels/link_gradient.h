@@ -33,6 +33,29 @@ LQ_KERNEL(staple_gradient) {
               lq_matrix_scale_add(lq_splat((lq_number)a->direct), lq_link(a->given, site, index), sum));
 }
 
+/* Nested staples in one plane also have the paths that go out along a link and straight back. For unitary links those
+ * are 1, but they change with a link that leaves U(3). Add `weight` times that part of the gradient. */
+LQ_KERNEL_ARGUMENTS(retraced_gradient, UPDATES(links, out), AROUND(links, thin, 1), AROUND(links, given, 1),
+                    VALUE(double, weight))
+LQ_KERNEL(retraced_gradient) {
+  const lq_matrix u = lq_link(a->thin, site, index);
+  lq_matrix sum = lq_link(a->out, site, index);
+  LQ_ROLLED
+  for (int end = 0; end < 2; end++) {
+    lq_matrix k = lq_matrix_diagonal(0);
+    LQ_ROLLED
+    for (int side = 2; side < 8; side++) {
+      lq_site at = lq_step(site, index, end);
+      lq_site too = at;
+      const lq_matrix link = lq_walk(a->thin, &at, index ^ side / 2, side % 2 ? -1 : 1);
+      k = lq_matrix_mul_add(link, lq_matrix_dagger(lq_walk(a->given, &too, index ^ side / 2, side % 2 ? -1 : 1)), k);
+    }
+    k = lq_matrix_add(k, lq_matrix_dagger(k));
+    sum = lq_matrix_scale_add(lq_splat((lq_number)a->weight), lq_matrix_mul(end ? u : k, end ? k : u), sum);
+  }
+  lq_link_set(a->out, site, index, sum);
+}
+
 /* `given` is the gradient by naik_links, in which a link has each of the three places. */
 LQ_KERNEL_ARGUMENTS(naik_gradient, UPDATES(links, out), AROUND(links, thin, 2), AROUND(links, given, 2),
                     VALUE(double, weight))

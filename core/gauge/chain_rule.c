@@ -2,7 +2,7 @@
  *
  * A pair of staples S_a[B] is linear in its middle B and its own adjoint, so a gradient G by it gives S_a[G] by B, and
  * the kernel staple_gradient gives the rest, by its sides. The fat link of fatten.c is taken apart from the outside in.
- * For unitary links its Lepage term is sum_a S_a[S_a[U]] - 6 U. */
+ * For unitary links its Lepage term is sum_a S_a[S_a[U]] - 6 U, and retraced_gradient has the rest of its change. */
 #include "core/gauge/fatten.h"
 #include "core/gauge/run.h"
 
@@ -47,7 +47,9 @@ static lq_status add_fat(lq_gauge *out, lq_gauge *thin, const lq_fat_weights *w,
     }
     LQ_TRY(add_sides(out, thin, by_fat, a, outer, a == 1 ? w->link - 6 * w->lepage : 0));
   }
-  return LQ_OK;
+  if (w->lepage == 0) return LQ_OK;
+  return LQ_ENQUEUE(retraced_gradient, .out = out, .thin = thin, .given = by_fat, .weight = -w->lepage,
+                    .over = { LQ_EVERY_LINK(14), .threads = 128 });
 }
 
 lq_status lq_fat_links_gradient(lq_gauge *gradient, lq_gauge *thin, const lq_fat_weights *weights, lq_gauge *by_fat,

@@ -61,7 +61,7 @@ typedef struct lq_fat_weights {
 LQ_API lq_status lq_fat_links(lq_gauge *fat, lq_gauge *naik, lq_gauge *thin, const lq_fat_weights *weights);
 
 /** Add to @p gradient, which is by the unitary links @p thin, what follows from the gradients by their fat links and by
- *  their long links. The latter may be NULL. With a Lepage term the result holds for changes within U(3). */
+ *  their long links. The latter may be NULL. */
 LQ_API lq_status lq_fat_links_gradient(lq_gauge *gradient, lq_gauge *thin, const lq_fat_weights *weights,
                                        lq_gauge *by_fat, lq_gauge *by_naik);
 

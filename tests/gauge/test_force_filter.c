@@ -1,23 +1,9 @@
 /* The filtered gradient of the projection on U(3), against a finite difference. */
-#include "tests/support/fixture.h"
+#include "tests/support/naive_gauge.h"
 
 #include <math.h>
 
 static const int size[4] = { 2, 2, 2, 4 };
-
-/* V (V^+ V + shift)^(-1/2), by Denman and Beavers' iteration. */
-static naive_matrix project(naive_matrix v, double shift) {
-  naive_matrix root = naive_sum(1, naive_product(naive_dagger(v), v), shift, naive_unit());
-  naive_matrix inverse_root = naive_unit();
-  for (int step = 0; step < 12; step++) {
-    naive_matrix inverse[2];
-    naive_invert(3, inverse[0].e, root.e);
-    naive_invert(3, inverse[1].e, inverse_root.e);
-    root = naive_sum(0.5, root, 0.5, inverse[1]);
-    inverse_root = naive_sum(0.5, inverse_root, 0.5, inverse[0]);
-  }
-  return naive_product(v, inverse_root);
-}
 
 static double overlap(naive_matrix a, naive_matrix b) { return creal(naive_trace(naive_product(naive_dagger(a), b))); }
 
@@ -42,8 +28,8 @@ TEST(force_filter, acts_on_the_links_with_a_small_singular_value_alone) {
   for (size_t i = 0; i < count; i++) {
     double ends[2];
     for (int end = 0; end < 2; end++)
-      ends[end] =
-        overlap(by_w->links[i], project(naive_sum(1, v->links[i], end ? h : -h, change->links[i]), i % 3 ? filter : 0));
+      ends[end] = overlap(by_w->links[i], naive_shifted_polar(naive_sum(1, v->links[i], end ? h : -h, change->links[i]),
+                                                              i % 3 ? filter : 0));
     AT_MOST(fabs(overlap(by_v->links[i], change->links[i]) - (ends[1] - ends[0]) / (2 * h)), 1e-7, "link %zu", i);
   }
 }

@@ -12,3 +12,17 @@ lq_status fixture_lone_context(unsigned self_halo, int threads, lq_context **out
   };
   return lq_context_new(&options, out);
 }
+
+/* Denman and Beavers' iteration. */
+naive_matrix naive_shifted_polar(naive_matrix v, double shift) {
+  naive_matrix root = naive_sum(1, naive_product(naive_dagger(v), v), shift, naive_unit());
+  naive_matrix inverse_root = naive_unit();
+  for (int step = 0; step < 12; step++) {
+    naive_matrix inverse[2];
+    naive_invert(3, inverse[0].e, root.e);
+    naive_invert(3, inverse[1].e, inverse_root.e);
+    root = naive_sum(0.5, root, 0.5, inverse[1]);
+    inverse_root = naive_sum(0.5, inverse_root, 0.5, inverse[0]);
+  }
+  return naive_product(v, inverse_root);
+}

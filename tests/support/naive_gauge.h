@@ -12,4 +12,7 @@ lq_status fixture_gauge_in_format(const naive_gauge *links, int precision, int r
 /* A context of one rank, on any number of ranks, that sends these directions through the halo path. */
 lq_status fixture_lone_context(unsigned self_halo, int threads, lq_context **out);
 
+/* V (V^+ V + shift)^(-1/2) */
+naive_matrix naive_shifted_polar(naive_matrix v, double shift);
+
 #endif
