@@ -125,6 +125,11 @@ static double look(shifted *s, bool *fewer) {
   return worst;
 }
 
+/* Aim below the tolerance by what rounding may put between the iterated residual and the true one. */
+static double aim_for(double tolerance, bool single) {
+  return single ? MAX(0.5 * tolerance, 1e-6) : MAX(MAX(0.5 * tolerance, tolerance - 1e-10), 1e-15);
+}
+
 /* The shared Krylov space, as far as its precision goes. A large shift finishes early, and then costs nothing. */
 static lq_status solve_together(const lq_task *task, const lq_shifted_systems *systems, int *iterations) {
   const lq_solve_options *options = &task->options;
@@ -133,7 +138,7 @@ static lq_status solve_together(const lq_task *task, const lq_shifted_systems *s
   double tolerance = 1;
   for (int i = 0; i < systems->count; i++) {
     if (systems->shifts[i] < systems->shifts[s.smallest]) s.smallest = i;
-    s.tolerance[i] = MAX(0.5 * tolerance_of(task, systems, i), single ? 1e-6 : 1e-15);
+    s.tolerance[i] = aim_for(tolerance_of(task, systems, i), single);
     tolerance = MIN(tolerance, s.tolerance[i]);
   }
   *systems->shift = systems->shifts[s.smallest];
