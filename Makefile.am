@@ -28,6 +28,7 @@ include plugins/opencl/sources.am
 include cli/sources.am
 include interfaces/fortran/sources.am
 include interfaces/python/sources.am
+include interfaces/milc/sources.am
 include examples/sources.am
 include tests/sources.am
 include tests/emulator/sources.am

@@ -69,6 +69,21 @@ ${CC:-cc} -fsyntax-only ${flags%%-L*} -x c - <<END
 #endif
 END
 
+# MILC's flags build a C99 program from its folder, which is on no search path and finds the moved library.
+home=$(find_installed '*/lattiq-milc')
+[ "$(find_installed '*/libquda.so')" = "$home/lib/libquda.so" ]
+cat >"$scratch/milc.c" <<END
+#include <quda.h>
+int main(void) {
+  qudaInit((QudaInitArgs_t){ QUDA_SUMMARIZE, { (int[]){ 4, 4, 4, 4 }, (int[]){ 1, 1, 1, 1 }, 0 } });
+  qudaFinalize();
+}
+END
+# shellcheck disable=SC2086
+${CC:-cc} ${CFLAGS:-} -std=c99 -Wall -Wextra -pedantic -Werror -I"$home/include" -o "$scratch/milc" "$scratch/milc.c" \
+  -Wl,-rpath "$home/lib" -L"$home/lib" -lquda
+[[ $(ldd "$scratch/milc") == *"moved here"*/liblattiq.so* && $("$scratch/milc" 2>&1) == *"4x4x4x4 sites"* ]]
+
 # CMake finds the moved prefix, and refuses it to whoever needs a later version.
 if command -v cmake >/dev/null; then
   cat >"$scratch/CMakeLists.txt" <<END

@@ -1,0 +1,182 @@
+/* The staggered hop and its solves. The operator has no mass, and links that are -2 times MILC's. Its hop is then
+ * H = 2 D, and the matrix -H^2 / 4 + shift of lq_solve_staggered_shifted() is MILC's, with no factor. */
+#include "kept.h"
+#include "solve.h"
+
+#include <math.h>
+
+/* Light quarks and a charm quark have different links, and their solves take turns. The latest is the first. */
+static milc_kept kept[2];
+
+/* More sources at once are hardly faster, and take more memory. */
+enum { BATCH = 16 };
+
+/* Shifts share a Krylov space in 32 bits only if that comes near the first one's tolerance. Beyond it each would go on
+ * alone. */
+static const double tightest_in_32_bits = 2e-6;
+
+void milc_staggered_clear(void) {
+  for (int i = 0; i < 2; i++) milc_kept_clear(&kept[i]);
+}
+
+static lq_operator *make_operator(int precision, const void *fat, const void *naik) {
+  lq_layout layout = milc_staggered_layout(precision);
+  layout.scale = -0.5;
+  lq_gauge *near = milc_gauge_from(&layout, fat);
+  lq_gauge *far = naik ? milc_gauge_from(&layout, naik) : NULL;
+  lq_operator *op = far ? milc_operator_new(milc.unit, LQ_ASQTAD, 0) : milc_operator_new(near, LQ_STAGGERED, 0);
+  if (far) milc_must(lq_operator_set_links(op, near, far));
+  lq_gauge_free(near);
+  lq_gauge_free(far);
+  return op;
+}
+
+/* Links that have changed in place replace what they were before, and others the operator that was used longer ago. */
+static lq_operator *operator_of(int precision, const void *fat, const void *naik) {
+  const milc_parts parts = { precision, { fat, naik }, 0 };
+  if (milc_kept_matches(&kept[0], &parts)) return kept[0].op;
+  const bool known = milc_kept_matches(&kept[1], &parts);
+  if (known || milc_any(fat != kept[0].parts.array[0])) {
+    const milc_kept latest = kept[0];
+    kept[0] = kept[1];
+    kept[1] = latest;
+  }
+  if (known) return kept[0].op;
+  milc_kept_renew(&kept[0], &parts);
+  return kept[0].op = make_operator(precision, fat, naik);
+}
+
+static lq_sites parity_of(const QudaInvertArgs_t *args) {
+  if (args->evenodd != QUDA_EVEN_PARITY && args->evenodd != QUDA_ODD_PARITY)
+    milc_fail("the parity is %d; give QUDA_EVEN_PARITY or QUDA_ODD_PARITY", args->evenodd);
+  return args->evenodd == QUDA_EVEN_PARITY ? LQ_SITES_EVEN : LQ_SITES_ODD;
+}
+
+static lq_sites other_than(lq_sites parity) { return parity == LQ_SITES_EVEN ? LQ_SITES_ODD : LQ_SITES_EVEN; }
+
+void qudaDslash(int precision, __attribute__((unused)) int solver_precision, QudaInvertArgs_t args, const void *fat,
+                const void *naik, const void *in, void *out, __attribute__((unused)) const int *iterations) {
+  MILC_BEGIN("WANT_FN_CG_GPU");
+  lq_operator *op = operator_of(precision, fat, naik);
+  lq_field *to = milc_field_new(1, parity_of(&args), 1);
+  lq_field *from = milc_field_new(1, other_than(parity_of(&args)), 1);
+  milc_field_import(from, precision, 1, &in);
+  milc_must(lq_operator_hop(op, to, from, false, LQ_REGION_ALL));
+  milc_field_export(to, precision, 0.5, &out);
+  lq_field_free(to);
+  lq_field_free(from);
+  milc_end();
+}
+
+static double heavy_residual_of(lq_operator *op, double shift, const lq_field *b, const lq_field *x) {
+  const lq_field_shape *shape = lq_field_get_shape(x);
+  lq_field *between = milc_field_new(1, other_than(shape->sites), shape->batch);
+  lq_field *image = milc_field_new(1, shape->sites, shape->batch);
+  milc_must(lq_operator_hop(op, between, x, false, LQ_REGION_ALL));
+  milc_must(lq_operator_hop(op, image, between, false, LQ_REGION_ALL));
+  milc_must(lq_field_axpby(image, (const double[]){ shift, 0 }, x, (const double[]){ -0.25, 0 }));
+  const double residual = milc_heavy_residual(image, b, x);
+  lq_field_free(between);
+  lq_field_free(image);
+  return residual;
+}
+
+/* Solves for one mass, and the worst of their results. */
+typedef struct inversion {
+  lq_operator *op;
+  int precision;
+  lq_sites parity;
+  double shift;
+  lq_solve_options options;
+  double *residual, *heavy_residual;
+  int *iterations;
+} inversion;
+
+static void invert_batch(const inversion *job, const void *const *sources, void *const *solutions, int count) {
+  lq_field *b = milc_field_new(1, job->parity, count);
+  lq_field *x = milc_field_new(1, job->parity, count);
+  lq_solve_result result = LQ_INIT(lq_solve_result);
+  milc_field_import(b, job->precision, 1, sources);
+  milc_field_import(x, job->precision, 1, (const void *const *)solutions);
+  milc_solved(lq_solve_staggered_shifted(job->op, &x, &job->shift, NULL, 1, b, &job->options, NULL, &result), &result);
+  milc_field_export(x, job->precision, 1, solutions);
+  *job->residual = fmax(*job->residual, result.residual);
+  *job->heavy_residual = fmax(*job->heavy_residual, heavy_residual_of(job->op, job->shift, b, x));
+  if (result.iterations > *job->iterations) *job->iterations = result.iterations;
+  lq_field_free(b);
+  lq_field_free(x);
+}
+
+static void invert(int precision, int solver_precision, double mass, QudaInvertArgs_t args, double tolerance,
+                   double heavy_tolerance, const void *fat, const void *naik, const void *const *b, void *const *x,
+                   double *residual, double *heavy_residual, int *iterations, int count) {
+  inversion job = { operator_of(precision, fat, naik),
+                    precision,
+                    parity_of(&args),
+                    4 * mass * mass,
+                    milc_solve_options(solver_precision, &args, tolerance, heavy_tolerance),
+                    residual,
+                    heavy_residual,
+                    iterations };
+  job.options.use_guess = true;
+  *residual = *heavy_residual = 0;
+  *iterations = 0;
+  for (int first = 0; first < count; first += BATCH)
+    invert_batch(&job, b + first, x + first, count - first < BATCH ? count - first : BATCH);
+}
+
+void qudaInvert(int precision, int solver_precision, double mass, QudaInvertArgs_t args, double tolerance,
+                double heavy_tolerance, const void *fat, const void *naik, const void *b, void *x, double *residual,
+                double *heavy_residual, int *iterations) {
+  MILC_BEGIN("WANT_FN_CG_GPU");
+  invert(precision, solver_precision, mass, args, tolerance, heavy_tolerance, fat, naik, &b, &x, residual,
+         heavy_residual, iterations, 1);
+  milc_end();
+}
+
+void qudaInvertMsrc(int precision, int solver_precision, double mass, QudaInvertArgs_t args, double tolerance,
+                    double heavy_tolerance, const void *fat, const void *naik, void *const *b, void *const *x,
+                    double *residual, double *heavy_residual, int *iterations, int count) {
+  MILC_BEGIN("WANT_FN_CG_GPU");
+  invert(precision, solver_precision, mass, args, tolerance, heavy_tolerance, fat, naik, (const void *const *)b, x,
+         residual, heavy_residual, iterations, count);
+  milc_end();
+}
+
+/* The solver has one heavy-quark tolerance for all shifts. */
+static double tightest_of(const double *tolerances, int count) {
+  double tightest = 0;
+  for (int i = 0; i < count; i++)
+    if (tolerances[i] != 0 && (tightest == 0 || tolerances[i] < tightest)) tightest = tolerances[i];
+  return tightest;
+}
+
+void qudaMultishiftInvert(int precision, int solver_precision, int count, const double *shifts, QudaInvertArgs_t args,
+                          const double *tolerances, const double *heavy_tolerances, const void *fat, const void *naik,
+                          const void *b, void *const *x, double *residuals, double *heavy_residuals, int *iterations) {
+  MILC_BEGIN("WANT_FN_CG_GPU");
+  if (count < 1 || count > LQ_MAX_SHIFTS) milc_fail("there are %d shifts; give 1 to %d", count, LQ_MAX_SHIFTS);
+  lq_operator *op = operator_of(precision, fat, naik);
+  lq_solve_options options =
+    milc_solve_options(solver_precision, &args, tolerances[0], tightest_of(heavy_tolerances, count));
+  if (options.inner_precision != 64) options.inner_precision = options.tolerance >= tightest_in_32_bits ? 32 : 0;
+  lq_field *source = milc_field_new(1, parity_of(&args), 1);
+  lq_field *solutions[LQ_MAX_SHIFTS];
+  double own[LQ_MAX_SHIFTS];
+  lq_solve_result result = LQ_INIT(lq_solve_result);
+  for (int i = 0; i < count; i++) {
+    solutions[i] = milc_field_new(1, parity_of(&args), 1);
+    own[i] = milc_tolerance(tolerances[i]);
+  }
+  milc_field_import(source, precision, 1, &b);
+  milc_solved(lq_solve_staggered_shifted(op, solutions, shifts, own, count, source, &options, residuals, &result),
+              &result);
+  for (int i = 0; i < count; i++) {
+    milc_field_export(solutions[i], precision, 1, &x[i]);
+    heavy_residuals[i] = heavy_residual_of(op, shifts[i], source, solutions[i]);
+    lq_field_free(solutions[i]);
+  }
+  *iterations = result.iterations;
+  lq_field_free(source);
+  milc_end();
+}
