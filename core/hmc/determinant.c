@@ -6,7 +6,6 @@
  * For a power of 1 that is exact, with one pole. Splitting by shifts of K, and not by masses, lets all factors of a sea
  * share one operator, and keeps the heavier ones away from zero modes. */
 #include "core/hmc/hmc.h"
-#include "core/hmc/rational.h"
 
 #include <math.h>
 
@@ -15,21 +14,14 @@ static lq_rational one_pole(double constant, double residue, double shift) {
 }
 
 static lq_status prepare(lq_summand *term) {
-  const lq_hmc *hmc = term->hmc;
-  const double *range = hmc->state.range[term->quarks - hmc->quarks][0];
   lq_rational *r = term->rational[0];
   if (term->power == 1) {
     r[LQ_FOR_ACTION] = r[LQ_FOR_FORCE] =
       one_pole(term->heavy > 0, term->heavy > 0 ? term->heavy - term->light : 1, term->light);
     r[LQ_FOR_NOISE] = one_pole(0, 1, term->heavy);
-  } else if (range[0] != term->approximated[0][0] || range[1] != term->approximated[0][1]) {
-    term->approximated[0][0] = 0;
-    term->solved = 0;
-    for (int use = 0; use < LQ_USES; use++)
-      LQ_TRY(lq_rational_ratio(use == LQ_FOR_NOISE ? term->power / 2 : -term->power, term->light, term->heavy, range,
-                               use == LQ_FOR_FORCE ? LQ_FORCE_APPROXIMATION : MAX(1e-14, lq_action_tolerance(term)),
-                               &r[use]));
-    memcpy(term->approximated[0], range, sizeof term->approximated[0]);
+  } else {
+    const double powers[LQ_USES] = { -term->power, -term->power, term->power / 2 };
+    LQ_TRY(lq_pseudofermion_approximate(term, 0, powers, term->light, term->heavy));
   }
   return lq_quarks_prepare(term->quarks, term->quarks->action.mass);
 }

@@ -130,14 +130,19 @@ lq_status lq_hmc_refresh_terms(lq_hmc *hmc, uint64_t number, bool quenched);
 /* After the terms have pushed: add the quarks' share to the momenta. */
 lq_status lq_hmc_push_dressings(lq_hmc *hmc, lq_gauge *momenta);
 
+/* ---- pseudofermion.c ---- */
+
 /* The parts of a kind of pseudofermion that follow from `draw` and `apply`. */
 lq_status lq_pseudofermion_refresh(lq_summand *term, uint64_t number);
 lq_status lq_pseudofermion_value(lq_summand *term, double *action);
 
-/* The tolerances of solves, and the errors of rational functions. */
+/* The tolerances of solves. */
 double lq_action_tolerance(const lq_summand *term);
 double lq_force_tolerance(const lq_summand *term, lq_force_kind kind);
-#define LQ_FORCE_APPROXIMATION 2e-7
+
+/* Have term->rational[which] for the sea's present range: these powers of lq_rational_ratio()'s function. */
+lq_status lq_pseudofermion_approximate(lq_summand *term, int which, const double powers[LQ_USES], double light,
+                                       double heavy);
 
 /* ---- range.c ---- */
 

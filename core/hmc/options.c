@@ -5,9 +5,6 @@
 
 enum { MOST_FLAVOURS = 32, DEFAULT_ITERATIONS = 100000 };
 
-/* With this, the way back ends within 1e-7 of the start on a small lattice. */
-static const double default_force_tolerance = 1e-9;
-
 static lq_status read_sea(lq_quarks *q, const lq_sea *given) {
   LQ_TRY(LQ_READ_STRUCT(&q->sea, given));
   lq_sea *sea = &q->sea;
@@ -164,13 +161,12 @@ lq_status lq_hmc_read_options(lq_hmc *hmc, const lq_hmc_options *options) {
   o->plan = NULL;
   LQ_TRY(read_gauge_action(hmc));
   if (o->length == 0) o->length = 1;
-  if (o->force_tolerance == 0) o->force_tolerance = default_force_tolerance;
   if (o->max_iterations == 0) o->max_iterations = DEFAULT_ITERATIONS;
   if (!(o->length > 0 && o->length <= 1000))
     return lq_fail(LQ_ERR_ARGUMENT, "a trajectory's length is %g; give one above 0 and up to 1000, such as 1",
                    o->length);
   if (o->warmup < 0) return lq_fail(LQ_ERR_ARGUMENT, "the warm-up has %d trajectories; give 0 or more", o->warmup);
-  if (!(o->force_tolerance >= 1e-14 && o->force_tolerance <= 1e-6))
+  if (o->force_tolerance != 0 && !(o->force_tolerance >= 1e-14 && o->force_tolerance <= 1e-6))
     return lq_fail(LQ_ERR_ARGUMENT,
                    "the forces' tolerance is %g; give one from 1e-14 to 1e-6, beyond which a trajectory is not "
                    "reversible enough for the ensemble to be right",

@@ -103,7 +103,7 @@ lq_status lq_quarks_solve(lq_quarks *q, lq_solutions *solutions, const lq_ration
   options.tolerance = tolerance;
   options.max_iterations = q->max_iterations;
   options.use_guess = guess && r->poles == 1;
-  if (r->shifts[0] == 0 && lq_quarks_take_solver(q) && q->solver != LQ_METHOD_CG) {
+  if (lq_quarks_solve_in_stages(q, r->shifts[0])) {
     const lq_status status = solve_in_stages(q, solutions, b, options);
     if (status != LQ_ERR_CONVERGENCE) return status;
     /* CG is slower, and converges where an eigenvalue of M has crossed the imaginary axis. */

@@ -32,6 +32,10 @@ static inline bool lq_quarks_take_solver(const lq_quarks *q) {
   return lq_action_is_wilson_type(q->action.action) && q->action.mu == 0;
 }
 
+static inline bool lq_quarks_solve_in_stages(const lq_quarks *q, double shift) {
+  return shift == 0 && lq_quarks_take_solver(q) && q->solver != LQ_METHOD_CG;
+}
+
 /* Of det K in the weight. */
 static inline double lq_quarks_power(const lq_quarks *q) {
   return q->sea.flavours / (lq_quarks_are_staggered(q) ? 4.0 : 2.0);

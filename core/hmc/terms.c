@@ -1,13 +1,8 @@
 /* The terms of the action: which there are, and those that need no pseudofermion. */
 #include "core/hmc/hmc.h"
 
-#include <math.h>
-
 /* In hops. See lq_effort. */
 static const double staples_work = 8, rectangles_work = 40, bent_work = 55;
-
-/* The first force of a force-gradient step enters the momenta times h^2 / 24 and a second derivative. */
-static const double rough_loosening = 300;
 
 static lq_status gauge_value(lq_summand *term, double *action) {
   return lq_gauge_action_value(term->hmc->gauge, term->hmc->weights, action);
@@ -54,52 +49,6 @@ static lq_status own_push(lq_summand *term, lq_gauge *momenta, double step, G_GN
 }
 
 static const lq_summand_kind own_kind = { .refresh = own_refresh, .value = own_value, .push = own_push };
-
-/* ---- What pseudofermions share ---- */
-
-/* A residual r moves the action by at most about r times its size, which is the number of components. */
-double lq_action_tolerance(const lq_summand *term) {
-  const double tolerance = CLAMP(1e-4 / lq_quarks_components(term->quarks), 1e-13, 1e-11);
-  return MIN(tolerance, term->hmc->options.force_tolerance);
-}
-
-double lq_force_tolerance(const lq_summand *term, lq_force_kind kind) {
-  return term->hmc->options.force_tolerance * (kind == LQ_FORCE_ROUGH ? rough_loosening : 1);
-}
-
-static void free_noise(lq_field **noise) {
-  for (int i = 0; i < LQ_NOISES; i++) lq_field_free(noise[i]);
-}
-
-static lq_status draw(lq_summand *term, uint64_t number, lq_field **noise) {
-  const lq_hmc *hmc = term->hmc;
-  lq_operator *op = term->quarks->op;
-  guint index = 0;
-  g_ptr_array_find(hmc->terms, term, &index);
-  for (int i = 0; i < term->kind->noises; i++) {
-    LQ_TRY(lq_operator_new_field(op, LQ_SITES_ALL, 64, 1, &noise[i]));
-    LQ_TRY(lq_noise_draw(noise[i], hmc->options.seed, number, LQ_NOISES * (int)index + i));
-  }
-  LQ_TRY(lq_operator_new_field(op, LQ_SITES_EVEN, 64, 1, &term->phi));
-  return term->kind->draw(term, term->phi, noise);
-}
-
-lq_status lq_pseudofermion_refresh(lq_summand *term, uint64_t number) {
-  lq_field *noise[LQ_NOISES] = { NULL };
-  const lq_status status = draw(term, number, noise);
-  free_noise(noise);
-  return status;
-}
-
-lq_status lq_pseudofermion_value(lq_summand *term, double *action) {
-  g_autoptr(lq_field) image = NULL;
-  double product[2];
-  LQ_TRY(lq_field_new_like(term->phi, &image));
-  LQ_TRY(term->kind->apply(term, image, term->phi));
-  LQ_TRY(lq_field_dot(term->phi, image, product));
-  *action = product[0];
-  return LQ_OK;
-}
 
 /* ---- The list ---- */
 

@@ -3,7 +3,6 @@
  *
  *   S = chi^+ K_light^-power chi,    chi = S_heavy^+ phi for a power of 1, and else K_heavy^(power / 2) phi. */
 #include "core/hmc/hmc.h"
-#include "core/hmc/rational.h"
 
 enum { LIGHT, HEAVY };
 
@@ -61,16 +60,8 @@ const lq_summand_kind lq_wall_kind = { lq_pseudofermion_refresh, lq_pseudofermio
 static lq_status approximate(lq_summand *term) {
   const double a = term->power;
   const double powers[2][LQ_USES] = { [LIGHT] = { -a, -a, a / 2 }, [HEAVY] = { a / 2, a / 2, -a / 2 } };
-  for (int which = LIGHT; which <= HEAVY; which++) {
-    const double *range = term->hmc->state.range[term->quarks - term->hmc->quarks][which];
-    if (range[0] == term->approximated[which][0] && range[1] == term->approximated[which][1]) continue;
-    term->approximated[which][0] = 0;
-    for (int use = 0; use < LQ_USES; use++)
-      LQ_TRY(lq_rational_ratio(powers[which][use], 0, 0, range,
-                               use == LQ_FOR_FORCE ? LQ_FORCE_APPROXIMATION : MAX(1e-14, lq_action_tolerance(term)),
-                               &term->rational[which][use]));
-    memcpy(term->approximated[which], range, sizeof term->approximated[which]);
-  }
+  for (int which = LIGHT; which <= HEAVY; which++)
+    LQ_TRY(lq_pseudofermion_approximate(term, which, powers[which], 0, 0));
   return LQ_OK;
 }
 

@@ -73,35 +73,34 @@ static lq_status run_force(bench_run *run) {
   return check_force(run, &f);
 }
 
-/* Two flavours of Wilson quarks, with a pion mass of 0.3 on a large lattice. A CPU gets a token number of them. */
+/* Two flavours of Wilson quarks, with a pion mass of 0.3 on a large lattice. Thermalising and tuning would take minutes,
+ * so the plan is given, and the start is a quenched field on which these quarks are about as light. */
 static lq_status run_trajectory(bench_run *run) {
-  const bool fast = lq_context_is_accelerated(run->cli->context);
-  const int count = fast ? 20 : 3;
+  enum { COUNT = 3 };
   const lq_operator_options action = { sizeof action, LQ_WILSON, .mass = 1 / (2 * 0.1575) - 4 };
   const lq_sea sea = { sizeof sea, &action, .flavours = 2 };
-  const lq_hmc_options options = { sizeof options, 5.6,       .seas = (const lq_sea *[]){ &sea },
-                                   .sea_count = 1, .seed = 1, .warmup = fast ? 100 : 8 };
+  const lq_hmc_plan plan = { sizeof plan, 2, { LQ_FORCE_GRADIENT }, { 6, 1 }, { 2 }, .splitting = { { 0.24, 1.3 } } };
+  const lq_hmc_options options = { sizeof options, 5.6,           .seas = (const lq_sea *[]){ &sea },
+                                   .sea_count = 1, .plan = &plan, .no_metropolis = true };
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_chain) chain = NULL;
   CLI_TRY(cli_require_memory(run->cli, run->size, 10 * BENCH_GAUGE_BYTES));
   CLI_TRY(lq_gauge_new(run->cli->context, run->size, NULL, &gauge));
   cli_set_geometry(run->cli, lq_gauge_geometry(gauge));
+  CLI_TRY(bench_thermalise(gauge, 5.9));
   CLI_TRY(lq_hmc_new(gauge, &options, &chain));
-  CLI_TRY(lq_chain_update(chain, options.warmup));
-  double acceptance = 0;
+  CLI_TRY(lq_chain_update(chain, 1)); /* which compiles the kernels */
+  double iterations = 0;
   double least = INFINITY;
-  double plaquette = 0;
   run->seconds = 0;
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < COUNT; i++) {
     lq_trajectory result = LQ_INIT(lq_trajectory);
     CLI_TRY(lq_hmc_trajectory(chain, &result));
-    run->seconds += result.seconds / count;
-    acceptance += result.accepted / (double)count;
+    run->seconds += result.seconds / COUNT;
+    iterations += (double)result.iterations / COUNT;
     least = fmin(least, fabs(result.delta_h));
   }
-  CLI_TRY(lq_gauge_plaquette(gauge, &plaquette, NULL, NULL));
-  cli_json_number(run->json, "acceptance", acceptance);
-  cli_json_number(run->json, "plaquette", plaquette);
+  cli_json_number(run->json, "iterations", round(iterations));
   return bench_check(run, "the least delta H", least, 2);
 }
 
@@ -111,6 +110,6 @@ const bench_row bench_hmc_rows[] = {
   { "clover-force", "of one pseudofermion, from its solution", run_force, BENCH_LARGE, 64, 18, 1, CLOVER, false },
   { "hisq-force", "the same, with the chain rule through the fat links", run_force, BENCH_LARGE, 64, 18, 1, HISQ,
     false },
-  { "trajectory", "tuned HMC with two Wilson flavours", run_trajectory, BENCH_ENSEMBLE, 64, 18, 1, 0, false },
+  { "trajectory", "HMC with two Wilson flavours, in 6 steps", run_trajectory, BENCH_ENSEMBLE, 64, 18, 1, 0, false },
   { .name = NULL },
 };

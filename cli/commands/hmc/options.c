@@ -21,7 +21,7 @@ static const cli_option plan_options[] = {
     "The outermost steps; or a list, with those of each inner time scale for one move. Tuned by default." },
   { "time-scales", "N", "1, 2 or 3. Chosen by default, or the length of those lists." },
   { "solver", "NAME", "For the lightest Wilson or clover quarks: auto (default), cg, bicgstab or multigrid." },
-  { "force-tol", "R", "The relative residual of the solves for forces. Default 1e-9." },
+  { "force-tol", "R", "The relative residual of the solves for forces. Default 1e-10 to 1e-8, by the volume." },
   { "max-iterations", "N", "The most Krylov steps of one solve. Default 100000." },
   { NULL, NULL, NULL },
 };
