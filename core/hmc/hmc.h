@@ -15,6 +15,9 @@ typedef enum lq_force_kind { LQ_FORCE_PLAIN, LQ_FORCE_ROUGH, LQ_FORCE_AFTER_ROUG
 
 enum { LQ_NOISES = 3 };
 
+/* The random numbers of trajectories from this one on are for the warm-up's own use. */
+#define LQ_SPARE_NUMBERS ((uint64_t)1 << 47)
+
 typedef struct lq_summand_kind {
   lq_status (*refresh)(lq_summand *term, uint64_t number); /* may be NULL */
   lq_status (*value)(lq_summand *term, double *action);
@@ -71,7 +74,7 @@ typedef struct lq_hmc_state {
   double gap[LQ_MAX_SEAS], gap_changes[LQ_MAX_SEAS], gap_count[LQ_MAX_SEAS];
 
   /* The warm-up's. */
-  int quenched;         /* so many first trajectories have no quarks */
+  int quenched;         /* 1 if the first update has no quarks, else 0 */
   int stage, stage_end; /* see tune.c */
   lq_trial now, best;
   double singular[LQ_MAX_SEAS][2];  /* the roots of the ends of each spectrum */
@@ -178,7 +181,7 @@ void lq_hmc_make_plan(lq_hmc *hmc);
 /* The first choice and its steps, before anything is measured. */
 lq_trial lq_hmc_first_trial(const lq_hmc *hmc);
 
-/* The plan of a trajectory without quarks. */
+/* The plan of a trajectory of length 1 without quarks. */
 lq_hmc_plan lq_hmc_quenched_plan(const lq_hmc *hmc);
 
 /* ---- tune.c ---- */

@@ -49,10 +49,8 @@ lq_trial lq_hmc_first_trial(const lq_hmc *hmc) {
 }
 
 lq_hmc_plan lq_hmc_quenched_plan(const lq_hmc *hmc) {
-  return (lq_hmc_plan){ sizeof(lq_hmc_plan),
-                        1,
-                        { LQ_FORCE_GRADIENT },
-                        .steps = { whole_steps(steps_for(hmc, LQ_FORCE_GRADIENT, inner_force(hmc), inner_share)) } };
+  const double steps = steps_for(hmc, LQ_FORCE_GRADIENT, inner_force(hmc), inner_share) / hmc->options.length;
+  return (lq_hmc_plan){ sizeof(lq_hmc_plan), 1, { LQ_FORCE_GRADIENT }, .steps = { whole_steps(steps) } };
 }
 
 /* Masses at equal ratios between the ends of the spectrum, rounded so that a user can type them. */

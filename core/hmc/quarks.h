@@ -10,7 +10,8 @@
 typedef struct lq_effort {
   int64_t iterations;
   double work;
-  int longest; /* the most iterations of a solve for the lightest Wilson or clover factor */
+  int longest;        /* the most iterations of a solve for the lightest Wilson or clover factor */
+  int staged, failed; /* such solves, and those of them that CG has had to take over */
 } lq_effort;
 
 typedef struct lq_quarks {

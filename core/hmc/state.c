@@ -184,7 +184,7 @@ lq_status lq_hmc_take(void *self, const char *text, bool adopt) {
   if (sound) LQ_TRY(compare_parameters(hmc, file));
   for (size_t i = 0; i < G_N_ELEMENTS(members) && sound; i++) sound = read_member(file, &members[i], &state);
   if (!sound || lq_hmc_check_plan(hmc, &state.plan, true) != LQ_OK || !is_sound(hmc, &state.now) ||
-      !is_sound(hmc, &state.best) || state.quenched < 0 || state.quenched > hmc->options.warmup)
+      !is_sound(hmc, &state.best) || state.quenched < 0 || state.quenched > MIN(1, hmc->options.warmup))
     return lq_fail(LQ_ERR_INPUT, "the checkpoint's plan is damaged; restore the file from a copy");
   if (!adopt) return LQ_OK;
   if (hmc->given.solver) state.plan.solver = hmc->given.solver;

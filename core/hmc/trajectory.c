@@ -5,6 +5,10 @@
 
 enum { MOST_ATTEMPTS = 8 };
 
+/* From unit links at beta 5.1, 7 trajectories leave the plaquette above that of an ensemble with sea quarks, and 2
+ * leave those quarks past their critical mass. */
+enum { QUENCHED_TRAJECTORIES = 20 };
+
 /* No error of a rational function just outside its range could make a trajectory with more than this acceptable. */
 static const double hopeless = 100;
 
@@ -35,18 +39,34 @@ static lq_status integrate(lq_hmc *hmc, double time, double *delta_h) {
   return LQ_OK;
 }
 
+static lq_status refresh(lq_hmc *hmc, uint64_t number) {
+  LQ_TRY(hmc->options.zero_momenta ? lq_gauge_zero(hmc->momenta)
+                                   : lq_momenta_draw(hmc->momenta, hmc->options.seed, number));
+  return lq_hmc_refresh_terms(hmc, number, is_quenched(hmc));
+}
+
+/* The quenched update, whatever the length of the others. Its delta H is the largest. */
+static lq_status quench(lq_hmc *hmc, double *delta_h) {
+  *delta_h = -INFINITY;
+  for (int i = 0; i < QUENCHED_TRAJECTORIES && *delta_h < INFINITY; i++) {
+    double change = 0;
+    LQ_TRY(refresh(hmc, LQ_SPARE_NUMBERS + (uint64_t)i));
+    LQ_TRY(integrate(hmc, 1, &change));
+    if (!(change <= *delta_h)) *delta_h = change;
+  }
+  return LQ_OK;
+}
+
 /* The links go from the start to the proposal. If that has left a rational function's range, its H is wrong, and the
  * same trajectory is run again with the wider range. */
 static lq_status propose(lq_hmc *hmc, double *delta_h, double gaps[LQ_MAX_SEAS]) {
   const uint64_t number = hmc->chain->options.updates;
   for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    LQ_TRY(hmc->options.zero_momenta ? lq_gauge_zero(hmc->momenta)
-                                     : lq_momenta_draw(hmc->momenta, hmc->options.seed, number));
-    LQ_TRY(lq_hmc_refresh_terms(hmc, number, is_quenched(hmc)));
+    LQ_TRY(refresh(hmc, number));
     hmc->effort.work = 0; /* what came before depends on what was left over, and so on whether the run was resumed */
     LQ_TRY(integrate(hmc, hmc->options.length, delta_h));
     const bool may_pass = *delta_h < hopeless || hmc->options.no_metropolis || lq_hmc_is_lenient(hmc);
-    if (is_quenched(hmc) || !isfinite(*delta_h) || !may_pass) return LQ_OK;
+    if (!isfinite(*delta_h) || !may_pass) return LQ_OK;
     bool held = true;
     LQ_TRY(lq_hmc_watch_ranges(hmc, false, &held, gaps));
     if (held) return LQ_OK;
@@ -86,7 +106,7 @@ static lq_status run(lq_hmc *hmc, lq_trajectory *result) {
   double gaps[LQ_MAX_SEAS] = { 0 };
   if (is_warming(hmc)) LQ_TRY(lq_hmc_tune_before(hmc));
   hmc->effort = (lq_effort){ 0 };
-  LQ_TRY(propose(hmc, &result->delta_h, gaps));
+  LQ_TRY(is_quenched(hmc) ? quench(hmc, &result->delta_h) : propose(hmc, &result->delta_h, gaps));
   if (hmc->options.check_reversibility && !is_warming(hmc) && isfinite(result->delta_h)) LQ_TRY(reverse(hmc, result));
   result->accepted = accepts(hmc, result->delta_h);
   result->iterations = hmc->effort.iterations;
@@ -108,7 +128,7 @@ lq_status lq_hmc_update(lq_hmc *hmc, lq_trajectory *result) {
   const double begun = lq_now();
   const lq_hmc_state before = hmc->state;
   *result = (lq_trajectory){ sizeof *result, .reversed_links = NAN, .reversed_h = NAN };
-  if ((chain->options.updates + 1) >> 47) /* the numbers above are for the warm-up's measurements */
+  if (chain->options.updates + 1 >= LQ_SPARE_NUMBERS)
     return lq_fail(LQ_ERR_ARGUMENT, "HMC's random numbers last for 2^47 updates; start a chain with another seed");
   LQ_TRY(lq_chain_adopt_links(chain));
   LQ_TRY(lq_matrices_need(hmc->gauge->lattice, &hmc->momenta));

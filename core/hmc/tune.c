@@ -1,10 +1,10 @@
 /* The warm-up, in stages:
  *
- *   quenched   From a cold or a hot start, a few trajectories without quarks. Quarks that suit the ensemble may be past
- *              their critical mass on unit links, and on a quenched field they are heavier than they will be.
- *   settling   Up to 40% of the warm-up. The spectra give the splitting, and the forces the inner steps.
- *   trials     Up to 80%. Each changes one thing in the best choice so far, and stays if it is clearly cheaper.
- *   last       The best choice, to find its steps.
+ *   quenched   From a cold or a hot start, the first update has no quarks. Those that suit the ensemble may be past
+ * their critical mass on unit links, and on a quenched field they are heavier than they will be. settling   Up to 40%
+ * of the warm-up. The spectra give the splitting, and the forces the inner steps. trials     Up to 80%. Each changes
+ * one thing in the best choice so far, and stays if it is clearly cheaper. last       The best choice, to find its
+ * steps. At 80% the splitting follows quarks that have become lighter since.
  *
  * All along the steps follow delta H, whose variance falls as their fourth or eighth power. So a rough estimate of it
  * from a few trajectories gives the steps, and the cost, to a few percent. Cost is counted work and never time, so that
@@ -15,7 +15,7 @@
 #include <math.h>
 
 enum { SETTLING, AS_IT_IS, MORE_SPLITS, FEWER_SPLITS, THREE_SCALES, SECOND_ORDER, LAST };
-enum { MOST_QUENCHED = 12, SHORTEST_TRIAL = 4, CAUTIOUS_END = 5 };
+enum { SHORTEST_TRIAL = 4, CAUTIOUS_END = 5 };
 
 /* The acceptance is erfc(sqrt(variance / 8)): 0.8 at the first of these, and 0.74 at the second. */
 static const double aimed_variance = 0.25, largest_variance = 0.44;
@@ -26,14 +26,27 @@ static const double clear_gain = 0.93;
 /* A delta H beyond this is no small error of the integrator, but its instability. */
 static const double blown_up = 8;
 
+/* A lowest singular value that has fallen to this share is no longer the usual noise. */
+static const double clear_fall = 0.7;
+
 /* A solve of this many BiCGStab iterations costs more than one by multigrid and its share of refreshing the set-up. */
 enum { MULTIGRID_ITERATIONS = 900 };
 
 static int number_of(const lq_hmc *hmc) { return (int)hmc->chain->options.updates; }
 static int settling_end(const lq_hmc *hmc) { return (int)ceil(0.4 * hmc->options.warmup); }
 static int trial_length(const lq_hmc *hmc) { return (int)(0.4 * hmc->options.warmup) / (LAST - AS_IT_IS); }
+static int trials_end(const lq_hmc *hmc) { return settling_end(hmc) + (LAST - AS_IT_IS) * trial_length(hmc); }
 
 bool lq_hmc_is_lenient(const lq_hmc *hmc) { return hmc->chain->options.updates < (uint64_t)settling_end(hmc); }
+
+static void fade(lq_trial *trial, double factor) {
+  trial->error *= factor;
+  trial->work *= factor;
+  trial->weight *= factor;
+}
+
+/* What was seen before equilibrium counts as one trajectory. */
+static void distrust(lq_trial *trial) { fade(trial, 1 / MAX(1, trial->weight)); }
 
 /* ---- Measuring ---- */
 
@@ -63,7 +76,7 @@ static int force_class(const lq_summand *term) {
 
 static lq_status survey_forces(lq_hmc *hmc) {
   double squares[LQ_MAX_TIME_SCALES] = { 0 };
-  LQ_TRY(lq_hmc_refresh_terms(hmc, ((uint64_t)1 << 47) + (uint64_t)number_of(hmc), false));
+  LQ_TRY(lq_hmc_refresh_terms(hmc, LQ_SPARE_NUMBERS + (uint64_t)number_of(hmc), false));
   for (guint i = 0; i < hmc->terms->len; i++) {
     lq_summand *term = lq_hmc_term_at(hmc, i);
     double square = 0;
@@ -86,25 +99,52 @@ static void choose_solver(lq_hmc *hmc) {
   if (pays) hmc->state.plan.solver = LQ_METHOD_MULTIGRID;
 }
 
+/* Past the critical mass most solves in stages fail, and each wastes more than CG then takes. */
+static void give_up_stages(lq_hmc *hmc) {
+  if (hmc->given.solver || lq_hmc_is_lenient(hmc) || 2 * hmc->effort.failed <= hmc->effort.staged) return;
+  hmc->state.plan.solver = LQ_METHOD_CG;
+  lq_hmc_make_plan(hmc);
+}
+
+/* For the present links, whose spectra are known. */
+static lq_status plan_again(lq_hmc *hmc) {
+  lq_hmc_make_plan(hmc);
+  hmc->effort = (lq_effort){ 0 };
+  LQ_TRY(survey_forces(hmc));
+  if (!lq_hmc_is_lenient(hmc)) choose_solver(hmc);
+  lq_hmc_make_plan(hmc);
+  return LQ_OK;
+}
+
+/* On a large lattice the low modes are the last to thermalise, and the plan depends on them most. */
+static lq_status look_again(lq_hmc *hmc) {
+  lq_hmc_state *state = &hmc->state;
+  const lq_hmc_state before = *state;
+  bool fallen = false;
+  LQ_TRY(survey_spectra(hmc));
+  for (int i = 0; i < hmc->options.sea_count; i++) fallen |= state->singular[i][0] < clear_fall * before.singular[i][0];
+  if (!fallen) {
+    memcpy(state->singular, before.singular, sizeof state->singular);
+    return LQ_OK;
+  }
+  distrust(&state->now);
+  return plan_again(hmc);
+}
+
 lq_status lq_hmc_tune_before(lq_hmc *hmc) {
   lq_hmc_state *state = &hmc->state;
   const int number = number_of(hmc);
   if (number == 0 && hmc->options.sea_count > 0) {
     double plaquette = 0;
     LQ_TRY(lq_gauge_plaquette(hmc->gauge, &plaquette, NULL, NULL));
-    const bool far = plaquette > 0.99 || fabs(plaquette) < 0.5 / sqrt(lq_hmc_volume(hmc)); /* five deviations */
-    state->quenched = far ? MIN(MOST_QUENCHED, (hmc->options.warmup + 2) / 5) : 0;
+    state->quenched = plaquette > 0.99 || fabs(plaquette) < 0.5 / sqrt(lq_hmc_volume(hmc)); /* five deviations */
   }
   const int end = settling_end(hmc);
   const bool due = number == state->quenched || number == (state->quenched + end) / 2 || number == end;
-  if (!due || number < state->quenched || hmc->terms->len == 1) return LQ_OK;
+  if (number < state->quenched || hmc->terms->len == 1) return LQ_OK;
+  if (!due) return number == trials_end(hmc) ? look_again(hmc) : LQ_OK;
   LQ_TRY(survey_spectra(hmc));
-  lq_hmc_make_plan(hmc);
-  hmc->effort = (lq_effort){ 0 };
-  LQ_TRY(survey_forces(hmc));
-  if (number == end) choose_solver(hmc);
-  lq_hmc_make_plan(hmc);
-  return LQ_OK;
+  return plan_again(hmc);
 }
 
 /* ---- The steps ---- */
@@ -117,12 +157,6 @@ static double steps_at(const lq_trial *trial, double variance) {
 
 static double cost_of(const lq_trial *trial) {
   return trial->work / trial->weight * MAX(trial->least_steps, steps_at(trial, aimed_variance));
-}
-
-static void fade(lq_trial *trial, double factor) {
-  trial->error *= factor;
-  trial->work *= factor;
-  trial->weight *= factor;
 }
 
 static void follow(lq_hmc *hmc, double delta_h) {
@@ -176,7 +210,7 @@ static void next_stage(lq_hmc *hmc) {
   const bool tries = hmc->options.sea_count > 0 && trial_length(hmc) >= SHORTEST_TRIAL;
   state->stage_end = number_of(hmc) + 1 + trial_length(hmc);
   if (state->stage == SETTLING) {
-    fade(&state->now, 1 / MAX(1, state->now.weight)); /* what was seen before equilibrium counts as one trajectory */
+    distrust(&state->now);
     state->stage = tries ? AS_IT_IS : LAST;
     return;
   }
@@ -192,6 +226,7 @@ static void next_stage(lq_hmc *hmc) {
 void lq_hmc_tune_after(lq_hmc *hmc, double delta_h) {
   const lq_hmc_state *state = &hmc->state;
   const int done = number_of(hmc) + 1;
+  give_up_stages(hmc);
   if (hmc->given.steps[0] || done <= state->quenched) return;
   follow(hmc, delta_h);
   if (state->stage != LAST && done >= (state->stage == SETTLING ? settling_end(hmc) : state->stage_end))

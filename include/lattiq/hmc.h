@@ -84,7 +84,7 @@ typedef struct lq_hmc_options {
   /** So many first trajectories thermalise and tune what `plan` leaves open. They do not sample the ensemble. */
   int warmup;
   const lq_hmc_plan *plan;
-  double force_tolerance; /**< Of the solves within a trajectory. Default 1e-9. */
+  double force_tolerance; /**< Of the solves for forces. Default 1e-10 to 1e-8, by the volume. */
   int max_iterations;     /**< Of one solve. Default 100,000. */
   /* For checks. */
   bool zero_momenta;        /**< Start each trajectory at rest. */

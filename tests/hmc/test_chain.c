@@ -47,7 +47,7 @@ static void check_reversible(const int extents[4], const test_sea *seas) {
   lq_hmc_options options = { .beta = 5.5, .length = 0.5, .plan = PLAN(.steps = { 2 }), .check_reversibility = true };
   lq_trajectory result;
   MUST(first_trajectory(test_context(), extents, options, seas, &result));
-  AT_MOST(result.reversed_links, 1e-8, "the links with action %d", seas->action);
+  AT_MOST(result.reversed_links, 1e-9, "the links with action %d", seas->action);
   AT_MOST(result.reversed_h, 1e-7, "H");
   AT_MOST(fabs(result.delta_h), 1, "delta H");
   CU_ASSERT(result.reversed_links > 0 && result.iterations > 0);
@@ -191,8 +191,8 @@ TEST(hmc, a_tuned_chain_has_the_ensemble_of_the_heatbath) {
   double series[3][UPDATES];
   double acceptance = 0;
   MUST(test_chain_new(test_context(), links,
-                      (lq_hmc_options){ .beta = 4, .warmup = WARMUP, .plan = PLAN(.integrators = { LQ_LEAPFROG }) }, NULL, &gauge,
-                      &chain));
+                      (lq_hmc_options){ .beta = 4, .warmup = WARMUP, .plan = PLAN(.integrators = { LQ_LEAPFROG }) },
+                      NULL, &gauge, &chain));
   MUST(lq_chain_update(chain, WARMUP));
   for (int i = 0; i < UPDATES; i++) {
     lq_trajectory result = LQ_INIT(lq_trajectory);
@@ -214,6 +214,42 @@ TEST(hmc, a_tuned_chain_has_the_ensemble_of_the_heatbath) {
   AT_MOST(fabs(acceptance - 0.81), 0.1, "the acceptance");
   AT_MOST(fabs(summary[1].mean - 1), 4 * summary[1].error, "exp(-delta H)");
   AT_MOST(fabs(summary[0].mean - summary[2].mean), 4 * hypot(summary[0].error, summary[2].error), "the plaquette");
+}
+
+TEST(hmc, a_short_warm_up_leaves_a_cold_or_hot_start_before_it_has_quarks) {
+  for (int hot = 0; hot < 2; hot++) {
+    g_autofree naive_gauge *links = naive_gauge_new(size, hot ? NAIVE_RANDOM : NAIVE_UNIT, 5);
+    const lq_hmc_options options = { .beta = 4, .length = 0.01, .warmup = 1 };
+    g_autoptr(lq_gauge) gauge = NULL;
+    g_autoptr(lq_chain) chain = NULL;
+    lq_trajectory result = LQ_INIT(lq_trajectory);
+    double plaquette = 0;
+    MUST(test_chain_new(test_context(), links, options, SEAS({ WILSON, 2, 0, { 0 } }), &gauge, &chain));
+    MUST(lq_hmc_trajectory(chain, &result));
+    MUST(lq_gauge_plaquette(gauge, &plaquette, NULL, NULL));
+    CU_ASSERT(result.accepted && result.iterations == 0);
+    AT_MOST(fabs(plaquette - 0.29), 0.05, "the quenched plaquette"); /* three deviations */
+  }
+}
+
+TEST(hmc, the_splitting_follows_quarks_that_become_lighter) {
+  enum { WARMUP = 13, LAST_LOOK = 11 };
+  g_autofree naive_gauge *links = naive_gauge_new(tiny, NAIVE_SMOOTH, 21);
+  for (int lighter = 0; lighter < 2; lighter++) {
+    const lq_hmc_options options = { .beta = 5.5, .length = 0.05, .warmup = WARMUP };
+    g_autoptr(lq_gauge) gauge = NULL;
+    g_autoptr(lq_chain) chain = NULL;
+    lq_hmc_plan plan = LQ_INIT(lq_hmc_plan);
+    MUST(test_chain_new(test_context(), links, options, SEAS({ WILSON, 2, 0, { 0 } }), &gauge, &chain));
+    MUST(lq_chain_update(chain, LAST_LOOK));
+    double *singular = ((lq_hmc *)chain->self)->state.singular[0];
+    const double lowest = singular[0];
+    singular[0] *= lighter ? 2 : 0.01; /* as if that had been measured */
+    MUST(lq_chain_update(chain, WARMUP - LAST_LOOK));
+    MUST(lq_hmc_get_plan(chain, &plan));
+    AT_MOST(fabs(singular[0] / lowest - (lighter ? 1 : 0.01)), 0.2, "the lowest singular value");
+    CU_ASSERT((plan.splits[0] >= 2) == !lighter);
+  }
 }
 
 /* A new chain takes over after every update of a warm-up that has all its stages, and checks its reversibility too. */

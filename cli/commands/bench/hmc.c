@@ -73,8 +73,8 @@ static lq_status run_force(bench_run *run) {
   return check_force(run, &f);
 }
 
-/* Two flavours of Wilson quarks, with a pion mass of 0.3 on a large lattice. Thermalising and tuning would take minutes,
- * so the plan is given, and the start is a quenched field on which these quarks are about as light. */
+/* Two flavours of Wilson quarks, with a pion mass of 0.3 on a large lattice. Thermalising and tuning would take
+ * minutes, so the plan is given, and the start is a quenched field on which these quarks are about as light. */
 static lq_status run_trajectory(bench_run *run) {
   enum { COUNT = 3 };
   const lq_operator_options action = { sizeof action, LQ_WILSON, .mass = 1 / (2 * 0.1575) - 4 };

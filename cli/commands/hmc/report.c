@@ -94,8 +94,9 @@ static lq_status report_plan(cli_run *cli, const cli_job *job) {
   }
   const bool multigrid = plan.solver == LQ_METHOD_MULTIGRID;
   json_object_set_boolean_member(json, "multigrid", multigrid);
-  cli_fact(cli, "plan", "--integrator %s --steps %s%s", integrators->str, steps->str,
-           multigrid ? " --solver multigrid" : "");
+  const bool usual = plan.solver == LQ_METHOD_BICGSTAB;
+  cli_fact(cli, "plan", "--integrator %s --steps %s%s%s", integrators->str, steps->str, usual ? "" : " --solver ",
+           usual ? "" : lq_method_name(plan.solver));
   report_splitting(cli, &plan, ((const cli_hmc *)job->own)->options.sea_count);
   return LQ_OK;
 }
