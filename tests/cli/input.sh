@@ -51,7 +51,7 @@ echo 'run/config-*.lime --action staggered --mass 1' >all.in
 ends 0 spectrum --input all.in --json
 [ "$(member configurations)" = 2 ] || fail "a pattern did not give both files"
 cp -r run 'my [run]'
-echo "~/'my [run]'/config-00000[12].lime --action staggered --mass 1" >all.in
+echo \~"/'my [run]'/config-00000[12].lime --action staggered --mass 1" >all.in
 HOME=$PWD ends 0 spectrum --input all.in --json
 [ "$(member configurations)" = 2 ] || fail "a pattern beside quotes did not give both files"
 refused 2 'cannot read run/config-*' info --input <(echo "run/config-'*'1.lime")
