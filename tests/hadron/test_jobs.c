@@ -70,7 +70,7 @@ static void check_partners(const lq_operator_options *actions, int count, lq_pro
   g_autoptr(lq_correlators) got = NULL;
   MUST(operator_in(test_context(), size, *actions, &op));
   MUST(lq_propagator_measure(op, &options, &tight, &got, NULL));
-  CU_ASSERT(op->options.mass == actions->mass && op->options.mu == actions->mu);
+  CU_ASSERT(op && op->options.mass == actions->mass && op->options.mu == actions->mu);
   for (int i = 0; i < count; i++) check_partner(actions, partners[i], &options, got, i);
 }
 
@@ -279,11 +279,12 @@ TEST(jobs, propagators_stay_on_the_backend) {
   g_autoptr(lq_operator) op = NULL;
   g_autoptr(lq_correlators) got = NULL;
   MUST(operator_in(test_context(), size, (lq_operator_options){ .mass = 4 }, &op));
-  if (!op->backend->kernels) SKIP("the backend runs no kernels");
-  spy_on(op->backend);
+  lq_backend *backend = &test_context()->backend;
+  if (!backend->kernels) SKIP("the backend runs no kernels");
+  spy_on(backend);
   const lq_status status = lq_propagator_measure(op, &options, NULL, &got, NULL);
-  op->backend->plugin = spy.plain.plugin;
-  op->backend->kernels = spy.plain.kernels;
+  backend->plugin = spy.plain.plugin;
+  backend->kernels = spy.plain.kernels;
   MUST(status);
   AT_MOST(spy.uses, 0, "the copies to the host");
 }

@@ -51,8 +51,9 @@ static lq_status setting_init(setting *s, lq_operator_options action, lq_propaga
   s->options.momenta = transfer;
   s->options.momentum_count = 1;
   s->options.smearing_links = s->smearing_links;
-  for (int sign = 0; sign < 1 + nucleon; sign++, action.mu *= -1) {
+  for (int sign = 0; sign < 1 + nucleon; sign++) {
     g_autoptr(lq_field) field = NULL;
+    if (sign) action.mu *= -1;
     s->twist[sign] = nucleon && action.mu != 0
                        ? spin_sum(M_SQRT1_2, spin_gammas("1"), I * copysign(M_SQRT1_2, action.mu), spin_gammas("g5"))
                        : spin_gammas("1");
