@@ -1,14 +1,15 @@
-/* The emulated device, its contexts, which share all that is in them, and errors. */
+/* The emulated devices and their contexts, which share all that is in them, and errors. */
 #include "driver.h"
 
 struct CUctx_st {
   int users;
-  CUresult fault;
+  CUdevice device;
 };
 
-static struct CUctx_st primary;
-static bool initialised;
-enum { DEEPEST_STACK = 8 };
+enum { MOST_DEVICES = 8, DEEPEST_STACK = 8 };
+static struct CUctx_st primary[MOST_DEVICES];
+static int devices; /* 0 before cuInit() */
+static CUresult fault;
 static _Thread_local CUcontext current, below[DEEPEST_STACK];
 static _Thread_local int depth;
 
@@ -22,13 +23,13 @@ CUresult emulator_refuse(CUresult result, const char *format, ...) {
 }
 
 CUresult emulator_fault(CUresult result, const char *what) {
-  primary.fault = result;
+  fault = result;
   return emulator_refuse(result, "%s", what);
 }
 
 CUresult emulator_ready(void) {
   if (!current || current->users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
-  return primary.fault;
+  return fault;
 }
 
 #define NAMED(result)                                                                                                  \
@@ -66,16 +67,19 @@ CUresult cuGetErrorString(CUresult result, const char **name) {
 }
 
 CUresult cuInit(unsigned flags G_GNUC_UNUSED) {
-  initialised = g_strcmp0(g_getenv("CUDA_VISIBLE_DEVICES"), "") != 0;
-  return initialised ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+  g_auto(GStrv) visible =
+    g_strsplit(g_getenv("CUDA_VISIBLE_DEVICES") ? g_getenv("CUDA_VISIBLE_DEVICES") : "0", ",", -1);
+  devices = MIN((int)g_strv_length(visible), MOST_DEVICES);
+  return devices > 0 ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
 static CUresult check_device(CUdevice device) {
-  return !initialised ? CUDA_ERROR_NOT_INITIALIZED : device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  if (devices == 0) return CUDA_ERROR_NOT_INITIALIZED;
+  return device >= 0 && device < devices ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetCount(int *count) {
-  *count = 1;
+  *count = devices;
   return check_device(0);
 }
 
@@ -103,15 +107,17 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
   EMULATOR_TRY(check_device(device));
-  primary.users++;
-  *context = &primary;
+  primary[device].users++;
+  primary[device].device = device;
+  *context = &primary[device];
   return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
   EMULATOR_TRY(check_device(device));
-  if (primary.users == 0) return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "the context was released once too often");
-  if (--primary.users == 0) primary.fault = CUDA_SUCCESS;
+  if (primary[device].users == 0)
+    return emulator_refuse(CUDA_ERROR_INVALID_CONTEXT, "the context was released once too often");
+  if (--primary[device].users == 0) fault = CUDA_SUCCESS;
   return CUDA_SUCCESS;
 }
 
@@ -121,9 +127,10 @@ CUresult cuCtxSetCurrent(CUcontext context) {
 }
 
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active) {
+  EMULATOR_TRY(check_device(device));
   *flags = 0;
-  *active = primary.users > 0;
-  return check_device(device);
+  *active = primary[device].users > 0;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuCtxGetCurrent(CUcontext *context) {
@@ -132,8 +139,9 @@ CUresult cuCtxGetCurrent(CUcontext *context) {
 }
 
 CUresult cuCtxGetDevice(CUdevice *device) {
-  *device = 0;
-  return emulator_ready();
+  EMULATOR_TRY(emulator_ready());
+  *device = current->device;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
@@ -155,7 +163,7 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
 CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags G_GNUC_UNUSED, CUdevice device) {
   EMULATOR_TRY(check_device(device));
   *context = g_new0(struct CUctx_st, 1);
-  (*context)->users = 1;
+  **context = (struct CUctx_st){ .users = 1, .device = device };
   return cuCtxPushCurrent(*context);
 }
 

@@ -1,4 +1,4 @@
-/* A stand-in for the CUDA driver, with one device: the calling thread. Work runs as soon as it is enqueued, so a
+/* A stand-in for the CUDA driver, whose devices are the calling thread. Work runs as soon as it is enqueued, so a
  * missing synchronisation goes unnoticed. One thread at a time may use it. */
 #ifndef LQ_EMULATOR_DRIVER_H
 #define LQ_EMULATOR_DRIVER_H

@@ -85,8 +85,18 @@ class MainJob(unittest.TestCase):
 
     @unittest.skipUnless(Path("tests/run-tests").exists(), "there is no CUnit")
     def test_as_a_guest(self) -> None:
-        result = run(*EMULATE, "tests/run-tests", "cuda_guest")
-        self.assertEqual((result.returncode, result.stdout.count("ok   cuda_guest")), (0, 3), result.stdout)
+        for gpus in ("0", "0,1,2"):
+            result = run(*EMULATE, "tests/run-tests", "cuda_guest", CUDA_VISIBLE_DEVICES=gpus)
+            self.assertEqual((result.returncode, result.stdout.count("ok   cuda_guest")), (0, 3), result.stdout)
+            self.assertNotIn("emulator:", result.stderr)
+
+    def test_the_command_passes_on_its_device(self) -> None:
+        job = [*EMULATE, LATTIQ, "info", self.job[2]]
+        for result in (run(*job, "--device", "1"), run(*job, LATTIQ_DEVICE="1")):
+            self.assertEqual(result.returncode, 2, result.stderr)
+            self.assertIn("there is no GPU 1", result.stderr)
+        result = run(*job, "--device", "1", LATTIQ_DEVICE="2", CUDA_VISIBLE_DEVICES="0,1")
+        self.assertEqual(result.returncode, 0, result.stderr)
 
     def test_no_device_is_an_error(self) -> None:
         result = run(*EMULATE, *self.job, CUDA_VISIBLE_DEVICES="")

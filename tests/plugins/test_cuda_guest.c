@@ -14,6 +14,8 @@ typedef struct program {
   cuda_api api;
   CUresult (*create)(CUcontext *, unsigned, CUdevice);
   CUresult (*destroy)(CUcontext);
+  int gpus;
+  CUdevice last; /* which is not lattiq's own choice, if there are several */
 } program;
 
 static bool start_program(program *own) {
@@ -22,7 +24,8 @@ static bool start_program(program *own) {
   void *driver = dlopen("libcuda.so.1", RTLD_NOW);
   *(void **)&own->create = dlsym(driver, "cuCtxCreate_v2");
   *(void **)&own->destroy = dlsym(driver, "cuCtxDestroy_v2");
-  return own->create && own->destroy;
+  return own->create && own->destroy && own->api.cuDeviceGetCount(&own->gpus) == CUDA_SUCCESS &&
+         own->api.cuDeviceGet(&own->last, own->gpus - 1) == CUDA_SUCCESS;
 }
 
 static CUcontext current_context(const program *own) {
@@ -31,15 +34,15 @@ static CUcontext current_context(const program *own) {
   return context;
 }
 
-static CUfunction own_kernel(const cuda_api *api) {
+static CUfunction own_kernel(const cuda_api *api, CUdevice gpu) {
   int major = 0;
   int minor = 0;
   size_t bytes = 0;
   nvrtcProgram source = NULL;
   CUmodule module = NULL;
   CUfunction function = NULL;
-  api->cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 0);
-  api->cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0);
+  api->cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, gpu);
+  api->cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, gpu);
   g_autofree char *option = g_strdup_printf("--gpu-architecture=sm_%d%d", major, minor);
   api->nvrtcCreateProgram(&source, own_source, "own.cu", 0, NULL, NULL);
   CU_ASSERT_EQUAL(api->nvrtcCompileProgram(source, 1, (const char *[]){ option }), NVRTC_SUCCESS);
@@ -86,13 +89,14 @@ TEST(cuda_guest, runs_between_the_programs_own_kernels) {
   CUstream stream = NULL;
   CUdeviceptr data = 0;
   int got[THREADS] = { 0 };
-  CU_ASSERT_FATAL(own.create(&context, 0, 0) == CUDA_SUCCESS);
+  CU_ASSERT_FATAL(own.create(&context, 0, own.last) == CUDA_SUCCESS);
   CU_ASSERT(!api->cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING) && !api->cuMemAlloc(&data, sizeof got) &&
             !api->cuMemsetD8Async(data, 0, sizeof got, stream));
-  CUfunction kernel = own_kernel(api);
+  CUfunction kernel = own_kernel(api, own.last);
   lq_context *adopting = NULL;
   MUST(lq_context_new(&(lq_context_options){ sizeof(lq_context_options), .backend = "cuda" }, &adopting));
-  CU_ASSERT(gpu_of(adopting)->context == context && gpu_of(test_context())->context != context);
+  CU_ASSERT(gpu_of(adopting)->context == context && gpu_of(adopting)->handle == own.last);
+  CU_ASSERT(gpu_of(test_context())->context != context);
   for (int turn = 0; turn < 3; turn++) {
     CU_ASSERT_EQUAL(api->cuLaunchKernel(kernel, 1, 1, 1, THREADS, 1, 1, 0, stream, (void *[]){ &data }, NULL), 0);
     if (turn < 2)
@@ -107,18 +111,27 @@ TEST(cuda_guest, runs_between_the_programs_own_kernels) {
   CU_ASSERT_PTR_NULL(current_context(&own));
 }
 
-TEST(cuda_guest, takes_the_gpu_that_is_given) {
+/* The program works in a primary context, as one that uses CUDA's runtime does. */
+TEST(cuda_guest, takes_the_gpu_that_is_given_before_the_programs) {
   program own;
-  int count = 0;
   START_OR_SKIP(&own);
-  own.api.cuDeviceGetCount(&count);
-  g_autoptr(lq_context) context = NULL;
-  lq_context_options options = { sizeof options, .device = count, .device_given = true };
+  CUcontext primary = NULL;
+  CU_ASSERT_FATAL(!own.api.cuDevicePrimaryCtxRetain(&primary, own.last) && !own.api.cuCtxPushCurrent(primary));
+  lq_context *context = NULL;
+  lq_context_options options = { sizeof options, .backend = "cuda", .device = own.gpus, .device_given = true };
   REFUSED(lq_context_new(&options, &context), LQ_ERR_ARGUMENT, "there is no GPU");
-  options.device = count - 1;
-  MUST(lq_context_new(&options, &context));
-  CU_ASSERT_EQUAL(gpu_of(context)->handle, count - 1);
-  CU_ASSERT_EQUAL(lq_context_cuda_device(context), count - 1);
+  for (options.device = 0; options.device < own.gpus; options.device++) {
+    CUdevice wanted = 0;
+    own.api.cuDeviceGet(&wanted, options.device);
+    MUST(lq_context_new(&options, &context));
+    CU_ASSERT(gpu_of(context)->handle == wanted && (gpu_of(context)->context == primary) == (wanted == own.last));
+    CU_ASSERT_EQUAL(lq_context_cuda_device(context), options.device);
+    MUST(measure_unit_links(context));
+    lq_context_free(context);
+    CU_ASSERT(current_context(&own) == primary);
+  }
+  CU_ASSERT(!own.api.cuCtxPopCurrent(&primary) && !own.api.cuDevicePrimaryCtxRelease(own.last));
+  CU_ASSERT_PTR_NULL(current_context(&own));
 }
 
 /* The program's stream is still clearing the memory when it would be read, unless lattiq waits for it. */
