@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The signals of terminals and batch systems make `lattiq generate` save a checkpoint, from which the chain goes on as if it had not stopped.
+# The signals of terminals and batch systems make `generate` and `hmc` save a checkpoint, from which the chain goes on
+# as if it had not stopped.
 # shellcheck source=tests/cli/cli.bash
 . "$(dirname "$0")/cli.bash"
 
@@ -7,6 +8,7 @@
 job=(generate --size 4x4x4x4 --beta 5.7 --start hot --warmup 0 --overrelax 9 --to openqcd --json)
 endless=("${job[@]}" --updates 10000000 --out broken --resume --verbose)
 saved=0
+timed=() # files that hold seconds
 
 # Wait for the run in the background to make an update.
 await_update() {
@@ -43,7 +45,7 @@ same_as_unbroken() {
   ends 0 "${job[@]}" --updates $((saved + 2)) --out finished --resume
   says err "resuming after $saved updates"
   [ "$(member plaquette_history)" = "$history" ] || fail "a resumed run has another history"
-  diff -r finished unbroken || fail "a resumed run has other files"
+  diff -r "${timed[@]/#/--exclude=}" finished unbroken || fail "a resumed run has other files"
   rm -r finished unbroken
 }
 
@@ -55,6 +57,22 @@ for signal in TERM INT HUP USR1 USR2 XCPU; do
   said_so
 done
 same_as_unbroken
+
+(
+  mkdir hmc && cd hmc
+  job=(hmc --size 2x2x2x2 --beta 5.5 --start hot --warmup 0 --steps 4 --sea 'action=staggered mass=1 flavours=4'
+    --to openqcd --json)
+  saved=0
+  timed=('checkpoint*' updates.log)
+  for signal in USR1 XCPU HUP; do
+    : >log
+    env --default-signal=HUP "$command" "${job[@]}" --updates 10000000 --out broken --resume --verbose >/dev/null 2>log &
+    await_update
+    stop $signal $child
+    said_so
+  done
+  same_as_unbroken
+)
 
 has_ranks || exit 0
 # Open MPI kills the ranks this many seconds after it has signalled them.
