@@ -41,6 +41,8 @@ lq_status mpi_reduce(lq_comm *comm, double *values, size_t count, lq_reduction r
  * ever. So mpi_status() breaks the communicator, and whatever would send or wait asks mpi_check() first. */
 lq_status mpi_status(lq_comm *comm, int code, const char *doing);
 lq_status mpi_check(const lq_comm *comm);
+/* One line, within @p text, on what the error @p code means. */
+const char *mpi_reason(int code, char text[MPI_MAX_ERROR_STRING]);
 /* Zeroed memory for g_free() on every rank, or else a failure on every rank. */
 lq_status mpi_allocate_together(lq_comm *comm, size_t bytes, void **out);
 lq_status mpi_broadcast(lq_comm *comm, void *data, size_t bytes, int root);

@@ -19,16 +19,13 @@ struct lq_file {
 };
 
 static bool blame(lq_file *file, const char *reason) {
-  g_snprintf(file->reason, sizeof file->reason, "%.*s", (int)strcspn(reason, "\n"), reason);
+  g_strlcpy(file->reason, reason, sizeof file->reason);
   return false;
 }
 
 static bool succeeded(lq_file *file, int code) {
-  if (code == MPI_SUCCESS) return true;
-  char reason[MPI_MAX_ERROR_STRING] = "";
-  int length = 0;
-  MPI_Error_string(code, reason, &length);
-  return blame(file, reason);
+  char text[MPI_MAX_ERROR_STRING];
+  return code == MPI_SUCCESS || blame(file, mpi_reason(code, text));
 }
 
 static lq_status report(const lq_comm *comm, const lq_file *file, bool write) {

@@ -16,13 +16,20 @@ lq_status mpi_check(const lq_comm *comm) {
   return *comm->failure ? comm->host->fail(LQ_ERR_COMM, "%s", comm->failure) : mpi_refuse_fork(comm->host);
 }
 
+/* MPICH gives a line for each call on its stack, and only the last has the cause. */
+const char *mpi_reason(int code, char text[MPI_MAX_ERROR_STRING]) {
+  int length = 0;
+  *text = '\0';
+  MPI_Error_string(code, text, &length);
+  const char *last = strrchr(g_strchomp(text), '\n');
+  return last ? last + 1 : text;
+}
+
 lq_status mpi_status(lq_comm *comm, int code, const char *doing) {
   if (code == MPI_SUCCESS) return LQ_OK;
-  char reason[MPI_MAX_ERROR_STRING] = "";
-  int length = 0;
-  MPI_Error_string(code, reason, &length);
-  g_snprintf(comm->failure, sizeof comm->failure, "MPI failed on rank %d in %s: %.*s; the job cannot go on", comm->rank,
-             doing, (int)strcspn(reason, "\n"), reason);
+  char text[MPI_MAX_ERROR_STRING];
+  g_snprintf(comm->failure, sizeof comm->failure, "MPI failed on rank %d in %s: %s; the job cannot go on", comm->rank,
+             doing, mpi_reason(code, text));
   mpi_process_give_up();
   return mpi_check(comm);
 }
