@@ -88,9 +88,9 @@ TEST(checkpoint, damage_is_found) {
     file->str[at] ^= 1;
     REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, at < 128 ? "checkpoint" : "wrong checksum");
   }
-  file->str[16 + 7] = 2;
+  file->str[16 + 7] = 3;
   scratch_put(path, file);
-  REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "has version 2");
+  REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "has version 3");
   file->str[16 + 7] = 1;
   scratch_put(path, g_string_append_c(file, '\n'));
   REFUSED(lq_chain_restore(chain, path, NULL), LQ_ERR_INPUT, "too long");
