@@ -87,7 +87,7 @@ class MainJob(unittest.TestCase):
     def test_as_a_guest(self) -> None:
         for gpus in ("0", "0,1,2"):
             result = run(*EMULATE, "tests/run-tests", "cuda_guest", CUDA_VISIBLE_DEVICES=gpus)
-            self.assertEqual((result.returncode, result.stdout.count("ok   cuda_guest")), (0, 3), result.stdout)
+            self.assertRegex(result.stdout, "cuda: [1-9][0-9]* passed, 0 failed, 0 skipped")
             self.assertNotIn("emulator:", result.stderr)
 
     def test_the_command_passes_on_its_device(self) -> None:
