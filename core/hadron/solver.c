@@ -44,6 +44,18 @@ static lq_status first_method(const lq_quark_solver *solver, lq_operator *op, lq
   return LQ_OK;
 }
 
+/* Where not even one source at a time fits: the most modes with which it would, of those that are asked for, or 0. */
+static lq_status most_modes(lq_quark_solver solver, lq_operator *op, const lq_demand *demand, double available,
+                            int *count) {
+  for (*count = solver.options.deflate; *count > 0; --*count) {
+    double needed = 0;
+    solver.options.deflate = *count;
+    LQ_TRY(bytes_needed(&solver, op, demand, 1, &needed));
+    if (needed <= available) break;
+  }
+  return LQ_OK;
+}
+
 lq_status lq_quark_solver_fit(lq_quark_solver *solver, lq_operator *op, const lq_demand *demand) {
   lq_context *context = op->lattice->context;
   const int most = demand->most ? MIN(demand->most, demand->columns) : demand->columns;
@@ -66,10 +78,14 @@ lq_status lq_quark_solver_fit(lq_quark_solver *solver, lq_operator *op, const lq
     solver->spare_bytes = available - needed;
     return first_method(solver, op, &solver->estimate.method);
   }
+  int modes = 0;
+  char cure[64] = "use more ranks or a smaller lattice";
+  LQ_TRY(most_modes(*solver, op, demand, available, &modes));
+  if (modes) g_snprintf(cure, sizeof cure, "deflate at most %d modes, or use more ranks", modes);
   return lq_fail(LQ_ERR_MEMORY,
                  "out of memory: even one source at a time needs %.0f more bytes on each rank, and the %s backend has "
-                 "%.0f; use more ranks or a smaller lattice",
-                 needed, lq_context_backend(context), available);
+                 "%.0f; %s",
+                 needed, lq_context_backend(context), available, cure);
 }
 
 /* The solution takes the source's place, with no copy. */

@@ -65,10 +65,11 @@ static lq_status count_fitting(const lq_dirac_task *dirac, int *fitting) {
   lq_operator *op = dirac->whole.op;
   double available = 0;
   size_t solver = 0;
+  const double dimension = lq_dirac_dimension(op, LQ_SITES_EVEN);
   lq_operator_drop_scratch(op);
   LQ_TRY(lq_least_available(op->lattice->context, &available));
   LQ_TRY(lq_solve_bytes(op, &dirac->task.options, dirac->task.b->shape.batch, &solver));
-  for (*fitting = 0; *fitting < LQ_DOUBLINGS; ++*fitting) {
+  for (*fitting = 0; *fitting < LQ_DOUBLINGS && FEWEST_MODES << *fitting <= dimension; ++*fitting) {
     double kept = 0;
     double peak = 0;
     LQ_TRY(lq_deflation_bytes(op, FEWEST_MODES << *fitting, &kept, &peak));

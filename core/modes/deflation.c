@@ -124,6 +124,7 @@ lq_status lq_deflation_bytes(const lq_operator *op, int count, double *kept_byte
   model.shape.sites = LQ_SITES_EVEN;
   model.shape.batch = lq_eigen_block(&model.shape, count);
   LQ_TRY(lq_eigen_read_options(op->backend, &wanted, &options));
+  LQ_TRY(lq_eigen_check_count(count, lq_dirac_dimension(op, LQ_SITES_EVEN)));
   const lq_eigenproblem problem = { .model = model, .dimension = INFINITY, .count = count };
   *kept_bytes = lq_eigen_kept_size(&problem) * lq_vector_bytes_in(&model, options.precision);
   *peak = lq_eigen_bytes(op, &options);

@@ -97,7 +97,7 @@ static lq_status check_room(const lq_operator *op, const lq_dirac_matrix *matrix
 }
 
 static lq_status read_modes(lq_operator *op, const char *path, const lq_eigen_options *options, int stride,
-                            lq_modes **out) {
+                            const lq_origin *origin, lq_modes **out) {
   g_auto(lq_dirac_matrix) matrix = { 0 };
   g_autoptr(lq_modes) modes = NULL;
   LQ_TRY(lq_dirac_matrix_init(&matrix, op, options));
@@ -107,6 +107,7 @@ static lq_status read_modes(lq_operator *op, const char *path, const lq_eigen_op
   LQ_TRY(lq_modes_new(op->lattice->context, options->count, matrix.parts, model.shape.sites, &modes));
   modes->largest = options->largest;
   modes->shift = matrix.shift;
+  modes->origin = *origin;
   for (int part = 0; part < matrix.parts; part++)
     LQ_TRY(
       lq_subspace_init(&modes->part[part], &matrix.problem[part].model, options->precision, matrix.problem->count));
@@ -134,9 +135,7 @@ lq_status lq_modes_read(lq_operator *op, const char *path, bool to_deflate, int 
   options.count = count ? count : held;
   options.even_odd = to_deflate || info.sites != LQ_SITES_ALL;
   options.precision = !has_32 ? 64 : to_deflate ? 32 : info.precision;
-  LQ_TRY(read_modes(op, path, &options, stride, out));
-  (*out)->origin = origin;
-  return LQ_OK;
+  return read_modes(op, path, &options, stride, &origin, out);
 }
 
 lq_status lq_modes_load(lq_operator *op, const char *path, lq_modes **out) {

@@ -23,6 +23,12 @@ lq_status lq_eigen_read_options(const lq_backend *backend, const lq_eigen_option
   return lq_backend_need(backend, lq_precision_capability(options->precision));
 }
 
+lq_status lq_eigen_check_count(int count, double dimension) {
+  if (count <= dimension) return LQ_OK;
+  return lq_fail(LQ_ERR_ARGUMENT, "%d modes are asked for, and the matrix has only %.0f; ask for fewer", count,
+                 dimension);
+}
+
 /* ---- Memory ---- */
 
 double lq_vector_bytes_in(const lq_field *model, int precision) {
@@ -71,9 +77,7 @@ typedef struct job {
 static lq_status check_room(const job *j, size_t *bytes) {
   lq_context *context = j->problem->model.lattice->context;
   const int count = j->options.count;
-  if (count > j->parts * j->problem->dimension)
-    return lq_fail(LQ_ERR_ARGUMENT, "%d modes are asked for, and the matrix has only %.0f; ask for fewer", count,
-                   j->parts * j->problem->dimension);
+  LQ_TRY(lq_eigen_check_count(count, j->parts * j->problem->dimension));
   double available = 0;
   LQ_TRY(lq_least_available(context, &available));
   const double needed = j->own_bytes + bytes_for(j->problem, j->parts, count, j->own_blocks);

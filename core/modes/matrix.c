@@ -27,7 +27,7 @@ static lq_status confine(void *self, lq_field *x) {
   return lq_operator_confine(((lq_dirac_matrix *)self)->system.op, x);
 }
 
-static double dimension_of(const lq_operator *op, lq_sites sites) {
+double lq_dirac_dimension(const lq_operator *op, lq_sites sites) {
   const lq_geometry *geometry = &op->lattice->geometry;
   const lq_field_shape *shape = &op->shape;
   const double slice = lq_global_volume(geometry) / geometry->global[3] / (sites == LQ_SITES_ALL ? 1 : 2);
@@ -48,7 +48,7 @@ lq_status lq_dirac_matrix_init(lq_dirac_matrix *matrix, lq_operator *op, const l
     matrix->problem[part] = (lq_eigenproblem){
       .matrix = { staggered ? apply_staggered : apply_normal, matrix, .has_adjoint = true },
       .model = { op->lattice, op->backend, shape },
-      .dimension = dimension_of(op, shape.sites),
+      .dimension = lq_dirac_dimension(op, shape.sites),
       .confine = confine,
       .count = lq_modes_in_part(options->count, matrix->parts, part),
       .largest = options->largest,

@@ -54,6 +54,9 @@ typedef struct lq_dirac_matrix {
   double shift;
 } lq_dirac_matrix;
 
+/* How many eigenvalues it has on these sites. */
+double lq_dirac_dimension(const lq_operator *op, lq_sites sites);
+
 /* For options with no defaults left. */
 lq_status lq_dirac_matrix_init(lq_dirac_matrix *matrix, lq_operator *op, const lq_eigen_options *options);
 void lq_dirac_matrix_clear(lq_dirac_matrix *matrix);
@@ -63,6 +66,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_dirac_matrix, lq_dirac_matrix_clear)
 
 /* Read and check the caller's options, and fill in the defaults. */
 lq_status lq_eigen_read_options(const lq_backend *backend, const lq_eigen_options *given, lq_eigen_options *options);
+
+/* Refuse a count above the matrix's dimension. */
+lq_status lq_eigen_check_count(int count, double dimension);
 
 /* The backend's memory that finding the modes needs at most, beyond what the operator derives from its links. */
 double lq_eigen_bytes(const lq_operator *op, const lq_eigen_options *options);

@@ -11,7 +11,7 @@ ends 0 eigen $field "${quark[@]}" --count 24 --save modes --json
 is_json
 values=$(member eigenvalues)
 IFS=, read -ra each <<<"${values//[][]/}"
-[ ${#each[@]} = 24 ] && [ "${each[0]}" = "${each[1]}" ] || fail "these are not 12 pairs: $values"
+[[ ${#each[@]} = 24 && ${each[0]} = "${each[1]}" ]] || fail "these are not 12 pairs: $values"
 ends 0 eigen $field "${quark[@]}" --count 2 --even-odd --precision 32 --json
 near "$(member eigenvalues)" "${each[0]},${each[2]}" 1e-4
 ends 0 eigen $field "${quark[@]}" --count 1 --largest
@@ -33,14 +33,17 @@ refused 2 'is a gauge file' eigen $field "${quark[@]}" --count 2 --save run/conf
 refused 2 'is a file of eigenvectors' propagator $field "${quark[@]}" --save modes
 
 # The modes serve another mass, from the file or found on the spot, and change no result.
-job=(propagator $field --action staggered --mass 0.02 --json)
+job=(propagator "$field" --action staggered --mass 0.02 --json)
 ends 0 "${job[@]}"
 pion=$(member pion) plain=$(member iterations)
 for modes in modes 12; do
   ends 0 "${job[@]}" --deflate $modes --partner mass=0.03
   near "$(member pion)" "$pion" 1e-7
-  [ "$(member deflated)" = 12 ] && [ "$(member iterations)" -lt "$plain" ] || fail "--deflate $modes saved nothing"
+  [[ $(member deflated) = 12 && $(member iterations) -lt $plain ]] || fail "--deflate $modes saved nothing"
 done
+ends 0 "${job[@]}" --deflate modes --inner-precision 16
+says err '12 modes in 16 bits'
+near "$(member pion)" "$pion" 1e-7
 ends 0 "${job[@]}" --deflate modes --dry-run
 ends 0 spectrum run/config-* "${quark[@]}" --deflate 4 --json
 says out '"deflated":4'
@@ -51,6 +54,7 @@ refused 2 'other links' propagator run/config-000002.lime "${quark[@]}" --deflat
 refused 2 'other links' "${job[@]}" --deflate modes --stout 0.1,1 --dry-run
 refused 2 "'staggered periodic-time=1'" "${job[@]}" --deflate modes --time-boundary periodic
 refused 2 'one gauge field' spectrum run/config-* "${quark[@]}" --deflate modes
+refused 2 'has only 192' "${job[@]}" --deflate 193 --dry-run
 refused 2 'any solver but cg' "${job[@]}" --deflate 4 --solver gcr
 refused 2 'a number of modes' "${job[@]}" --deflate absent
 refused 2 '--deflate' "${job[@]}" --deflate 0

@@ -278,6 +278,23 @@ TEST(eigen, refuses_a_count_that_cannot_fit) {
   expect_memory_as_planned(MOBIUS, true, 24 << 20);
 }
 
+TEST(eigen, a_job_names_the_most_modes_that_fit_beside_it) {
+  const problem *p = problem_get(MOBIUS, problem_solver_size, NAIVE_RANDOM, 1);
+  const lq_context_options limited = { sizeof limited, .no_tune = true,
+                                       .memory_limit = (64 << 20) / (size_t)lq_context_rank_count(test_context()) };
+  g_auto(rig) r = { 0 };
+  lq_solve_options solve = { sizeof solve, .deflate = 1000 };
+  lq_job_estimate estimate = LQ_INIT(lq_job_estimate);
+  MUST(lq_context_new(&limited, &r.context));
+  MUST(fixture_gauge_new(r.context, p->links, &r.gauge));
+  MUST(lq_operator_new(r.gauge, &p->options, &r.op));
+  CU_ASSERT_FATAL(REFUSED(lq_propagator_estimate(r.op, NULL, &solve, &estimate), LQ_ERR_MEMORY, "deflate at most "));
+  solve.deflate = (int)g_ascii_strtoll(strstr(lq_last_error(), "at most ") + strlen("at most "), NULL, 10);
+  MUST(lq_propagator_estimate(r.op, NULL, &solve, &estimate));
+  solve.deflate++;
+  REFUSED(lq_propagator_estimate(r.op, NULL, &solve, &estimate), LQ_ERR_MEMORY, "deflate at most ");
+}
+
 static lq_status find_and_deflate(lq_context *context, G_GNUC_UNUSED void *user, double *result) {
   const lq_operator_options action = problem_options(STAGGERED);
   g_autoptr(lq_gauge) gauge = NULL;
