@@ -105,9 +105,7 @@ lq_status lq_quarks_solve(lq_quarks *q, lq_solutions *solutions, const lq_ration
   options.use_guess = guess && r->poles == 1;
   if (lq_quarks_solve_in_stages(q, r->shifts[0])) {
     const lq_status status = solve_in_stages(q, solutions, b, options);
-    q->effort->staged++;
     if (status != LQ_ERR_CONVERGENCE) return status;
-    q->effort->failed++;
     /* CG is slower, and converges where an eigenvalue of M has crossed the imaginary axis. */
     lq_log_once(q->op->lattice->context, LQ_LOG_VERBOSE, "%s has failed on a field, and cg takes over there",
                 lq_method_name(q->solver));

@@ -10,8 +10,7 @@
 typedef struct lq_effort {
   int64_t iterations;
   double work;
-  int longest;        /* the most iterations of a solve for the lightest Wilson or clover factor */
-  int staged, failed; /* such solves, and those of them that CG has had to take over */
+  int longest; /* the most iterations of a solve for the lightest Wilson or clover factor */
 } lq_effort;
 
 typedef struct lq_quarks {

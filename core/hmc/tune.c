@@ -92,26 +92,34 @@ static lq_status survey_forces(lq_hmc *hmc) {
   return LQ_OK;
 }
 
-static void choose_solver(lq_hmc *hmc) {
-  bool pays = !hmc->given.solver && hmc->effort.longest > MULTIGRID_ITERATIONS;
-  for (int i = 0; i < hmc->options.sea_count; i++)
-    if (lq_quarks_take_solver(&hmc->quarks[i])) pays &= lq_multigrid_may_pay(hmc->quarks[i].op);
-  if (pays) hmc->state.plan.solver = LQ_METHOD_MULTIGRID;
+static lq_status survey_with(lq_hmc *hmc, lq_method solver, lq_effort *effort) {
+  hmc->state.plan.solver = solver;
+  lq_hmc_make_plan(hmc);
+  hmc->effort = (lq_effort){ 0 };
+  LQ_TRY(survey_forces(hmc));
+  *effort = hmc->effort;
+  return LQ_OK;
 }
 
-/* Past the critical mass most solves in stages fail, and each wastes more than CG then takes. */
-static void give_up_stages(lq_hmc *hmc) {
-  if (hmc->given.solver || lq_hmc_is_lenient(hmc) || 2 * hmc->effort.failed <= hmc->effort.staged) return;
-  hmc->state.plan.solver = LQ_METHOD_CG;
-  lq_hmc_make_plan(hmc);
+/* BiCGStab falls far behind CG past the critical mass, and multigrid is no cure there. */
+static lq_method best_solver(const lq_hmc *hmc, const lq_effort *bicgstab, const lq_effort *cg) {
+  bool pays =
+    !lq_hmc_is_lenient(hmc) && bicgstab->longest > MULTIGRID_ITERATIONS && bicgstab->iterations < 2 * cg->iterations;
+  for (int i = 0; i < hmc->options.sea_count; i++)
+    if (lq_quarks_take_solver(&hmc->quarks[i])) pays &= lq_multigrid_may_pay(hmc->quarks[i].op);
+  if (pays) return LQ_METHOD_MULTIGRID;
+  return cg->iterations < bicgstab->iterations ? LQ_METHOD_CG : LQ_METHOD_BICGSTAB;
 }
 
 /* For the present links, whose spectra are known. */
 static lq_status plan_again(lq_hmc *hmc) {
-  lq_hmc_make_plan(hmc);
-  hmc->effort = (lq_effort){ 0 };
-  LQ_TRY(survey_forces(hmc));
-  if (!lq_hmc_is_lenient(hmc)) choose_solver(hmc);
+  lq_effort bicgstab;
+  lq_effort cg;
+  LQ_TRY(survey_with(hmc, LQ_METHOD_BICGSTAB, &bicgstab));
+  if (!hmc->given.solver && bicgstab.longest > 0) {
+    LQ_TRY(survey_with(hmc, LQ_METHOD_CG, &cg));
+    hmc->state.plan.solver = best_solver(hmc, &bicgstab, &cg);
+  }
   lq_hmc_make_plan(hmc);
   return LQ_OK;
 }
@@ -226,7 +234,6 @@ static void next_stage(lq_hmc *hmc) {
 void lq_hmc_tune_after(lq_hmc *hmc, double delta_h) {
   const lq_hmc_state *state = &hmc->state;
   const int done = number_of(hmc) + 1;
-  give_up_stages(hmc);
   if (hmc->given.steps[0] || done <= state->quenched) return;
   follow(hmc, delta_h);
   if (state->stage != LAST && done >= (state->stage == SETTLING ? settling_end(hmc) : state->stage_end))
