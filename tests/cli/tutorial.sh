@@ -36,6 +36,7 @@ fi
 # The job with sea quarks is cut short. Its few fields then give the plaquette to about 2%, and the pion to 5%.
 mapfile -t lines < <(sed -n '/^## 5/,/^## 6/s/^\$ //p' "$page")
 eval "${lines[0]} --warmup 12 --updates 4 --save-every 1 --log-flow 0 --json"
+says out '"solver":"bicgstab"'
 near "$(member plaquette_history | tr -d '[]' | cut -d, -f4)" "$(awk '/^plaquette .*\+-/ { print $2 }' "$page")" 0.06
 eval "${lines[1]} --fit 3,8 --no-baryons"
 read -r _ mass _ < <(grep '^pion ' out)

@@ -234,20 +234,20 @@ TEST(hmc, a_short_warm_up_leaves_a_cold_or_hot_start_before_it_has_quarks) {
 
 TEST(hmc, cg_is_chosen_past_the_critical_mass) {
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_SMOOTH, 21);
-  for (int past = 0; past < 2; past++) {
-    const lq_operator_options action = { sizeof action, LQ_WILSON, .mass = past ? -1.8 : 0 };
-    const lq_sea sea = { sizeof sea, &action, .flavours = 2 };
-    const lq_hmc_options options = { sizeof options, 5.5,        .seas = (const lq_sea *[]){ &sea }, .sea_count = 1,
-                                     .length = 0.01, .warmup = 1 };
-    g_autoptr(lq_gauge) gauge = NULL;
-    g_autoptr(lq_chain) chain = NULL;
-    lq_hmc_plan plan = LQ_INIT(lq_hmc_plan);
-    MUST(fixture_gauge_new(test_context(), links, &gauge));
-    MUST(lq_hmc_new(gauge, &options, &chain));
-    MUST(lq_chain_update(chain, 1));
-    MUST(lq_hmc_get_plan(chain, &plan));
-    CU_ASSERT_EQUAL(plan.solver, past ? LQ_METHOD_CG : LQ_METHOD_BICGSTAB);
-  }
+  const lq_operator_options action = { sizeof action, LQ_WILSON, .mass = -1.8 };
+  const lq_sea sea = { sizeof sea, &action, .flavours = 2 };
+  const lq_hmc_options options = {
+    sizeof options,       5.5, .seas = (const lq_sea *[]){ &sea }, .sea_count = 1, .length = 0.01, .warmup = 1,
+    .max_iterations = 500
+  };
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_chain) chain = NULL;
+  lq_hmc_plan plan = LQ_INIT(lq_hmc_plan);
+  MUST(fixture_gauge_new(test_context(), links, &gauge));
+  MUST(lq_hmc_new(gauge, &options, &chain));
+  MUST(lq_chain_update(chain, 1));
+  MUST(lq_hmc_get_plan(chain, &plan));
+  CU_ASSERT_EQUAL(plan.solver, LQ_METHOD_CG);
 }
 
 TEST(hmc, the_splitting_follows_quarks_that_become_lighter) {

@@ -92,8 +92,7 @@ static lq_status report_plan(cli_run *cli, const cli_job *job) {
     add_to_list(integrators, lq_integrator_name(plan.integrators[scale]));
     add_to_list(steps, count);
   }
-  const bool multigrid = plan.solver == LQ_METHOD_MULTIGRID;
-  json_object_set_boolean_member(json, "multigrid", multigrid);
+  cli_json_text(json, "solver", lq_method_name(plan.solver));
   const bool usual = plan.solver == LQ_METHOD_BICGSTAB;
   cli_fact(cli, "plan", "--integrator %s --steps %s%s%s", integrators->str, steps->str, usual ? "" : " --solver ",
            usual ? "" : lq_method_name(plan.solver));
