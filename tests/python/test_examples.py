@@ -1,8 +1,10 @@
-"""The examples, and the scripts that the manual shows."""
+"""The examples, and what the manual shows."""
 
 import importlib.util
+import os
 import re
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -59,3 +61,12 @@ def test_the_readme_gets_the_commands_pion(path, tmp_path, monkeypatch):
     close(names["pion"], theirs["pion"], 1e-9)
     close(names["kaon"].real, theirs["partners"][0]["pion"], 1e-9)
     assert run_python("-m", "lattiq", "--version").split()[-1] == lq.__version__
+
+
+def test_a_build_names_the_package_that_it_lacks(tmp_path):
+    script = TOP / "interfaces/python/building/prefix.sh"
+    hidden = {**os.environ, "PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
+    run = subprocess.run(
+        ["bash", script, tmp_path], env=hidden, capture_output=True, text=True, timeout=60, check=False
+    )
+    assert run.returncode == 1 and "apt-get install libglib2.0-dev libjson-glib-dev" in run.stderr
