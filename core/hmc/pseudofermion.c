@@ -28,9 +28,10 @@ double lq_force_tolerance(const lq_summand *term, lq_force_kind kind) {
   return staged ? MAX(1e-14, staged_tightening * tolerance) : tolerance;
 }
 
-/* A residual r moves the action by at most about r times its size, which is the number of components. */
+/* A residual r moves the action by at most about r times its size, which is the number of components. That is
+ * 1e-3 on 96x96x96x192 at the least tolerance, below which light quarks meet the rounding of doubles. */
 double lq_action_tolerance(const lq_summand *term) {
-  const double tolerance = CLAMP(1e-4 / lq_quarks_components(term->quarks), 1e-13, 1e-11);
+  const double tolerance = CLAMP(1e-4 / lq_quarks_components(term->quarks), 1e-12, 1e-11);
   return MIN(tolerance, lq_force_tolerance(term, LQ_FORCE_PLAIN));
 }
 

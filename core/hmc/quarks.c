@@ -3,12 +3,15 @@
 #include "core/multigrid/multigrid.h"
 #include "core/solver/refine.h"
 
+#include <math.h>
+
 /* In hops: building an operator's links and clover term, a step of stout smearing with its chain rule, and one of
  * fattening with its chain rule, which is in staggered hops. They are from counts of arithmetic and traffic. */
 static const double operator_work = 30, stout_work = 40, fattening_work = 300;
 
-/* A space that multigrid keeps up along the path makes a force depend on the past, to the order of its tolerance. */
-static const double multigrid_tightening = 1e-2;
+/* A space that multigrid keeps up along the path makes a force depend on the past, to the order of its tolerance.
+ * Quarks light enough for multigrid leave rounding errors in the residual that rule out much less than the second. */
+static const double multigrid_tightening = 1e-2, tight_enough = 1e-11;
 
 /* Beyond this ratio of the shifts, a multi-shift solve is long enough to gain from 32 bits and refining each shift. */
 static const double widest_in_doubles = 1e3;
@@ -81,7 +84,8 @@ static lq_status solve_in_stages(lq_quarks *q, lq_solutions *solutions, const lq
   g_autoptr(lq_field) source = NULL;
   LQ_TRY(lq_field_create_like(b, LQ_SITES_ALL, 64, &source));
   options.method = q->solver;
-  if (multigrid) options.tolerance = MAX(1e-13, options.tolerance * multigrid_tightening);
+  if (multigrid)
+    options.tolerance = fmin(options.tolerance, fmax(tight_enough, options.tolerance * multigrid_tightening));
   if (multigrid && lq_multigrid_of(q->op) && !lq_multigrid_is_current(q->op)) LQ_TRY(lq_multigrid_refresh(q->op));
   for (int i = 0; i < 2; i++) {
     lq_solve_result result = LQ_INIT(lq_solve_result);

@@ -12,13 +12,13 @@ typedef struct member {
   bool real; /* else of ints or enumerators */
 } member;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define MEMBER(name, real)                                                                                             \
   { #name, offsetof(lq_hmc_state, name), sizeof(((lq_hmc_state *)NULL)->name), real }
 #define TRIAL(name)                                                                                                    \
   MEMBER(name.choice, false), MEMBER(name.steps, false), MEMBER(name.least_steps, false), MEMBER(name.error, true),    \
     MEMBER(name.work, true), MEMBER(name.weight, true)
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 static const member members[] = {
   MEMBER(plan.time_scales, false),
   MEMBER(plan.integrators, false),
