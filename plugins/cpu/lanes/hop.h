@@ -142,11 +142,16 @@ static __attribute__((noinline)) void coloured_slice(lq_cplx *sum, const hop_leg
     add_steps(sum, legs, step, NULL, 6);
 }
 
-static __attribute__((noinline)) void staggered_slice(lq_cplx *out, const hop_legs *legs) {
+/* Nearly all that a staggered hop reads is links. Unless they are NULL, those @p ahead are asked for, one at each leg.
+ */
+static __attribute__((noinline)) void staggered_slice(lq_cplx *out, const hop_legs *legs, const char *const ahead[2],
+                                                      long link_bytes) {
   lq_cplx sum[3];
   lq_vector_zero(sum, 3);
   for (int face = 0; face < legs->stencil->faces; face++) {
     lq_cplx w[3];
+    for (long offset = 0; ahead && offset < link_bytes; offset += LINE)
+      __builtin_prefetch(ahead[face / 8] + face % 8 * link_bytes + offset, 0, 2);
     multiply_leg(w, legs->link[face], legs->spinor[face], NULL, -1, 3);
     LQ_UNROLL
     for (int a = 0; a < 3; a++) sum[a] = lq_add(sum[a], w[a]);
@@ -211,13 +216,18 @@ static void wilson_vector(hop_run *run, lq_call c, const cpu_walk *walk, int i, 
   }
 }
 
-static void other_vector(hop_run *run, lq_call c, int slot, double *sums) {
+static void other_vector(hop_run *run, lq_call c, const cpu_walk *walk, int i, double *sums) {
   const lq_format *out = &c.fixed->hop.out;
+  const int slot = walk->order[i] * LANES;
+  const long link_bytes = c.fixed->hop.links.record;
+  const long next = 8 * link_bytes * walk->order[MIN(i + 1, walk->count - 1)];
+  const char *far = c.args->hop.long_links.data;
+  const char *const ahead[2] = { c.args->hop.links.data + next, far ? far + next : NULL };
   lq_cplx *sum = run->sum[0];
   for (int slice = 0; slice < out->slices; slice++) {
     legs_at_slice(&run->legs, c, run->legs.stencil->faces, slice);
     if (out->spins == 1)
-      staggered_slice(sum, &run->legs);
+      staggered_slice(sum, &run->legs, slice == 0 ? ahead : NULL, link_bytes);
     else
       coloured_slice(sum, &run->legs, run->step, out->colours);
     if (!c.fixed->hop.plain) apply_epilogue(sum, c, slot, slice, sums);
@@ -238,7 +248,7 @@ static void run_hop(const lq_launch *launch, const void *data, int first, int en
     if (c.fixed->hop.in.pairs == 12)
       wilson_vector(&run, c, walk, i, sums);
     else
-      other_vector(&run, c, walk->order[i] * LANES, sums);
+      other_vector(&run, c, walk, i, sums);
   }
   for (int part = 0; part < 6 && run.traffic.destination; part++) stream_part(&run.traffic, part);
 }
