@@ -106,7 +106,7 @@ typedef struct momentum {
 } momentum;
 
 void *host_momenta(int precision, const naive_gauge *momenta) {
-  g_autofree momentum *all = g_new(momentum, 4 * naive_volume(host_size));
+  g_autofree momentum *all = g_new0(momentum, 4 * naive_volume(host_size));
   for (size_t i = 0; i < 4 * naive_volume(host_size); i++) {
     const double complex *p = momenta->links[i].e;
     all[i] = (momentum){ p[1], p[2], p[5], { cimag(p[0]), cimag(p[4]), cimag(p[8]) }, 0 };
@@ -115,7 +115,7 @@ void *host_momenta(int precision, const naive_gauge *momenta) {
 }
 
 naive_gauge *host_momenta_gather(int precision, const void *array) {
-  g_autofree momentum *all = g_new(momentum, 4 * naive_volume(host_size));
+  g_autofree momentum *all = g_new0(momentum, 4 * naive_volume(host_size));
   naive_gauge *momenta = naive_gauge_new(host_size, NAIVE_UNIT, 0);
   bool padded = true;
   host_gather(all, 40, precision, array);
