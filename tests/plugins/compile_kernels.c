@@ -6,6 +6,8 @@
  */
 #include "core/eigen/subspace.h"
 #include "core/field/launch.h"
+#include "core/gauge/dynamics.h"
+#include "core/operator/gradient.h"
 
 #include <lattiq/lattiq.h>
 #include <stdio.h>
@@ -57,6 +59,29 @@ static lq_status quarks(lq_gauge *gauge, lq_action action) {
   LQ_TRY(lq_propagator_new_field(op, 0, &field));
   LQ_TRY(lq_propagator_source(op, &smeared, 0, field));
   return lq_propagator_contract(op, &smeared, field, &correlators);
+}
+
+/* The forces of HMC, without their solves. */
+static lq_status forces(lq_gauge *gauge) {
+  const lq_operator_options options = { sizeof options, LQ_CLOVER, .csw = 1 };
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_field) field = NULL;
+  g_autoptr(lq_gauge) gradient = NULL;
+  g_autoptr(lq_gauge) momenta = NULL;
+  LQ_TRY(lq_matrices_need(gauge->lattice, &gradient));
+  LQ_TRY(lq_matrices_need(gauge->lattice, &momenta));
+  LQ_TRY(lq_operator_new(gauge, &options, &op));
+  LQ_TRY(lq_operator_new_field(op, LQ_SITES_ALL, 64, 1, &field));
+  LQ_TRY(lq_operator_hop_gradient(op, gradient, NULL, 1, field, field));
+  lq_clover_sum sum = { 0 };
+  lq_status status = lq_clover_sum_add_product(&sum, op, 1, field, field);
+  if (status == LQ_OK) status = lq_clover_sum_flush(&sum, gradient, gauge);
+  lq_clover_sum_clear(&sum);
+  LQ_TRY(status);
+  LQ_TRY(lq_gauge_stout_gradient(gradient, gauge, 0.1));
+  LQ_TRY(lq_momenta_push(momenta, 1, gauge, gradient));
+  LQ_TRY(lq_gauge_action_push(momenta, 1, gauge, (const double[]){ 1, 1, 0 }));
+  return lq_gauge_move(gauge, 1, momenta);
 }
 
 /* Modes in @p held bits against a batch in @p precision. */
@@ -113,6 +138,7 @@ static lq_status compile(int argc, char **argv) {
   if (argc >= 3) return compile_alone(&context->backend, argv[1], argv[2]);
   LQ_TRY(lq_gauge_new(context, size, NULL, &gauge));
   LQ_TRY(gauge_work(gauge));
+  LQ_TRY(forces(gauge));
   LQ_TRY(moves(context, gauge));
   LQ_TRY(modes(context, 4, 12, 16, 32, 12));
   LQ_TRY(modes(context, 4, 1, 64, 64, 8));
