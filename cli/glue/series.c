@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-static const double most_numbers = 0x1p28;
+static const double most_bytes = 0x1p31;
 enum { JSON_COST = 8 }; /* a number in the JSON takes the memory of so many doubles */
 
 static const cli_option series_options[] = {
@@ -42,17 +42,16 @@ static void show_progress(cli_run *cli, const char *doing, int index) {
 static lq_status make_room(cli_run *cli, cli_series *series) {
   CLI_TRY(series->prepare(cli, series));
   const size_t rows = (size_t)cli->operand_count + 2;
-  if ((double)(rows + JSON_COST) * (double)series->width > most_numbers)
-    return cli_fail(
-      cli, LQ_ERR_ARGUMENT,
-      "this would keep %zu numbers of each of %d files, and the limit is %.0f in all; measure less often, "
-      "or fewer files at a time",
-      series->width, cli->operand_count, most_numbers);
-  series->rows = g_try_new0(double, rows * series->width);
-  if (!series->rows) return cli_agree(cli, cli_fail(cli, LQ_ERR_MEMORY, "out of memory for the results; keep fewer"));
+  const double bytes = (double)(rows + JSON_COST) * (double)series->width * sizeof(double);
+  if (bytes > most_bytes)
+    return cli_fail(cli, LQ_ERR_ARGUMENT,
+                    "the results would take %.0f bytes, with %zu numbers for each file, and the limit is %.0f; measure "
+                    "less often, or fewer files at a time",
+                    bytes, series->width, most_bytes);
+  series->rows = g_new0(double, rows * series->width);
   series->mean = series->rows + (rows - 2) * series->width;
   series->error = series->mean + series->width;
-  return cli_agree(cli, LQ_OK);
+  return LQ_OK;
 }
 
 static lq_status measure(cli_run *cli, cli_series *series, int index, lq_gauge *gauge) {

@@ -38,17 +38,18 @@ if [[ ${CFLAGS:-} = *-fsanitize=* ]] || ! (ulimit -v 4000000 && "$command" --ver
   exit 0
 fi
 
-# ---- The command's own allocations. The history of this flow has 4 x 8 bytes for each of ten million steps. ----
+# ---- The command's own allocations. This flow's results, their mean and its error have 20 numbers for each of a million steps. ----
 
-long_flow=(flow "$file" --time 100000)
-(ulimit -d 250000 && refused 1 'failed to allocate 320000064 bytes' "${long_flow[@]}")
+refused 2 'the limit is 2147483648' flow "$file" --time 100000
+long_flow=(flow "$file" --time 10000)
+(ulimit -d 250000 && refused 1 'failed to allocate 480000504 bytes' "${long_flow[@]}")
 if has_ranks; then
   status=0
   # shellcheck disable=SC2016 # the rank's shell expands it
   launch 60 -n 1 "$command" "${long_flow[@]}" : -n 1 bash -c 'ulimit -d 250000 && exec "$@"' - "$command" "${long_flow[@]}" \
     >out 2>err || status=$?
   [ $status = 1 ] || fail "a job with one starved rank ended with status $status: $(cat err)"
-  says err 'failed to allocate 320000064 bytes'
+  says err 'failed to allocate 480000504 bytes'
 fi
 
 # ---- Every limit from where the program can be loaded to where a job succeeds ----

@@ -98,7 +98,7 @@ is_complete cut.h5 7
 ${CC:-cc} -D_GNU_SOURCE -shared -fPIC -o full_disk.so "$tests/cli/full_disk.c"
 mkdir disk
 LD_PRELOAD=$PWD/full_disk.so ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 FULL_DISK=$(pwd -P)/disk \
-  FULL_DISK_BYTES=200000 refused 1 'No space left' spectrum "${files[@]}" "${job[@]}" --out disk/full.h5
+  FULL_DISK_BYTES=$((3 * $(wc -c <cut.h5))) refused 1 'No space left' spectrum "${files[@]}" "${job[@]}" --out disk/full.h5
 finished=$(grep -c ' iterations, ' err)
 ends 0 spectrum "${files[@]}" "${job[@]}" --out disk/full.h5
 holds "r['resumed'] >= $finished > 8"
