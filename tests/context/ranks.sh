@@ -4,5 +4,7 @@ set -eu
 # shellcheck source=tests/support/launcher.bash
 . "$(dirname "$0")/../support/launcher.bash"
 
-launch 1200 -n 2 tests/run-tests
+# A backend's conformance and the fits involve no communicator, so each rank would only repeat them.
+mapfile -t suites < <(tests/run-tests --list | grep -vxE 'conformance_(field|stencil|multigrid|kernel|broken|narrow)|fits')
+launch 1200 -n 2 tests/run-tests "${suites[@]}"
 for ranks in 3 4; do launch 600 -n $ranks tests/run-tests ranks border halo layout; done
