@@ -20,6 +20,10 @@ static lq_status step_by_hops(lq_operator *op, const lq_hop_links *links, double
   return LQ_PASS(NULL, .update = { LQ_SET(field, LQ_SCALED(norm, field), LQ_SCALED(norm * alpha / 2, sum)) });
 }
 
+static lq_status report(const lq_operator *op, lq_smearing smearing, int step) {
+  return lq_progress(op->lattice->context, "smearing", (step + 1.0) / smearing.steps);
+}
+
 static lq_status smear_four_spins(lq_operator *op, lq_gauge *gauge, lq_smearing smearing, lq_field *field,
                                   lq_field *spare) {
   const lq_link_recipe recipe = { .weight = { 1, 1, 1, 1, 1, 1 },
@@ -27,15 +31,20 @@ static lq_status smear_four_spins(lq_operator *op, lq_gauge *gauge, lq_smearing 
                                   .distance = 1 };
   g_auto(lq_hop_links) links = { 0 };
   LQ_TRY(lq_hop_links_build(links.near, op->backend, gauge, &recipe, 64, 18));
-  for (int step = 0; step < smearing.steps; step++) LQ_TRY(step_by_hops(op, &links, smearing.alpha, field, spare));
+  for (int step = 0; step < smearing.steps; step++) {
+    LQ_TRY(step_by_hops(op, &links, smearing.alpha, field, spare));
+    LQ_TRY(report(op, smearing, step));
+  }
   return LQ_OK;
 }
 
 static lq_status smear_staggered(const lq_operator *op, lq_gauge *gauge, lq_smearing smearing, lq_field *field,
                                  lq_field *spare) {
-  for (int step = 0; step < smearing.steps; step++)
+  for (int step = 0; step < smearing.steps; step++) {
     LQ_TRY(LQ_ENQUEUE(smear_two_links, .out = step % 2 ? field : spare, .in = step % 2 ? spare : field, .gauge = gauge,
                       .alpha = smearing.alpha, .phase = &op->phase[0][0], .over.count = field->shape.batch));
+    LQ_TRY(report(op, smearing, step));
+  }
   return smearing.steps % 2 ? lq_field_copy(field, spare) : LQ_OK;
 }
 

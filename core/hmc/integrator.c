@@ -88,7 +88,10 @@ static lq_status evolve(run *r, int scale, double time) { /* NOLINT(misc-no-recu
   }
   const scheme *s = &schemes[r->plan->integrators[scale]];
   const double h = time / r->plan->steps[scale];
-  for (int step = 0; step < r->plan->steps[scale]; step++)
+  for (int step = 0; step < r->plan->steps[scale]; step++) {
+    /* With quarks it is their solves that report. */
+    if (scale == 0 && r->hmc->options.sea_count == 0)
+      LQ_TRY(lq_progress(r->hmc->gauge->lattice->context, "trajectory", (double)step / r->plan->steps[scale]));
     for (int i = 0; i <= s->moves; i++) {
       if (s->shift != 0 && i == 1)
         LQ_TRY(push_shifted(r, scale, s->push[i] * h, s->shift * h * h));
@@ -96,6 +99,7 @@ static lq_status evolve(run *r, int scale, double time) { /* NOLINT(misc-no-recu
         r->owed[scale] += s->push[i] * h;
       if (i < s->moves) LQ_TRY(evolve(r, scale + 1, s->move[i] * h));
     }
+  }
   return LQ_OK;
 }
 

@@ -188,6 +188,25 @@ def test_a_callback_cannot_pull_objects_from_under_a_call():
     assert len(seen) == 3 and b.closed
 
 
+@pytest.mark.parametrize("work", ["smearing", "trajectory", "gradient flow", "gauge fixing"])
+def test_long_work_with_no_solve_can_be_stopped(work):
+    def progress(task, done):
+        if task == work and done > 0:
+            raise KeyboardInterrupt
+
+    gauge = lq.Gauge.random(TINY, 1, context=lq.Context("cpu", progress=progress))
+    links = gauge.numpy()
+    calls = {
+        "smearing": lambda: lq.Operator(gauge, "wilson", mass=1).source(smear_source=(0.5, 10)),
+        "trajectory": lambda: next(lq.HMC(gauge, 6, warmup=0, steps=10)),
+        "gradient flow": lambda: gauge.flow(1),
+        "gauge fixing": gauge.fix,
+    }
+    with pytest.raises(KeyboardInterrupt):
+        calls[work]()
+    assert np.array_equal(gauge.numpy(), links)
+
+
 def test_threads_share_a_context():
     _, _, quark, field, _ = make_all()
     want, got = quark.solve(field).numpy(), []
