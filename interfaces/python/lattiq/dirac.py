@@ -136,7 +136,7 @@ class Operator(Resource):
         It takes the options of `source` and those of the solver. The source may also be a Field, such as a sequential
         source, which needs the `reversed` quark g5 M^+ g5.
         """
-        sourcing = () if isinstance(source, Field) else (hadrons.source_members, Operator.source)
+        sourcing: Any = () if isinstance(source, Field) else (hadrons.source_members, Operator.source)
         solver, *_ = values.split_options(options, solve_options, *sourcing)
         solve, result = self._solver(solver), struct("lq_propagator_result")
         if isinstance(source, Field):

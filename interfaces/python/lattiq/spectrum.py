@@ -29,9 +29,9 @@ def _as_arrays(value: Any) -> Any:
 def read_spectrum(path: FilePath, *more_paths: FilePath, **options: Any) -> dict[str, Any]:
     """The JSON of `lattiq analyse` for these files, with arrays for lists, and each configuration's `correlators`.
 
-    Those are keyed as in `Operator.measure`, and are arrays [configuration, t] in the order of `files`, which is that of
-    the Markov chain. A running job's journal is included, a copy counts once, and stale values are NaN. The options are
-    those of `analyse`, such as fit=(4, 8), bin=2, mixed=True or also_fit=["mesons/gxg5"].
+    Those are keyed as in `Operator.measure`, and are arrays [configuration, t] in the order of `files`, which is that
+    of the Markov chain. A running job's journal is included, a copy counts once, and stale values are NaN. The options
+    are those of `analyse`, such as fit=(4, 8), bin=2, mixed=True or also_fit=["mesons/gxg5"].
     """
     import h5py
 
