@@ -28,8 +28,8 @@ static inline lq_call lq_call_of(const lq_launch *launch) { return (lq_call){ &l
 /* The largest divisor of @p number that is at most @p limit, or 1. */
 static inline int lq_divisor_up_to(int number, long limit) {
   int divisor = (int)CLAMP(limit, 1, number);
-  while (number % divisor != 0) divisor--;
-  return divisor;
+  while (divisor > 1 && number % divisor != 0) divisor--;
+  return MAX(divisor, 1);
 }
 
 /* Start a launch of @p bins times @p items on the geometry of @p model, which may be NULL. */

@@ -23,7 +23,7 @@ typedef struct lq_compiled {
   lq_program *program; /* NULL until it is built */
   char *key;           /* a digest of all that goes into it */
   /* While the general program stands in for it: */
-  struct lq_compiled *general;
+  lq_program *general;
   void *constants; /* `fixed`, on the device */
   double heat;     /* at 1, the time that this has lost would have paid for compiling */
 } lq_compiled;

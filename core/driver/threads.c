@@ -33,7 +33,7 @@ static lq_status stand_in(lq_device *device, const lq_variant *exact, lq_compile
     return device->host->fail(LQ_ERR_MEMORY, "out of memory: a kernel needs %zu more bytes on the backend",
                               sizeof *exact);
   LQ_TRY(lq_device_upload(device, compiled->constants, &exact->fixed, sizeof exact->fixed));
-  compiled->general = found;
+  compiled->general = found->program;
   return LQ_OK;
 }
 
@@ -44,10 +44,12 @@ static lq_status choose_program(lq_device *device, const lq_variant *exact, doub
   lq_compiled *compiled = lq_program_find(device, exact);
   compiled->heat += heat_of(device, items);
   if (!compiled->program && compiled->heat >= 1) LQ_TRY(lq_program_for(device, exact, &compiled));
-  const bool general = !compiled->program || device->exactness == LQ_EXACT_NEVER;
-  if (general && !compiled->general) LQ_TRY(stand_in(device, exact, compiled));
-  *program = general ? compiled->general->program : compiled->program;
-  *constants = general ? compiled->constants : NULL;
+  *program = compiled->program;
+  *constants = NULL;
+  if (compiled->program && device->exactness != LQ_EXACT_NEVER) return LQ_OK;
+  if (!compiled->general) LQ_TRY(stand_in(device, exact, compiled));
+  *program = compiled->general;
+  *constants = compiled->constants;
   return LQ_OK;
 }
 

@@ -30,6 +30,7 @@ typedef enum lq_triangle {
 /** One rank's array. Offsets and strides count reals, and a real lies at `offset` plus each index times its stride.
  *  A site has a parity p, from its global coordinates, and the number h = (x + Lx (y + Ly (z + Lz t))) / 2, from its
  *  local ones. The strides nest: each passes all that the shorter ones reach. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a public struct grows only at its end */
 typedef struct lq_layout {
   size_t struct_size;
   int precision;    /**< 64 (default) for doubles, or 32 for floats. */

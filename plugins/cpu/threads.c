@@ -5,10 +5,12 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The kernels with the most locals have 170 kB of them. */
-enum { LEAST_STACK_BYTES = 512 << 10 };
+enum { LEAST_STACK_BYTES = 512 << 10, KERNEL_STACK_BYTES = 256 << 10 };
 
 /* Where OpenMP binds threads it has already bound this one to a single place, so only its places tell of the rest. */
 static int allowed_processors(int online) {
@@ -92,6 +94,23 @@ static lq_status try_threads(const cpu_device *cpu) {
                               started, cpu->threads);
 }
 
+static __attribute__((noinline)) void touch_stack(void) {
+  volatile char room[KERNEL_STACK_BYTES];
+  for (size_t end = sizeof room; end > 0; end -= 4096) room[end - 1] = 0;
+}
+
+/* The first thread's stack grows as it is used, and the process dies if fields have taken the last of its addresses. */
+static lq_status grow_stack(const cpu_device *cpu) {
+  if (syscall(SYS_gettid) != getpid()) return LQ_OK;
+  void *trial = mmap(NULL, KERNEL_STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (trial == MAP_FAILED)
+    return cpu->base.host->fail(LQ_ERR_MEMORY, "out of memory: the kernels' stack needs %d more bytes",
+                                KERNEL_STACK_BYTES);
+  munmap(trial, KERNEL_STACK_BYTES);
+  touch_stack();
+  return LQ_OK;
+}
+
 /* A forked child has none of the threads that OpenMP keeps, and would wait for them for ever. */
 static void work_alone(void) { omp_set_max_active_levels(0); }
 
@@ -108,6 +127,7 @@ lq_status cpu_start_threads(cpu_device *cpu) {
   const lq_device_options *options = &cpu->base.options;
   cpu->threads = options->threads > 0 ? options->threads : default_threads(options);
   cpu->threads = omp_get_max_active_levels() == 0 ? 1 : MIN(cpu->threads, omp_get_thread_limit());
+  LQ_TRY(grow_stack(cpu));
   LQ_TRY(try_threads(cpu));
   LQ_TRY(watch_forks(cpu));
   /* OpenMP keeps these, so fields cannot take the memory for their stacks. */

@@ -83,6 +83,8 @@ sweep() {
 stride=400
 # Without --out: HDF5 may crash when one of its own small allocations fails.
 sweep spectrum "$file" --action wilson --mass 200 --tol 0.1 --plot made.svg --json
+# With no thread to start, a limit can also fall where the first kernel needs more stack.
+stride=60 sweep propagator "$file" --action wilson --mass 200 --tol 0.1 --no-baryons --threads 1
 sweep generate --size 4x4x4x4 --beta 6 --warmup 0 --updates 1 --overrelax 0 --out made
 sweep flow "$file" --time 0.01
 # Here the memory goes in pieces so small that GLib has none left for its message.

@@ -33,7 +33,7 @@ typedef struct lq_hop {
   bool dagger;
   /** The rest is for a backend with the halo table. A site's arithmetic must not depend on the region or rank grid. */
   lq_region region;
-  lq_channel *ghosts; /**< Filled by `spinor_pack` for the same hop. NULL if no direction is split. */
+  lq_channel *ghosts;  /**< Filled by `spinor_pack` for the same hop. NULL if no direction is split. */
   int ghost_precision; /**< That of the fields, or half of it. */
 } lq_hop;
 
