@@ -48,13 +48,9 @@ void qudaCloverInvert(int precision, int solver_precision, double kappa, __attri
   milc_field_import(source, precision, 1, &b);
   milc_solved(lq_solve(kept.op, solution, source, &options, &result), &result);
   milc_field_export(solution, precision, 1 / (2 * kappa), &x);
-
-  lq_field *image = milc_field_new(4, LQ_SITES_ALL, 1);
-  milc_must(lq_operator_apply(kept.op, image, solution, false));
-  *heavy_residual = 2 * kappa * milc_heavy_residual(image, source, solution);
+  *heavy_residual = 2 * kappa * result.heavy_quark_residual;
   *residual = result.residual;
   *iterations = result.iterations;
-  lq_field_free(image);
   lq_field_free(solution);
   lq_field_free(source);
   milc_end();

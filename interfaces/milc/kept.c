@@ -10,10 +10,13 @@ enum { PIECE_BYTES = 1 << 16, MOST_THREADS = 8 };
 
 static size_t array_bytes(const milc_parts *parts) { return milc.sites * 72 * (size_t)milc_bits(parts->precision) / 8; }
 
-/* One core reads the arrays in a small part of the time that a CPU takes to solve, but not of a GPU's. */
+/* One core reads the arrays in a small part of the time that it takes to solve, but not of that of many or of a GPU.
+ * Ranks that have not been told their share of the cores may all see the same ones. */
 static int threads(void) {
-  if (!lq_context_is_accelerated(milc.context)) return 1;
-  return omp_get_max_threads() < MOST_THREADS ? omp_get_max_threads() : MOST_THREADS;
+  const int most = omp_get_max_threads();
+  const char *share = getenv("OMP_NUM_THREADS");
+  if (lq_context_is_accelerated(milc.context)) return most < MOST_THREADS ? most : MOST_THREADS;
+  return lq_context_rank_count(milc.context) == 1 || (share && *share) ? most : 1;
 }
 
 static size_t piece_at(size_t first, size_t bytes) { return bytes - first < PIECE_BYTES ? bytes - first : PIECE_BYTES; }

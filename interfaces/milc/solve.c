@@ -1,5 +1,6 @@
 #include "solve.h"
 
+#include <float.h>
 #include <math.h>
 
 double milc_tolerance(double tolerance) {
@@ -14,7 +15,8 @@ lq_solve_options milc_solve_options(int solver_precision, const QudaInvertArgs_t
   lq_solve_options options = LQ_INIT(lq_solve_options);
   /* The solver always has an ordinary tolerance, from which it goes on to the sites that need more. */
   options.tolerance = milc_tolerance(tolerance != 0 ? tolerance : heavy_tolerance);
-  options.heavy_quark_tolerance = heavy_tolerance;
+  /* MILC always wants this residual. Under a rule that cannot fail, the solver finds it with no further hop. */
+  options.heavy_quark_tolerance = heavy_tolerance != 0 ? heavy_tolerance : DBL_MAX;
   options.max_iterations = args->max_iter;
   options.inner_precision = args->mixed_precision == 0   ? milc_bits(solver_precision)
                             : args->mixed_precision == 1 ? 32
@@ -29,13 +31,4 @@ void milc_solved(lq_status status, const lq_solve_result *result) {
     milc_must(status);
   milc_say(QUDA_VERBOSE, "%d iterations of %s, to a residual of %.2e", result->iterations,
            lq_method_name(result->method), result->residual);
-}
-
-double milc_heavy_residual(lq_field *image, const lq_field *b, const lq_field *x) {
-  double each[LQ_MAX_BATCH];
-  double worst = 0;
-  milc_must(lq_field_axpby(image, (const double[]){ 1, 0 }, b, (const double[]){ -1, 0 }));
-  milc_must(lq_heavy_quark_residual(image, x, each));
-  for (int v = 0; v < lq_field_get_shape(x)->batch; v++) worst = fmax(worst, each[v]);
-  return worst;
 }

@@ -13,9 +13,6 @@ lq_solve_options milc_solve_options(int solver_precision, const QudaInvertArgs_t
 /* As milc_must(), but a solve that has stopped short with finite numbers is only a warning. */
 void milc_solved(lq_status status, const lq_solve_result *result);
 
-/* The largest heavy-quark residual in the batch, for the matrix times x that @p image holds. It is overwritten. */
-double milc_heavy_residual(lq_field *image, const lq_field *b, const lq_field *x);
-
 /* Free the operators that staggered.c and clover.c keep. */
 void milc_staggered_clear(void);
 void milc_clover_clear(void);

@@ -68,17 +68,15 @@ void qudaDslash(int precision, __attribute__((unused)) int solver_precision, Qud
   milc_end();
 }
 
-static double heavy_residual_of(lq_operator *op, double shift, const lq_field *b, const lq_field *x) {
-  const lq_field_shape *shape = lq_field_get_shape(x);
-  lq_field *between = milc_field_new(1, other_than(shape->sites), shape->batch);
-  lq_field *image = milc_field_new(1, shape->sites, shape->batch);
-  milc_must(lq_operator_hop(op, between, x, false, LQ_REGION_ALL));
-  milc_must(lq_operator_hop(op, image, between, false, LQ_REGION_ALL));
-  milc_must(lq_field_axpby(image, (const double[]){ shift, 0 }, x, (const double[]){ -0.25, 0 }));
-  const double residual = milc_heavy_residual(image, b, x);
-  lq_field_free(between);
-  lq_field_free(image);
-  return residual;
+static int batch_at(int first, int count) { return count - first < BATCH ? count - first : BATCH; }
+
+/* A guess of zeros, which is MILC's usual one, is not worth two hops. */
+static bool is_zero(const lq_field *x) {
+  double norm2[BATCH];
+  milc_must(lq_field_norm2(x, norm2));
+  for (int v = 0; v < lq_field_get_shape(x)->batch; v++)
+    if (norm2[v] != 0) return false;
+  return true;
 }
 
 /* Solves for one mass, and the worst of their results. */
@@ -98,10 +96,12 @@ static void invert_batch(const inversion *job, const void *const *sources, void 
   lq_solve_result result = LQ_INIT(lq_solve_result);
   milc_field_import(b, job->precision, 1, sources);
   milc_field_import(x, job->precision, 1, (const void *const *)solutions);
-  milc_solved(lq_solve_staggered_shifted(job->op, &x, &job->shift, NULL, 1, b, &job->options, NULL, &result), &result);
+  lq_solve_options options = job->options;
+  options.use_guess = !is_zero(x);
+  milc_solved(lq_solve_staggered_shifted(job->op, &x, &job->shift, NULL, 1, b, &options, NULL, &result), &result);
   milc_field_export(x, job->precision, 1, solutions);
   *job->residual = fmax(*job->residual, result.residual);
-  *job->heavy_residual = fmax(*job->heavy_residual, heavy_residual_of(job->op, job->shift, b, x));
+  *job->heavy_residual = fmax(*job->heavy_residual, result.heavy_quark_residual);
   if (result.iterations > *job->iterations) *job->iterations = result.iterations;
   lq_field_free(b);
   lq_field_free(x);
@@ -110,19 +110,17 @@ static void invert_batch(const inversion *job, const void *const *sources, void 
 static void invert(int precision, int solver_precision, double mass, QudaInvertArgs_t args, double tolerance,
                    double heavy_tolerance, const void *fat, const void *naik, const void *const *b, void *const *x,
                    double *residual, double *heavy_residual, int *iterations, int count) {
-  inversion job = { operator_of(precision, fat, naik),
-                    precision,
-                    parity_of(&args),
-                    4 * mass * mass,
-                    milc_solve_options(solver_precision, &args, tolerance, heavy_tolerance),
-                    residual,
-                    heavy_residual,
-                    iterations };
-  job.options.use_guess = true;
+  const inversion job = { operator_of(precision, fat, naik),
+                          precision,
+                          parity_of(&args),
+                          4 * mass * mass,
+                          milc_solve_options(solver_precision, &args, tolerance, heavy_tolerance),
+                          residual,
+                          heavy_residual,
+                          iterations };
   *residual = *heavy_residual = 0;
   *iterations = 0;
-  for (int first = 0; first < count; first += BATCH)
-    invert_batch(&job, b + first, x + first, count - first < BATCH ? count - first : BATCH);
+  for (int first = 0; first < count; first += BATCH) invert_batch(&job, b + first, x + first, batch_at(first, count));
 }
 
 void qudaInvert(int precision, int solver_precision, double mass, QudaInvertArgs_t args, double tolerance,
@@ -151,6 +149,27 @@ static double tightest_of(const double *tolerances, int count) {
   return tightest;
 }
 
+/* The solver reports only the worst shift's. As a batch, the solutions share one pass through the links. */
+static void find_heavy_residuals(lq_operator *op, const double *shifts, const lq_field *b, lq_field *const *x,
+                                 int count, double *residuals) {
+  const lq_sites parity = lq_field_get_shape(b)->sites;
+  lq_field *all = milc_field_new(1, parity, count);
+  lq_field *between = milc_field_new(1, other_than(parity), count);
+  lq_field *r = milc_field_new(1, parity, 1);
+  for (int i = 0; i < count; i++) milc_must(lq_field_copy_vectors(all, i, x[i], 0, 1));
+  milc_must(lq_operator_hop(op, between, all, false, LQ_REGION_ALL));
+  milc_must(lq_operator_hop(op, all, between, false, LQ_REGION_ALL));
+  for (int i = 0; i < count; i++) {
+    milc_must(lq_field_copy_vectors(r, 0, all, i, 1));
+    milc_must(lq_field_axpby(r, (const double[]){ shifts[i], 0 }, x[i], (const double[]){ -0.25, 0 }));
+    milc_must(lq_field_axpby(r, (const double[]){ 1, 0 }, b, (const double[]){ -1, 0 }));
+    milc_must(lq_heavy_quark_residual(r, x[i], &residuals[i]));
+  }
+  lq_field_free(all);
+  lq_field_free(between);
+  lq_field_free(r);
+}
+
 void qudaMultishiftInvert(int precision, int solver_precision, int count, const double *shifts, QudaInvertArgs_t args,
                           const double *tolerances, const double *heavy_tolerances, const void *fat, const void *naik,
                           const void *b, void *const *x, double *residuals, double *heavy_residuals, int *iterations) {
@@ -171,9 +190,11 @@ void qudaMultishiftInvert(int precision, int solver_precision, int count, const 
   milc_field_import(source, precision, 1, &b);
   milc_solved(lq_solve_staggered_shifted(op, solutions, shifts, own, count, source, &options, residuals, &result),
               &result);
+  for (int first = 0; first < count; first += BATCH)
+    find_heavy_residuals(op, shifts + first, source, solutions + first, batch_at(first, count),
+                         heavy_residuals + first);
   for (int i = 0; i < count; i++) {
     milc_field_export(solutions[i], precision, 1, &x[i]);
-    heavy_residuals[i] = heavy_residual_of(op, shifts[i], source, solutions[i]);
     lq_field_free(solutions[i]);
   }
   *iterations = result.iterations;

@@ -172,26 +172,46 @@ TEST(milc, more_sources_than_one_batch_in_floats) {
   CU_ASSERT(iterations > 0);
 }
 
-enum { SHIFTS = 3 };
-
-static void check_shifts(const quarks *q, lq_sites parity, int mixed, const double tolerances[SHIFTS],
-                         const double bounds[SHIFTS]) {
-  const double shifts[SHIFTS] = { 0.05, 9, 0.5 };
+TEST(milc, a_guess_counts_beside_one_of_zeros) {
+  HOST_JOB();
+  g_auto(quarks) q = quarks_new(2, 1);
+  const QudaInvertArgs_t args = arguments(LQ_SITES_EVEN, 1);
+  g_autofree naive_field *zero = naive_field_zero(host_size, (naive_shape){ 1, 1, 1, 1, 3 });
   g_autofree naive_field *source = host_random_vector(1, 6);
+  g_autofree void *no_b = host_vector(2, zero);
+  g_autofree void *no_x = host_vector(2, zero);
   g_autofree void *b = host_vector(2, source);
-  void *x[SHIFTS];
-  double told[2][SHIFTS];
+  g_autofree void *x = host_vector(2, zero);
+  for (int call = 0; call < 2; call++) {
+    naive_residuals told;
+    int iterations = -1;
+    qudaInvertMsrc(2, 2, mass, args, 1e-4, 0, q.fat, q.naik, (void *[]){ no_b, b }, (void *[]){ no_x, x }, &told.plain,
+                   &told.heavy_quark, &iterations, 2);
+    CU_ASSERT(call == 0 ? iterations > 0 : iterations == 0);
+  }
+}
+
+enum { MOST_SHIFTS = 18 };
+
+static void check_shifts(const quarks *q, lq_sites parity, int mixed, int count, const double *shifts,
+                         const double *tolerances, const double *bounds) {
+  const int precision = q->precision;
+  const double rounding = precision == 1 ? 1e-6 : 1e-14;
+  g_autofree naive_field *source = host_random_vector(1, 6);
+  g_autofree void *b = host_vector(precision, source);
+  void *x[MOST_SHIFTS];
+  double told[2][MOST_SHIFTS];
   int iterations = -1;
-  for (int i = 0; i < SHIFTS; i++) x[i] = host_vector(2, source);
-  qudaMultishiftInvert(2, 2, SHIFTS, shifts, arguments(parity, mixed), tolerances, (const double[SHIFTS]){ 0 }, q->fat,
-                       q->naik, b, x, told[0], told[1], &iterations);
+  for (int i = 0; i < count; i++) x[i] = host_vector(precision, source);
+  qudaMultishiftInvert(precision, precision, count, shifts, arguments(parity, mixed), tolerances,
+                       (const double[MOST_SHIFTS]){ 0 }, q->fat, q->naik, b, x, told[0], told[1], &iterations);
   CU_ASSERT(iterations > 0);
-  for (int i = 0; i < SHIFTS; i++) {
+  for (int i = 0; i < count; i++) {
     const naive_residuals found = residuals_of(q, shifts[i], parity, source, x[i]);
     AT_MOST(found.plain, bounds[i], "shift %d with mixed_precision %d", i, mixed);
-    AT_MOST(fabs(told[0][i] - found.plain), 1e-14, "the error of residual %d", i);
-    AT_MOST(fabs(told[1][i] - found.heavy_quark), 1e-13, "the error of heavy-quark residual %d", i);
-    check_half(2, x[i], (lq_sites)!parity, source, 0);
+    AT_MOST(fabs(told[0][i] - found.plain), rounding, "the error of residual %d", i);
+    AT_MOST(fabs(told[1][i] - found.heavy_quark), 10 * rounding, "the error of heavy-quark residual %d", i);
+    check_half(precision, x[i], (lq_sites)!parity, source, precision == 1 ? 1e-7 : 0);
     g_free(x[i]);
   }
 }
@@ -199,9 +219,22 @@ static void check_shifts(const quarks *q, lq_sites parity, int mixed, const doub
 TEST(milc, shifts_in_any_order) {
   HOST_JOB();
   g_auto(quarks) q = quarks_new(2, 1);
-  const double loose[SHIFTS] = { 1e-4, 1e-11, 1e-6 };
-  const double tight[SHIFTS] = { 1e-10, 1e-5, 1e-12 };
-  check_shifts(&q, LQ_SITES_EVEN, 1, loose, loose);
-  check_shifts(&q, LQ_SITES_ODD, 1, tight, tight);
-  check_shifts(&q, LQ_SITES_ODD, 0, (const double[]){ 1e-5, 0, 0 }, (const double[]){ 1e-5, 1e-13, 1e-6 });
+  const double shifts[] = { 0.05, 9, 0.5 };
+  const double loose[] = { 1e-4, 1e-11, 1e-6 };
+  const double tight[] = { 1e-10, 1e-5, 1e-12 };
+  check_shifts(&q, LQ_SITES_EVEN, 1, 3, shifts, loose, loose);
+  check_shifts(&q, LQ_SITES_ODD, 1, 3, shifts, tight, tight);
+  check_shifts(&q, LQ_SITES_ODD, 0, 3, shifts, (const double[]){ 1e-5, 0, 0 }, (const double[]){ 1e-5, 1e-13, 1e-6 });
+}
+
+TEST(milc, more_shifts_than_one_batch_in_floats) {
+  HOST_JOB();
+  g_auto(quarks) q = quarks_new(1, 1);
+  double shifts[MOST_SHIFTS];
+  double tolerances[MOST_SHIFTS];
+  for (int i = 0; i < MOST_SHIFTS; i++) {
+    shifts[i] = 0.1 * (i + 1);
+    tolerances[i] = 1e-3 * (i + 1);
+  }
+  check_shifts(&q, LQ_SITES_EVEN, 0, MOST_SHIFTS, shifts, tolerances, tolerances);
 }
