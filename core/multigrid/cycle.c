@@ -49,6 +49,7 @@ static lq_status smooth(const lq_cycle *c, lq_field *z) {
   if (!c->level->matrix) return lq_polynomial_apply(c->multigrid, z, s, c->t);
   const lq_map matrix = matrix_of(c->level);
   for (int step = 0; step < c->multigrid->plan.coarse_smoothing_steps; step++) {
+    LQ_TRY(lq_setup_go_on(&c->multigrid->progress));
     LQ_TRY(lq_map_apply(&matrix, c->t, s, 0, NULL));
     LQ_TRY(LQ_PASS(c->registers, .dot = { LQ_DOT(NORM, c->t, c->t), LQ_DOT(OVERLAP, c->t, s) }));
     LQ_TRY(LQ_COMPUTE(c->registers, LQ_LET(OVERLAP, OVERLAP, /, NORM)));
@@ -56,6 +57,14 @@ static lq_status smooth(const lq_cycle *c, lq_field *z) {
                                              LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
   }
   return LQ_OK;
+}
+
+/* The next level's matrix, for its GCR. */
+static lq_status apply_next(void *self, lq_field *out, const lq_field *in, unsigned how, const lq_products *products) {
+  const lq_cycle *c = self;
+  const lq_map matrix = matrix_of(c->level + 1);
+  LQ_TRY(lq_setup_go_on_before_sum(&c->multigrid->progress));
+  return lq_map_apply(&matrix, out, in, how, products);
 }
 
 /* b = roughly the next level's inverse times b. Each of its solves ends with the host waiting, so it can be timed. */
@@ -106,7 +115,7 @@ lq_status lq_cycle_new(lq_multigrid *multigrid, int level, const lq_field *model
   LQ_TRY(lq_transfer_create_field(c->level->transfer, LQ_SITES_ALL, coarse_precision, model->shape.batch, &c->b));
   LQ_TRY(lq_field_create_like(c->b, system_part(c->b).shape.sites, coarse_precision, &c->y));
   if (level + 2 < multigrid->plan.levels) LQ_TRY(lq_cycle_new(multigrid, level + 1, c->b, coarse_precision, &c->next));
-  LQ_TRY(lq_gcr_init(&c->gcr, matrix_of(c->level + 1), lq_cycle_map(c->next),
+  LQ_TRY(lq_gcr_init(&c->gcr, (lq_map){ .apply = apply_next, .self = c }, lq_cycle_map(c->next),
                      lq_level_restart(&multigrid->plan, level + 1), c->y));
   *out = g_steal_pointer(&c);
   return LQ_OK;
@@ -137,6 +146,7 @@ lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field) {
   LQ_TRY(smoother_init(c, multigrid, level, field, field->shape.precision));
   LQ_TRY(lq_field_new_like(&x, &z));
   for (int steps = 0; steps < plan->relaxation_steps; steps += plan->smoothing_steps) {
+    LQ_TRY(lq_setup_go_on(&multigrid->progress));
     LQ_TRY(lq_null_normalise(&x));
     LQ_TRY(lq_map_apply(&matrix, c->s, &x, 0, NULL));
     LQ_TRY(lq_field_zero(z));

@@ -24,6 +24,7 @@ typedef struct lq_multigrid {
   uint64_t version, given_version; /* of the links, and of what the application gave */
   double mass;
   double polynomial[LQ_MAX_SMOOTHING_STEPS];
+  lq_setup_progress progress;
 } lq_multigrid;
 
 /* The operator's set-up, or NULL. */

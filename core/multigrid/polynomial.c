@@ -10,6 +10,7 @@ enum { POWERS = LQ_MAX_SMOOTHING_STEPS + 1 };
 /* out = x + factor K in, where @p x may be NULL and @p in may be @p out. */
 static lq_status add_k(lq_operator *op, lq_field *out, const lq_field *x, double factor, const lq_field *in) {
   lq_field *odd = NULL;
+  LQ_TRY(lq_setup_go_on(&lq_multigrid_of(op)->progress));
   LQ_TRY(lq_operator_scratch(op, in, LQ_SITES_ODD, 0, &odd));
   LQ_TRY(LQ_HOP(op, .out = odd, .in = in, .term = LQ_INVERSE));
   return LQ_HOP(op, .out = out, .in = odd, .scale = factor / 4, .term = LQ_INVERSE, .x = x);

@@ -56,7 +56,7 @@ static lq_status make_transfer(lq_multigrid *multigrid, int index, lq_field *vec
   drop_from(multigrid, index);
   LQ_TRY(lq_null_normalise(vectors));
   LQ_TRY(lq_transfer_create(vectors, multigrid->plan.block[index], index ? lq_coarse_precision(precision) : precision,
-                            true, &level->transfer));
+                            &multigrid->progress, &level->transfer));
   LQ_TRY(lq_transfer_create_field(level->transfer, LQ_SITES_ALL, lq_coarse_precision(precision), vectors->shape.batch,
                                   &level->weights));
   return lq_transfer_restrict(level->transfer, level->weights, vectors);
@@ -118,9 +118,9 @@ static lq_status adapt(lq_operator *op, lq_field *given, int rounds) {
   lq_multigrid *multigrid = lq_multigrid_of(op);
   const lq_multigrid_options *plan = &multigrid->plan;
   lq_context *context = op->lattice->context;
-  const char *task = "setting up multigrid";
   LQ_TRY(lq_operator_need_inverse(op));
-  LQ_TRY(lq_progress(context, task, 0));
+  multigrid->progress = (lq_setup_progress){ .context = context };
+  LQ_TRY(lq_setup_go_on(&multigrid->progress));
   LQ_TRY(lq_polynomial_fit(multigrid));
   if (!vectors) {
     LQ_TRY(lq_operator_new_field(op, LQ_SITES_ALL, plan->precision, plan->vectors[0], &vectors));
@@ -129,12 +129,13 @@ static lq_status adapt(lq_operator *op, lq_field *given, int rounds) {
   }
   LQ_TRY(build(multigrid, 0, g_steal_pointer(&vectors)));
   for (int round = 0; round < rounds; round++) {
-    LQ_TRY(lq_progress(context, task, (round + 1.0) / (rounds + 1)));
+    multigrid->progress.done = (round + 1.0) / (rounds + 1);
     LQ_TRY(improve(multigrid));
   }
   LQ_TRY(lq_context_synchronize(context));
   lq_multigrid_report(multigrid, "set-up");
-  return lq_progress(context, task, 1);
+  multigrid->progress.context = NULL;
+  return lq_progress(context, LQ_SETUP_TASK, 1);
 }
 
 lq_status lq_multigrid_adopt(lq_operator *op, const lq_multigrid_options *plan, lq_field *vectors, int rounds) {

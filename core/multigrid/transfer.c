@@ -4,6 +4,7 @@
 static lq_status aggregate(const lq_transfer *transfer, const lq_field *basis, const lq_field *fine,
                            const lq_field *coarse, bool restricts, lq_aggregation a) {
   lq_backend *backend = basis->backend;
+  LQ_TRY(lq_setup_go_on(transfer->setup));
   a.struct_size = sizeof a;
   a.coarse[0] = coarse->part[0].buffer;
   a.coarse[1] = coarse->part[1].buffer;
@@ -90,13 +91,13 @@ static lq_status cholesky_pass(const lq_transfer *transfer, lq_field *out, const
 }
 
 /* One pass leaves errors of the condition number squared times the rounding, and a second removes them. */
-static lq_status orthonormalise(lq_transfer *transfer, const lq_field *vectors, bool mend) {
+static lq_status orthonormalise(lq_transfer *transfer, const lq_field *vectors) {
   enum { MOST_TRIES = 3 };
   const int precision = MAX(vectors->shape.precision, transfer->basis->shape.precision);
   g_autoptr(lq_field) between = NULL;
   LQ_TRY(lq_field_create_like(vectors, LQ_SITES_ALL, precision, &between));
   double lost = 0;
-  for (int tries = 0; tries < (mend ? MOST_TRIES : 1); tries++) {
+  for (int tries = 0; tries < (transfer->setup ? MOST_TRIES : 1); tries++) {
     double lost_again = 0;
     if (tries > 0)
       lq_log(vectors->lattice->context, LQ_LOG_VERBOSE,
@@ -112,7 +113,8 @@ static lq_status orthonormalise(lq_transfer *transfer, const lq_field *vectors, 
                  lost);
 }
 
-lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int precision, bool mend, lq_transfer **out) {
+lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int precision, const lq_setup_progress *setup,
+                             lq_transfer **out) {
   const lq_lattice *fine = vectors->lattice;
   const lq_geometry coarse = lq_block_coarsen(&fine->geometry, block);
   const void *ops = NULL;
@@ -120,10 +122,11 @@ lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int pr
   g_autoptr(lq_transfer) transfer = NULL;
   LQ_TRY(LQ_NEW(fine->context, transfer, 1));
   transfer->ops = ops;
+  transfer->setup = setup;
   LQ_TRY(lq_lattice_with(fine->context, &coarse, fine->neighbour, &transfer->coarse));
   memcpy(transfer->block, block, sizeof transfer->block);
   LQ_TRY(lq_field_create_like(vectors, LQ_SITES_ALL, precision, &transfer->basis));
-  LQ_TRY(orthonormalise(transfer, vectors, mend));
+  LQ_TRY(orthonormalise(transfer, vectors));
   *out = g_steal_pointer(&transfer);
   return LQ_OK;
 }
@@ -148,7 +151,7 @@ lq_status lq_transfer_new(const lq_field *vectors, const lq_transfer_options *op
   if (chosen)
     lq_log(vectors->lattice->context, LQ_LOG_INFO, "the transfer has blocks of %dx%dx%dx%d", block[0], block[1],
            block[2], block[3]);
-  return lq_transfer_create(vectors, block, precision, false, out);
+  return lq_transfer_create(vectors, block, precision, NULL, out);
 }
 
 void lq_transfer_free(lq_transfer *transfer) {

@@ -3,20 +3,23 @@
 #define LQ_CORE_TRANSFER_H
 
 #include "core/field/algebra.h"
+#include "core/multigrid/progress.h"
 
 struct lq_transfer {
   const lq_multigrid_ops *ops;
   lq_field *basis; /* the null vectors, orthonormal in each block and chirality */
   lq_lattice *coarse;
   int block[4];
+  const lq_setup_progress *setup; /* of the set-up that owns it, or NULL for an application's */
 };
 
 /* The coarse levels of null vectors in this precision have at least 32 bits. */
 static inline int lq_coarse_precision(int precision) { return MAX(precision, 32); }
 
-/* As lq_transfer_new(), with a block that is known to fit. With @p mend, rounding errors stand in for a direction that
+/* As lq_transfer_new(), with a block that is known to fit. In a @p setup, rounding errors stand in for a direction that
  * the vectors have lost, where that is possible. */
-lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int precision, bool mend, lq_transfer **out);
+lq_status lq_transfer_create(const lq_field *vectors, const int block[4], int precision, const lq_setup_progress *setup,
+                             lq_transfer **out);
 
 /* A coarse field that may have 16 bits, and any batch. */
 lq_status lq_transfer_create_field(const lq_transfer *transfer, lq_sites sites, int precision, int batch,

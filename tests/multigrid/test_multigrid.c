@@ -95,6 +95,48 @@ TEST(multigrid, survives_a_free_field) {
   solve(&r, LQ_METHOD_MULTIGRID, 0, NULL);
 }
 
+static struct {
+  int asked, cancel_at; /* the questions so far, and the one that the last rank says no to */
+  int asked_in_round;
+} watch;
+
+static bool watch_setup(G_GNUC_UNUSED void *user, const char *task, double done) {
+  if (strcmp(task, LQ_SETUP_TASK) != 0) return true;
+  watch.asked_in_round += done > 0 && done < 1;
+  return ++watch.asked != watch.cancel_at ||
+         lq_context_rank(test_context()) != lq_context_rank_count(test_context()) - 1;
+}
+
+TEST(multigrid, can_be_cancelled_inside_a_round) {
+  enum { RELAXATIONS = 12, COARSEST_ITERATIONS = 20, FACES_AND_SPINS = 16, TRIES = 6 };
+  g_auto(rig) r = { 0 };
+  lq_multigrid_options options = small_options();
+  options.vectors[0] = 2;
+  options.relaxation_steps = RELAXATIONS;
+  options.coarsest_iterations = COARSEST_ITERATIONS;
+  options.coarsest_tolerance = 1e-30;
+  watch.asked = watch.asked_in_round = watch.cancel_at = 0;
+  MUST(
+    rig_init(&r, problem_get(WILSON, problem_solver_size, NAIVE_SMOOTH, 2), (rig_options){ .progress = watch_setup }));
+  MUST(lq_multigrid_setup(r.op, &options));
+  const int all = watch.asked;
+  CU_ASSERT(all - watch.asked_in_round >= RELAXATIONS + FACES_AND_SPINS);
+  CU_ASSERT(watch.asked_in_round >= COARSEST_ITERATIONS + FACES_AND_SPINS);
+  for (int i = 1; i <= TRIES; i++) {
+    watch.asked = 0;
+    watch.cancel_at = i * all / TRIES;
+    REFUSED(lq_multigrid_setup(r.op, &options), LQ_ERR_CANCELLED, "multigrid was cancelled");
+    CU_ASSERT(watch.asked - watch.cancel_at <= 4); /* an accelerator looks at every fourth coarse residual */
+    CU_ASSERT(!lq_multigrid_of(r.op));
+  }
+  watch.asked = watch.cancel_at = 0;
+  options = small_options();
+  MUST(lq_multigrid_setup(r.op, &options));
+  watch.asked = 0;
+  solve(&r, LQ_METHOD_MULTIGRID, 0, NULL);
+  CU_ASSERT_EQUAL(watch.asked, 0);
+}
+
 /* |(C + F) x - R M P x| / |R M P x| on level 1, for the set-up as it stands. */
 static void expect_galerkin(const rig *r, const char *when) {
   const lq_level *level = lq_multigrid_of(r->op)->level;
