@@ -133,8 +133,9 @@ static lq_status start(const lq_host *host) {
                                           : g_getenv("OMPI_COMM_WORLD_SIZE") != NULL;
   if (foreign) return refuse_launcher(host); /* MPI_Init might abort */
 
-  /* Open MPI's own modules look for libmpi's symbols in the global scope, where a plugin's libraries are not. */
-  (void)open_own_library(RTLD_NOW | RTLD_GLOBAL);
+  /* Open MPI's own modules look for libmpi's symbols in the global scope, where a plugin's libraries are not.
+   * MPICH stays out of it, or a module that is loaded later for another MPI would be bound to it, and abort. */
+  if (built_for_open_mpi) (void)open_own_library(RTLD_NOW | RTLD_GLOBAL);
 
   int provided = 0;
   int code = MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
