@@ -18,6 +18,8 @@ def job(path, context):
     results.update(pion=lq.meson(S, S), noise=quark.source(source="z2")[0].numpy())
     next(lq.Heatbath(gauge, 6, warmup=0))
     if context.rank_count > 1:
+        # Each rank gives its own block, and one of zeros may be given as 0.
+        assert b.assign(0 if context.rank else np.ones(b.shape)).norm2() == np.prod(b.shape)
         # A mistake on one rank raises on both, which then go on together.
         for mistake in (lambda: b.assign(None if context.rank else b.numpy()), quark.as_scipy):
             try:

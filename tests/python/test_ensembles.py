@@ -54,6 +54,31 @@ def test_every_version_of_the_file_opens(version, tmp_path):
         lq.read_spectrum(tmp_path / "absent.h5")
 
 
+def test_statistics_see_what_a_script_has_changed():
+    quarks = [lq.Operator(lq.Gauge.random((2, 2, 2, 4), seed), "wilson", mass=2) for seed in range(3)]
+    members = [quark.measure(partner={"mass": 3}, three_point="pion", sink_time=2) for quark in quarks]
+    before = lq.average(members, bin=1)[0]
+    assert before.rows.keys() == members[0].rows.keys() and any(name.endswith("/im") for name in before.rows)
+    for each in members:
+        each["pion"] = 2 * each["pion"]
+        each["partners"][0]["pion"] = np.roll(each["partners"][0]["pion"], 1)
+        each["mine"] = each["pion"] * (1 + 2j)
+        del each["nucleon"]
+    after = lq.average(members, bin=1)[0]
+    close(after["pion"], 2 * before["pion"])
+    close(after["partners"][0]["pion"], np.roll(before["partners"][0]["pion"], 1))
+    close(after["mine"], before["pion"] * (2 + 4j))
+    assert "nucleon" not in after
+
+
+def test_masked_entries_are_not_averaged():
+    table = np.ma.masked_greater([[1.0, 1], [2, 1], [100, 1]], 10)
+    for function in lq.average, lq.effective_mass:
+        for ensemble in table, list(table):
+            with pytest.raises(lq.InputError, match="masked"):
+                function(ensemble)
+
+
 def test_average():
     table = noise((20, 2, 3))
     mean, error = lq.average(table, bin=1)

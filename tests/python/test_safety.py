@@ -220,6 +220,33 @@ def test_threads_share_a_context():
     assert len(got) == 90 and all(np.array_equal(each, want) for each in got)
 
 
+def test_threads_smear_an_operators_links_once():
+    """A second thread gets its chance when the first has copied the links, and has yet to smear them."""
+    _, gauge, _, field, _ = make_all()
+    want = (lq.Operator(gauge, "staggered", mass=1, stout=(0.1, 1)) @ field).numpy()
+    quark, got = lq.Operator(gauge, "staggered", mass=1, stout=(0.1, 1)), []
+    second = threading.Thread(target=lambda: got.append((quark @ field).numpy()))
+
+    def copy_and_wait(other):
+        del quark._links._copy_from
+        quark._links._copy_from(other)
+        second.start()
+        second.join(0.3)
+
+    quark._links._copy_from = copy_and_wait
+    got.append((quark @ field).numpy())
+    second.join()
+    assert len(got) == 2 and all(np.array_equal(each, want) for each in got)
+
+
+def test_an_operator_keeps_the_parameters_that_it_was_given():
+    twist = np.array([0.5, 0, 0])
+    quark = lq.Operator(lq.Gauge.random(TINY, 1), "wilson", mass=2, twist=twist)
+    want = quark.measure(partner={"mass": 3}, no_baryons=True)["partners"][0]["pion"]
+    twist[0] = 1
+    assert np.array_equal(quark.measure(partner={"mass": 3}, no_baryons=True)["partners"][0]["pion"], want)
+
+
 def test_the_interpreter_ends_during_a_solve():
     script = """if True:
         import sys, threading, lattiq as lq, numpy as np

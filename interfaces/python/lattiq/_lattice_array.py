@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from . import _dlpack as dlpack
 from ._library import CData, ffi, lib, struct
 from ._runner import Resource
+from ._values import unmasked
 from .context import Block, Context
 from .errors import InputError
 
@@ -108,9 +109,7 @@ class LatticeArray(Resource):
                 return self._borrow(array, kind, number)
             if not hasattr(array, "__array__"):
                 array = np.from_dlpack(array)
-        if isinstance(array, np.ma.MaskedArray) and np.any(array.mask):
-            raise InputError("the array has masked entries; fill them first")
-        host = np.asarray(array)
+        host = unmasked("the array", array)
         if host.dtype.kind not in "iufc":
             raise TypeError(f"the values are {type(array).__name__} of {host.dtype}; give an array of numbers")
         self._check_shape(host.shape)

@@ -70,7 +70,8 @@ class Runner:
     def __init__(self) -> None:
         self.progress: Progress | None = None
         self.finalizers: dict[CData, Callable[[], object]] = {}
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
+        """Held across several calls, it keeps other threads from coming between them."""
         self._busy = False
         self._counting = False
         self._dropped: deque[tuple[Callable[[CData], None], CData]] = deque()
@@ -87,7 +88,7 @@ class Runner:
         self, read: Callable[[Any], Any], function: CData, arguments: Iterable[Any], uses: Iterable[Resource]
     ) -> Any:
         call, outer = _Call(None if self._counting else self.progress), _thread.call
-        with self._lock:
+        with self.lock:
             if self._busy:
                 raise Error(
                     "the context is in the middle of a call; use it after that, not in a callback or a signal handler"
@@ -131,11 +132,11 @@ class Runner:
         """Free an object now, or after the call that is under way. The collector may ask on any thread, at any time."""
         self.finalizers.pop(slot, None)
         self._dropped.append((free, slot))
-        if self._lock.acquire(blocking=False):
+        if self.lock.acquire(blocking=False):
             try:
                 self._free_dropped()
             finally:
-                self._lock.release()
+                self.lock.release()
 
     def _free_dropped(self) -> None:
         while self._dropped and not self._busy:

@@ -76,9 +76,17 @@ def several(name: str, values: Any, length: int, each: Callable[[str, Any], T]) 
     return [each(f"an entry of {name}", value) for value in values]
 
 
+def unmasked(name: str, array: Any) -> NDArray[Any]:
+    """Any array, unless it has a mask that NumPy would drop here."""
+    rows = array if isinstance(array, (list, tuple)) else [array]
+    if any(isinstance(row, np.ma.MaskedArray) and np.any(row.mask) for row in rows):
+        raise InputError(f"{name} has masked entries; fill them or leave them out first")
+    return np.asarray(array)
+
+
 def reals(name: str, array: Any, shape: tuple[int | None, ...]) -> NDArray[np.float64]:
     """A contiguous array of doubles. None in the shape stands for any length but 0."""
-    made = np.asarray(array)
+    made = unmasked(name, array)
     if made.dtype.kind not in "iuf":
         raise TypeError(f"{name} has values of {made.dtype}; give real numbers")
     if made.ndim != len(shape) or not made.size or any(want not in (None, got) for want, got in zip(shape, made.shape)):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import _values as values
@@ -36,13 +37,26 @@ def nested(rows: Mapping[str, NDArray[Any]]) -> dict[str, Any]:
     return tree
 
 
+def _flattened(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
+    """The reverse of `nested`. What is no row, such as the size or a solve's time, is left out."""
+    if isinstance(value, dict) or (isinstance(value, list) and all(isinstance(entry, dict) for entry in value)):
+        for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _flattened(f"{name}/{key}" if name else key, entry)
+    elif isinstance(value, (np.ndarray, list)) and np.ndim(value) == 1:
+        row = values.unmasked(name, value)
+        yield from {f"{name}/re": row.real, f"{name}/im": row.imag}.items() if np.iscomplexobj(row) else [(name, row)]
+
+
 class Correlators(dict[str, Any]):
     """A dict with the JSON keys of `lattiq propagator`. It also remembers what `fit` must know of the quarks."""
 
-    rows: dict[str, NDArray[Any]]
-    """The real rows by their flat names, such as "mesons/g5"."""
     traits: dict[str, Any]
     """The members of lq_correlator_traits."""
+
+    @property
+    def rows(self) -> dict[str, NDArray[Any]]:
+        """The arrays that it has now, as real rows with flat names such as "mesons/g5"."""
+        return dict(_flattened("", self))
 
 
 def new_slot() -> CData:
@@ -59,7 +73,7 @@ def from_c(slot: CData) -> Correlators:
             break
         rows[text(name)] = read_doubles(lib.lq_correlators_get(slot[0], name), length)
     made, traits = Correlators(nested(rows)), lib.lq_correlators_get_traits(slot[0])
-    made.rows, made.traits = rows, {name: getattr(traits, name) for name in _TRAITS}
+    made.traits = {name: getattr(traits, name) for name in _TRAITS}
     return made
 
 

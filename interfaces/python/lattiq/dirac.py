@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import os
 from collections.abc import Sequence
@@ -48,8 +49,9 @@ class Operator(Resource):
 
     def __init__(self, gauge: Gauge, action: str, *, stout: Sequence[float] | None = None, **parameters: Any) -> None:
         super().__init__(values.instance("gauge", gauge, Gauge)._runner, "lq_operator")
-        (self._parameters,) = values.split_options(parameters, action_options)
+        values.split_options(parameters, action_options)
         options = action_options(action, **parameters)
+        self._parameters = copy.deepcopy(parameters)  # a script may reuse its array for the next twist
         self.gauge, self.context = gauge, gauge.context
         self.action = values.word_for(options.action, ACTIONS)
         self.mass: float = options.mass
@@ -226,11 +228,14 @@ class Operator(Resource):
 
     def _call(self, function: CData, *arguments: Any, uses: Sequence[Resource | None] = ()) -> None:
         """Call a function of the operator, with its smeared links up to date."""
-        if self._links is not self.gauge and self._version != self.gauge._version:
-            self._links._copy_from(self.gauge)
-            self._runner.call(lib.lq_gauge_stout, self._links, *self._stout)
-            self._version = self.gauge._version
-        self._runner.call(function, self, *arguments, uses=[self.gauge, *(used for used in uses if used is not None)])
+        needed = [self.gauge, *(used for used in uses if used is not None)]
+        with self._runner.lock:
+            version = self.gauge._version
+            if self._links is not self.gauge and self._version != version:
+                self._links._copy_from(self.gauge)
+                self._runner.call(lib.lq_gauge_stout, self._links, *self._stout)
+                self._version = version
+            self._runner.call(function, self, *arguments, uses=needed)
 
     def _address(self, resource: Resource | None) -> CData:
         """For a struct. The call that reads it must name the object in `uses`."""

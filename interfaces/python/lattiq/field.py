@@ -146,7 +146,7 @@ class Field(LatticeArray):
             raise InputError(f"the fields cover {self.sites} and {array.sites} sites; use on_sites() first")
         if isinstance(array, Field) and array.context is self.context:
             self._runner.call(lib.lq_field_copy, self, array)
-        elif _is_number(array) and array == 0:
+        elif _is_number(array) and array == 0 and self.context.rank_count == 1:  # other ranks may give arrays
             self._runner.call(lib.lq_field_zero, self)
         else:
             self._import(np.broadcast_to(array, self.shape) if _is_number(array) else array)

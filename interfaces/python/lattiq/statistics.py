@@ -31,7 +31,7 @@ class _Sets:
 
     def __init__(self, ensemble: Any, name: str, traits: dict[str, Any]) -> None:
         if _are_sets(ensemble):
-            self.length = len(next(iter(ensemble[0].rows.values())))
+            self.length = len(next(iter(ensemble[0].rows.values()), ()))
             self._slots = [to_c(each.rows, {**each.traits, **traits}, self.length) for each in ensemble]
         else:
             table = values.reals("the ensemble", ensemble, (None, None))
@@ -51,7 +51,7 @@ def average(ensemble: Ensemble, *, bin: int | None = None, streams: Sequence[int
         sets, slots = _Sets(ensemble, "", {}), (new_slot(), new_slot())
         check(lib.lq_ensemble_average(sets.array, sets.count, _options(sets.count, bin, streams), *slots))
         return from_c(slots[0]), from_c(slots[1])
-    array = np.asarray(ensemble)
+    array = values.unmasked("the ensemble", ensemble)
     if array.dtype.kind not in "biufc" or array.ndim == 0 or array.size == 0:
         raise InputError("the ensemble is empty or not of numbers; give one number or array for each configuration")
     array = np.require(array, complex if array.dtype.kind == "c" else float, ["C", "A"])
