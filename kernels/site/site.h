@@ -6,6 +6,11 @@
 #include "single.h"
 #include "spin.h"
 
+/* Before a loop that changes a site's coordinates. A backend that leaves other loops rolled may unroll these. */
+#ifndef LQ_UNROLL_AXES
+#define LQ_UNROLL_AXES LQ_UNROLL
+#endif
+
 /* One rank's block of the lattice. */
 typedef struct lq_block {
   LQ_CONSTANT lq_call_constants *fixed;
@@ -57,7 +62,7 @@ LQ_SITE lq_int lq_range_number(lq_site site) {
 /* Go some steps along mu: around the block if that direction is not split, else into the border. */
 LQ_SITE lq_site lq_step(lq_site site, int mu, int steps) {
   LQ_CONSTANT lq_call_constants *fixed = site.block->fixed;
-  LQ_UNROLL
+  LQ_UNROLL_AXES
   for (int nu = 0; nu < 4; nu++) {
     if (nu != mu) continue;
     const int extent = fixed->extent[nu];
@@ -75,7 +80,7 @@ LQ_SITE lq_site lq_step(lq_site site, int mu, int steps) {
 
 /* The site itself, for one that may lie any distance outside the block in the directions that are not split. */
 LQ_SITE lq_site lq_wrapped(lq_site site) {
-  LQ_UNROLL
+  LQ_UNROLL_AXES
   for (int mu = 0; mu < 4; mu++) {
     const int extent = site.block->fixed->extent[mu];
     const lq_mask outside = lq_where(lq_int_less(site.x[mu], 0) | lq_int_less(-site.x[mu], 1 - extent));
