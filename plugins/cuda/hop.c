@@ -59,7 +59,9 @@ static void shape_batch(hop_plan *plan, const cuda_device *gpu) {
   plan->tile[0] = planes ? 1 : tile;
   plan->tile[1] = planes && tile >= 2 ? 2 : 1;
   plan->tile[2] = planes && tile >= 4 ? 2 : 1;
-  const bool bare = in->precision == 16 && hop->plain && in->flavours == 1;
+  const int *split = launch->fixed.split;
+  const bool halos = split[0] || split[1] || split[2] || split[3]; /* their addresses would spill from 80 registers */
+  const bool bare = in->precision == 16 && hop->plain && in->flavours == 1 && !halos;
   const int warps = wide ? WIDE_RESIDENT_WARPS : bare ? BARE_RESIDENT_WARPS : RESIDENT_WARPS;
   launch->blocks = MAX(1, warps / (tile * slice_warps));
 }
