@@ -3,6 +3,7 @@
 /* The build makes these of kernels/solver/. */
 extern const char lq_solver_source[], lq_thread_source[];
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the parameters are names of members */
 #define WORD(member) (int)(offsetof(lq_packet, member) / sizeof(uint64_t))
 #define AT(member) WORD(solver.member)
 #define FIELD(member) AT(member.data)
@@ -10,6 +11,7 @@ extern const char lq_solver_source[], lq_thread_source[];
 #define FACES(member)                                                                                                  \
   AT(member[0]), AT(member[1]), AT(member[2]), AT(member[3]), AT(member[4]), AT(member[5]), AT(member[6]), AT(member[7])
 #define OPERAND(i) FIELD(algebra.operand[i])
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Every address in a family's lq_varying_NAME that the core's own kernels use. A 0 ends the list. */
 static const struct {

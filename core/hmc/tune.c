@@ -1,10 +1,10 @@
 /* The warm-up, in stages:
  *
- *   quenched   From a cold or a hot start, the first update has no quarks. Those that suit the ensemble may be past
- * their critical mass on unit links, and on a quenched field they are heavier than they will be. settling   Up to 40%
- * of the warm-up. The spectra give the splitting, and the forces the inner steps. trials     Up to 80%. Each changes
- * one thing in the best choice so far, and stays if it is clearly cheaper. last       The best choice, to find its
- * steps. At 80% the splitting follows quarks that have become lighter since.
+ * - Quenched. From a cold or a hot start, the first update has no quarks. Those that suit the ensemble may be past
+ *   their critical mass on unit links, and on a quenched field they are heavier than they will be.
+ * - Settling, up to 40% of the warm-up. The spectra give the splitting, and the forces the inner steps.
+ * - Trials, up to 80%. Each changes one thing in the best choice so far, and stays if it is clearly cheaper.
+ * - Last. The best choice, to find its steps. At 80% the splitting follows quarks that have become lighter since.
  *
  * All along the steps follow delta H, whose variance falls as their fourth or eighth power. So a rough estimate of it
  * from a few trajectories gives the steps, and the cost, to a few percent. Cost is counted work and never time, so that
