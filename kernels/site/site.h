@@ -6,11 +6,6 @@
 #include "single.h"
 #include "spin.h"
 
-/* Before a loop that changes a site's coordinates. A backend that leaves other loops rolled may unroll these. */
-#ifndef LQ_UNROLL_AXES
-#define LQ_UNROLL_AXES LQ_UNROLL
-#endif
-
 /* One rank's block of the lattice. */
 typedef struct lq_block {
   LQ_CONSTANT lq_call_constants *fixed;
@@ -59,34 +54,43 @@ LQ_SITE lq_int lq_range_number(lq_site site) {
   return number - values->first_site;
 }
 
-/* Go some steps along mu: around the block if that direction is not split, else into the border. */
+/* The site's coordinate nu, after some steps along mu. */
+LQ_SITE lq_int lq_stepped_coordinate(lq_site site, int nu, int mu, int steps) {
+  if (nu != mu) return site.x[nu];
+  const int extent = site.block->fixed->extent[nu];
+  lq_int x = site.x[nu] + steps;
+  if (site.block->fixed->split[nu]) return x;
+  if (steps > 2 || steps < -2) x %= extent;
+  if (steps < 0) x += lq_int_less(x, 0) * extent;
+  if (steps > 0) x -= lq_int_less(-x, 1 - extent) * extent;
+  return x;
+}
+
+LQ_SITE lq_int lq_wrapped_coordinate(lq_site site, int mu) {
+  const int extent = site.block->fixed->extent[mu];
+  const lq_int x = site.x[mu];
+  const lq_mask outside = lq_where(lq_int_less(x, 0) | lq_int_less(-x, 1 - extent));
+  return !site.block->fixed->split[mu] && lq_any(outside) ? (x % extent + extent) % extent : x;
+}
+
+/* Go some steps along mu: around the block if that direction is not split, else into the border.
+ * This and the next build a new site. If they change and return their argument, the OpenCL compiler of NVIDIA's driver
+ * 575 leaves its `block` undefined. */
 LQ_SITE lq_site lq_step(lq_site site, int mu, int steps) {
-  LQ_CONSTANT lq_call_constants *fixed = site.block->fixed;
-  LQ_UNROLL_AXES
-  for (int nu = 0; nu < 4; nu++) {
-    if (nu != mu) continue;
-    const int extent = fixed->extent[nu];
-    lq_int x = site.x[nu] + steps;
-    if (!fixed->split[nu]) {
-      if (steps > 2 || steps < -2) x %= extent;
-      if (steps < 0) x += lq_int_less(x, 0) * extent;
-      if (steps > 0) x -= lq_int_less(-x, 1 - extent) * extent;
-    }
-    site.x[nu] = x;
-  }
-  site.parity ^= steps & 1;
-  return site;
+  const lq_site next = { site.block,
+                         { lq_stepped_coordinate(site, 0, mu, steps), lq_stepped_coordinate(site, 1, mu, steps),
+                           lq_stepped_coordinate(site, 2, mu, steps), lq_stepped_coordinate(site, 3, mu, steps) },
+                         site.parity ^ (steps & 1) };
+  return next;
 }
 
 /* The site itself, for one that may lie any distance outside the block in the directions that are not split. */
 LQ_SITE lq_site lq_wrapped(lq_site site) {
-  LQ_UNROLL_AXES
-  for (int mu = 0; mu < 4; mu++) {
-    const int extent = site.block->fixed->extent[mu];
-    const lq_mask outside = lq_where(lq_int_less(site.x[mu], 0) | lq_int_less(-site.x[mu], 1 - extent));
-    if (!site.block->fixed->split[mu] && lq_any(outside)) site.x[mu] = (site.x[mu] % extent + extent) % extent;
-  }
-  return site;
+  const lq_site inside = { site.block,
+                           { lq_wrapped_coordinate(site, 0), lq_wrapped_coordinate(site, 1),
+                             lq_wrapped_coordinate(site, 2), lq_wrapped_coordinate(site, 3) },
+                           site.parity };
+  return inside;
 }
 
 /* Whether the slice `steps` after the site's is the one `depth` inside the first slice, or inside the last. */

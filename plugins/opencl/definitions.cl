@@ -6,8 +6,6 @@
 #define LQ_CONSTANT __constant const /* without `const`, older compilers do not fold the data into the code */
 #define LQ_CONSTANT_DATA LQ_CONSTANT
 #define LQ_ROLLED _Pragma("unroll 1")
-/* Left rolled, such a loop makes NVIDIA's compiler of driver 575 lose the site's pointer to its block. */
-#define LQ_UNROLL_AXES _Pragma("unroll")
 
 #if LQ_EXACT
 #define LQ_SITE static inline __attribute__((always_inline))
