@@ -20,6 +20,8 @@ AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int lq_test[sizeof(long) == 8 ? 1 : -1];]])], [],
+                  [AC_MSG_ERROR([lattiq needs a 64-bit system])])
 AM_PROG_AR
 LT_INIT([disable-static])
 AC_OPENMP
