@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-enum { STACK_BYTES = 512 << 10 };
+enum { STACK_BYTES = 512 << 10, COMPILER_STACK_BYTES = 16 << 20 };
 
 static cpu_set_t first_processors;
 
@@ -23,11 +23,13 @@ static cpu_set_t allowed_processors(void) {
 }
 
 /* As the cpu plugin counts them, which may not be loaded. */
-static int allowed_threads(const lq_context *context, int processors) {
+int lq_crew_threads(const lq_context *context) {
   if (context->options.threads > 0) return context->options.threads;
   const char *asked = lq_environment("OMP_NUM_THREADS");
   const gint64 number = asked ? g_ascii_strtoll(asked, NULL, 10) : 0;
   if (number > 0) return (int)MIN(number, INT_MAX);
+  const cpu_set_t allowed = allowed_processors();
+  const int processors = CPU_COUNT(&allowed);
   const int online = (int)sysconf(_SC_NPROCESSORS_ONLN);
   return MIN(processors ? processors : online, online / MAX(1, context->ranks.node_size));
 }
@@ -56,21 +58,28 @@ static void *help(void *data) {
   return NULL;
 }
 
-void lq_crew_init(lq_crew *crew, const lq_context *context, int most) {
+static void hire(lq_crew *crew, int helpers, size_t stack_bytes) {
   *crew = (lq_crew){ .begun = true,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .offered = PTHREAD_COND_INITIALIZER,
                      .done = PTHREAD_COND_INITIALIZER };
-  if (most < 2) return;
-  const cpu_set_t processors = allowed_processors();
-  const int wanted = MIN(MIN(most, allowed_threads(context, CPU_COUNT(&processors))) - 1, LQ_MOST_HELPERS);
+  const int wanted = MIN(helpers, LQ_MOST_HELPERS);
   pthread_attr_t attributes;
   if (wanted < 1 || pthread_attr_init(&attributes) != 0) return;
-  (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  const cpu_set_t processors = allowed_processors();
+  (void)pthread_attr_setstacksize(&attributes, stack_bytes);
   if (CPU_COUNT(&processors) > 0) (void)pthread_attr_setaffinity_np(&attributes, sizeof processors, &processors);
   while (crew->helpers < wanted && pthread_create(&crew->helper[crew->helpers], &attributes, help, crew) == 0)
     crew->helpers++;
   pthread_attr_destroy(&attributes);
+}
+
+void lq_crew_init(lq_crew *crew, const lq_context *context, int most) {
+  hire(crew, most < 2 ? 0 : MIN(most, lq_crew_threads(context)) - 1, STACK_BYTES);
+}
+
+void lq_crew_init_apart(lq_crew *crew, const lq_context *context, int most) {
+  hire(crew, MIN(most, lq_crew_threads(context)), COMPILER_STACK_BYTES);
 }
 
 void lq_crew_clear(lq_crew *crew) {
@@ -83,7 +92,7 @@ void lq_crew_clear(lq_crew *crew) {
   crew->begun = false;
 }
 
-void lq_crew_start(lq_crew *crew, lq_task task, void *data, int count) {
+void lq_crew_start(lq_crew *crew, lq_crew_task task, void *data, int count) {
   pthread_mutex_lock(&crew->lock);
   crew->task = task;
   crew->data = data;

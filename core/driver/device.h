@@ -52,6 +52,8 @@ struct lq_device {
   lq_memory staging, results, partial[2]; /* scratch for transfers and for sums */
   GHashTable *programs;                   /* each lq_compiled by its lq_variant */
   char *cache_folder;                     /* NULL if there is none that can be trusted */
+  char target[16];                        /* with tuned->build: the `compile_for` that gets this device's kernels */
+  struct lq_backlog *backlog;             /* its own, or that of the device which it stands in for */
   lq_exactness exactness;
   double preparing_seconds; /* spent compiling and tuning, which the profile leaves out */
 };

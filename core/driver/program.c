@@ -1,5 +1,6 @@
 #include "core/driver/program.h"
 
+#include "core/driver/backlog.h"
 #include "core/driver/cache.h"
 #include "core/driver/source.h"
 #include "core/driver/tuned.h"
@@ -58,7 +59,13 @@ static lq_status compile(lq_device *device, const lq_variant *variant, lq_compil
                     variant->general ? " for any shape" : "");
   g_autofree void *binary = NULL;
   size_t bytes = 0;
-  LQ_TRY(device->driver->compile(device->own, name, source, &compiled->program, &binary, &bytes));
+  if (device->backlog && device->backlog->device != device) {
+    lq_backlog_order(device->backlog, compiled->key, name, source);
+    return device->driver->load(device->own, NULL, 0, &compiled->program); /* a rehearsal looks at no code */
+  }
+  if (device->backlog) binary = lq_backlog_collect(device->backlog, compiled->key, name, &bytes);
+  LQ_TRY(binary ? device->driver->load(device->own, binary, bytes, &compiled->program)
+                : device->driver->compile(device->own, name, source, &compiled->program, &binary, &bytes));
   const bool kept = binary && lq_cache_write(device->cache_folder, compiled->key, binary_kind(device), binary, bytes);
   if (kept || !device->rehearsal) return LQ_OK;
   device->driver->unload(device->own, g_steal_pointer(&compiled->program));

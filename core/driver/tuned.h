@@ -32,6 +32,9 @@ typedef struct lq_tuned_ops {
   lq_launcher hop, spinor_pack, restrict_to, prolong, coarse_hop;
   int sharing_threads; /* so many neighbouring threads can add up their numbers in a kernel, as a warp can */
   char *(*write_source)(lq_device *device, const lq_variant *variant);
+  /* Compile without loading or logging, on any thread. The caller frees the code, and @p report for the log. */
+  lq_status (*build)(const lq_device *device, const char *name, const char *source, void **binary, size_t *bytes,
+                     char **report);
   const char *binary_kind; /* the extension of the cache's files */
 
   const lq_channel_ops *channels;

@@ -1,5 +1,6 @@
 /* The whole job: for each source, the solves of the quark and its partners, and their correlators. */
 #include "core/hadron/solver.h"
+#include "core/operator/foresight.h"
 
 typedef struct job {
   lq_operator *op;
@@ -326,6 +327,24 @@ static lq_status run(job *j, lq_correlators **out) {
   return LQ_OK;
 }
 
+/* The same job with no files. */
+static lq_status rehearse(lq_operator *stand_in, const void *data) {
+  const job *real = data;
+  lq_propagator_options options = real->whole.options;
+  g_auto(job) j = { .op = stand_in };
+  g_autoptr(lq_correlators) correlators = NULL;
+  const int *size = stand_in->lattice->geometry.global;
+  for (int mu = 0; mu < 4; mu++) options.source_at[mu] %= size[mu];
+  options.sink_time %= size[3];
+  options.sources = 1;
+  options.batch = real->solver.result.batch;
+  options.save_path = options.source_path = NULL;
+  if (options.source == LQ_SOURCE_FILE) options.source = LQ_SOURCE_POINT;
+  if (options.smearing_links) options.smearing_links = stand_in->gauge;
+  LQ_TRY(prepare(&j, &options, &real->solver.options));
+  return run(&j, &correlators);
+}
+
 lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *options, const lq_solve_options *solve,
                                 lq_correlators **out, lq_propagator_result *result) {
   LQ_REQUIRE(out);
@@ -334,6 +353,8 @@ lq_status lq_propagator_measure(lq_operator *op, const lq_propagator_options *op
   g_auto(job) j = { .op = op };
   LQ_TRY(LQ_WRITE_STRUCT(result, &LQ_INIT(lq_propagator_result)));
   lq_status status = prepare(&j, options, solve);
+  g_auto(lq_foresight) foresight = { 0 };
+  lq_foresee(&foresight, op, rehearse, &j);
   if (status == LQ_OK) status = run(&j, out);
   (void)LQ_WRITE_STRUCT(result, &j.solver.result); /* it has passed once */
   return status;

@@ -1,5 +1,6 @@
 /* Solving for a Dirac operator: lq_solve(), shifted systems, and the memory that a solve needs. */
 #include "core/inverter/dirac.h"
+#include "core/operator/foresight.h"
 
 #include <math.h>
 
@@ -45,6 +46,16 @@ static lq_status keep_to_parity(lq_task *task) {
   return LQ_OK;
 }
 
+static lq_status rehearse(lq_operator *stand_in, const void *data) {
+  const lq_task *task = data;
+  const lq_field_shape *shape = &task->x->shape;
+  g_autoptr(lq_field) b = NULL;
+  g_autoptr(lq_field) x = NULL;
+  LQ_TRY(lq_operator_new_field(stand_in, shape->sites, shape->precision, shape->batch, &b));
+  LQ_TRY(lq_field_new_like(b, &x));
+  return lq_solve(stand_in, x, b, &task->options, NULL);
+}
+
 lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_solve_options *options,
                    lq_solve_result *result) {
   LQ_REQUIRE(op);
@@ -64,6 +75,8 @@ lq_status lq_solve(lq_operator *op, lq_field *x, const lq_field *b, const lq_sol
   int precision = 0;
   bool invertible = false;
   task->x = x;
+  g_auto(lq_foresight) foresight = { 0 };
+  lq_foresee(&foresight, op, rehearse, task);
   lq_first_choice(task, op->backend, &method, &precision);
   LQ_TRY(prepare(&dirac, b, precision));
   LQ_TRY(lq_operator_invertible(op, &invertible));

@@ -104,6 +104,8 @@ lq_status cuda_upload(lq_device *device, void *data, const void *host, size_t by
 lq_status cuda_download(lq_device *device, void *host, const void *data, size_t bytes);
 lq_status cuda_synchronize(lq_device *device);
 char *cuda_write_source(lq_device *device, const lq_variant *v);
+lq_status cuda_build(const lq_device *device, const char *name, const char *source, void **binary, size_t *bytes,
+                     char **report);
 lq_status cuda_compile(lq_device *device, const char *name, const char *source, lq_program **out, void **binary,
                        size_t *bytes);
 lq_status cuda_load(lq_device *device, const void *binary, size_t bytes, lq_program **out);

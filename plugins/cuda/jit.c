@@ -48,6 +48,7 @@ lq_status cuda_jit_init(cuda_device *gpu) {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   for (guint i = 0; i < options->len; i++) g_checksum_update(checksum, g_ptr_array_index(options, i), -1);
   for (int i = 0; i < cuda_source_count; i++) g_checksum_update(checksum, (const guchar *)cuda_source_texts[i], -1);
+  g_snprintf(gpu->base.target, sizeof gpu->base.target, "sm_%d", gpu->architecture);
   gpu->compiler_key = g_strdup(g_checksum_get_string(checksum));
   return LQ_OK;
 }
@@ -98,7 +99,7 @@ static int reported(const char *log, const char *words) {
 }
 
 static lq_status compile_program(const cuda_device *gpu, nvrtcProgram program, const char *name, void **binary,
-                                 size_t *size) {
+                                 size_t *size, char **report) {
   const lq_host *host = gpu->base.host;
   g_autoptr(GPtrArray) options = compiler_options(gpu);
   const double start = lq_seconds();
@@ -116,23 +117,31 @@ static lq_status compile_program(const cuda_device *gpu, nvrtcProgram program, c
   *size = bytes;
   if (!*binary) return LQ_ERR_MEMORY;
   gpu->api.nvrtcGetCUBIN(program, *binary);
-  host->log(host, LQ_LOG_VERBOSE, "compiled %s in %.2f s: %d registers, %d bytes of stack, %d spilled", name,
-            lq_seconds() - start, reported(log, " registers"), reported(log, " bytes stack frame"),
-            reported(log, " bytes spill stores"));
+  *report = g_strdup_printf("compiled %s in %.2f s: %d registers, %d bytes of stack, %d spilled", name,
+                            lq_seconds() - start, reported(log, " registers"), reported(log, " bytes stack frame"),
+                            reported(log, " bytes spill stores"));
   return LQ_OK;
 }
 
-lq_status cuda_compile(lq_device *device, const char *name, const char *source, lq_program **out, void **binary,
-                       size_t *bytes) {
+lq_status cuda_build(const lq_device *device, const char *name, const char *source, void **binary, size_t *bytes,
+                     char **report) {
   const cuda_device *gpu = (const cuda_device *)device;
   nvrtcProgram program = NULL;
   const nvrtcResult result =
     gpu->api.nvrtcCreateProgram(&program, source, "kernel.cu", cuda_source_count, cuda_source_texts, cuda_source_names);
   if (result != NVRTC_SUCCESS)
     return device->host->fail(LQ_ERR_DEVICE, "NVRTC cannot start: %s", gpu->api.nvrtcGetErrorString(result));
-  const lq_status status = compile_program(gpu, program, name, binary, bytes);
+  const lq_status status = compile_program(gpu, program, name, binary, bytes, report);
   gpu->api.nvrtcDestroyProgram(&program);
-  return status == LQ_OK ? cuda_load(device, *binary, *bytes, out) : status;
+  return status;
+}
+
+lq_status cuda_compile(lq_device *device, const char *name, const char *source, lq_program **out, void **binary,
+                       size_t *bytes) {
+  g_autofree char *report = NULL;
+  LQ_TRY(cuda_build(device, name, source, binary, bytes, &report));
+  device->host->log(device->host, LQ_LOG_VERBOSE, "%s", report);
+  return cuda_load(device, *binary, *bytes, out);
 }
 
 lq_status cuda_load(lq_device *device, const void *binary, G_GNUC_UNUSED size_t bytes, lq_program **out) {

@@ -82,6 +82,7 @@ static const lq_tuned_ops tuned_ops = {
   .coarse_hop = cuda_coarse_hop,
   .sharing_threads = CUDA_WARP,
   .write_source = cuda_write_source,
+  .build = cuda_build,
   .binary_kind = "cubin",
   .channels = &cuda_channel_ops,
   .device = { .record_begin = cuda_record_begin,

@@ -47,9 +47,14 @@ class MainJob(unittest.TestCase):
             self.assertTrue(math.isclose(mine, theirs, rel_tol=1e-8), f"{got['pion']} is not {self.pion}")
 
     def test_one_rank_and_a_damaged_cache(self) -> None:
-        self.check(run(*EMULATE, *self.job))
         cache = Path(os.environ["LATTIQ_EMULATOR_CACHE"])
-        cut, flipped, foreign = sorted(cache.rglob("*.cubin"), key=lambda path: path.stat().st_size)[:3]
+        others = set(cache.rglob("*.cubin"))
+        first = run(*EMULATE, *self.job, "--verbose", "--threads", "2")
+        self.check(first)
+        self.assertRegex(first.stderr, "[1-9][0-9] kernels are foreseen, for 2 threads")
+        self.assertNotRegex(first.stderr, "not foreseen|cannot be foreseen")
+        # The oldest are sure to be needed again.
+        cut, flipped, foreign = sorted(set(cache.rglob("*.cubin")) - others, key=lambda path: path.stat().st_mtime_ns)[:3]
         cut.write_bytes(cut.read_bytes()[:1000])
         contents = bytearray(flipped.read_bytes())
         contents[len(contents) // 2] ^= 1

@@ -92,3 +92,39 @@ TEST(kernel_cache, nothing_is_loaded_that_others_can_write) {
   CU_ASSERT(shared.compiled && shared.warned);
   REFUSED(shared.status, LQ_ERR_OUTPUT, "LATTIQ_CACHE"); /* filling the cache was this job's whole purpose */
 }
+
+static lq_status rehearse_solve(const lq_context_options *options) {
+  const lq_operator_options quark = { .struct_size = sizeof quark, .action = LQ_STAGGERED, .mass = 1 };
+  const lq_solve_options solve = { .struct_size = sizeof solve, .inner_precision = 64 };
+  g_autoptr(lq_context) context = NULL;
+  g_autoptr(lq_gauge) gauge = NULL;
+  g_autoptr(lq_operator) op = NULL;
+  g_autoptr(lq_field) b = NULL;
+  g_autoptr(lq_field) x = NULL;
+  LQ_TRY(lq_context_new(options, &context));
+  LQ_TRY(lq_gauge_new(context, (const int[]){ 4, 4, 4, 4 }, NULL, &gauge));
+  LQ_TRY(lq_operator_new(gauge, &quark, &op));
+  LQ_TRY(lq_operator_new_field(op, LQ_SITES_ALL, 64, 1, &b));
+  LQ_TRY(lq_field_new_like(b, &x));
+  return lq_solve(op, x, b, &solve, NULL);
+}
+
+TEST(kernel_cache, is_filled_by_all_threads_in_a_first_solve) {
+  g_auto(scratch) place = scratch_new();
+  FILL_OR_SKIP(place);
+  g_auto(fixture_variable) cache = fixture_setenv("LATTIQ_CACHE", place.folder);
+  g_autoptr(GString) log = g_string_new(NULL);
+  const lq_context_options options = { .struct_size = sizeof options,
+                                       .backend = "cuda",
+                                       .compile_for = "sm_90",
+                                       .threads = 3,
+                                       .log_level = LQ_LOG_VERBOSE,
+                                       .log = fixture_log,
+                                       .user = log };
+  MUST(rehearse_solve(&options));
+  CU_ASSERT(strstr(log->str, "foreseen, for 3 threads") && strstr(log->str, "compiled hop/64"));
+  CU_ASSERT(!strstr(log->str, "not foreseen") && !strstr(log->str, "cannot be foreseen"));
+  g_string_truncate(log, 0);
+  MUST(rehearse_solve(&options));
+  CU_ASSERT(!strstr(log->str, "foreseen") && !strstr(log->str, "compiled"));
+}
