@@ -24,7 +24,7 @@ stop_after() {
   mkfifo child.log
   exec 7<>child.log
   python3 -c 'import fcntl; fcntl.fcntl(7, 1031, 4096)' # F_SETPIPE_SZ
-  "$lattiq" "${@:2}" >child.out 2>child.log 7>&- &
+  env --default-signal=HUP "$lattiq" "${@:2}" >child.out 2>child.log 7>&- & # also under nohup
   child=$!
   while [ "$count" -gt 0 ]; do
     read -r -t 60 line <&7 || fail "lattiq ${*:2} has stopped measuring"
