@@ -76,8 +76,7 @@ static void on_ending_signal(int signal_number) {
   if (!holding || signal_number == SIGQUIT) end_by(signal_number);
 }
 
-/* Also after the start, since MPI's libraries take signals for themselves as they load: UCX takes SIGHUP. */
-static void install_handlers(void) {
+void cli_process_reclaim_signals(void) {
   const struct sigaction action = { .sa_handler = on_ending_signal, .sa_flags = SA_RESTART | SA_NODEFER };
   for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
     if (sigismember(&caught, ending_signals[i])) (void)sigaction(ending_signals[i], &action, NULL);
@@ -85,7 +84,7 @@ static void install_handlers(void) {
 
 void cli_process_hold_signals(bool hold) {
   holding = hold;
-  install_handlers();
+  cli_process_reclaim_signals();
   if (!hold && held_signal) end_by(held_signal);
 }
 
@@ -94,7 +93,7 @@ void cli_process_postpone_signals(void) {
   postponing = true;
   sigaddset(&caught, SIGINT);
   sigaddset(&caught, SIGTERM);
-  install_handlers();
+  cli_process_reclaim_signals();
 }
 
 bool cli_process_is_asked_to_stop(void) { return stop_requested; }
@@ -115,7 +114,7 @@ static void catch_ending_signals(void) {
     if (sigaction(ending_signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
       sigaddset(&caught, ending_signals[i]);
   }
-  install_handlers();
+  cli_process_reclaim_signals();
 }
 
 /* The next file to be opened would take the number of a closed stream, and get its text. Writing to this one fails. */

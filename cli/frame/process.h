@@ -10,6 +10,9 @@ enum { CLI_EXIT_OTHER = 1, CLI_EXIT_BAD_INPUT = 2, CLI_EXIT_NOT_CONVERGED = 3 };
  * and a signal that ends it removes the files that it was writing. */
 void cli_process_prepare(void);
 
+/* Take those signals back from the libraries that MPI or a driver loads as it starts: UCX takes SIGHUP. */
+void cli_process_reclaim_signals(void);
+
 /* While @p hold is in force, such a signal only cancels the library's long calls. It takes its course when that ends.
  */
 void cli_process_hold_signals(bool hold);

@@ -1,5 +1,6 @@
 /* The state of one run: its context, its rank and its first failure. */
 #include "cli/frame/options.h"
+#include "cli/frame/process.h"
 
 lq_status cli_fail(cli_run *cli, lq_status status, const char *format, ...) {
   if (cli->status != LQ_OK) return cli->status;
@@ -16,7 +17,9 @@ lq_status cli_start(cli_run *cli) {
   /* A GPU takes as long to start as a disk to deliver a gigabyte. */
   G_GNUC_UNUSED g_autoptr(lq_read_ahead) input =
     cli->operand_count > 0 && cli_is_root(cli) ? lq_read_ahead_new(cli->operands[0], NULL) : NULL;
-  return lq_context_new(&cli->options, &cli->context);
+  const lq_status status = lq_context_new(&cli->options, &cli->context);
+  cli_process_reclaim_signals();
+  return status;
 }
 
 lq_status cli_agree(cli_run *cli, lq_status status) {

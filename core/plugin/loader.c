@@ -1,10 +1,10 @@
 #include "core/plugin/loader.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <unistd.h>
 
-lq_status lq_plugin_load(const char *path, const lq_plugin **out) {
-  LQ_TRY(lq_plugin_check_file(path));
+static lq_status open_module(const char *path, const lq_plugin **out) {
   /* Bind now: a missing symbol should fail here, not an hour into the job. */
   void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (!module) return lq_fail(LQ_ERR_PLUGIN, "it cannot be loaded: %s", dlerror());
@@ -13,6 +13,17 @@ lq_status lq_plugin_load(const char *path, const lq_plugin **out) {
   dlclose(module);
   if (!entry) return lq_fail(LQ_ERR_PLUGIN, "it is no lattiq plugin: it does not export lq_plugin_entry");
   return lq_plugin_check(entry(), out);
+}
+
+/* A plugin's libraries may take the program's signals as they load: the UCX under an MPI takes SIGHUP. */
+lq_status lq_plugin_load(const char *path, const lq_plugin **out) {
+  static const int signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU };
+  LQ_TRY(lq_plugin_check_file(path));
+  struct sigaction before[G_N_ELEMENTS(signals)];
+  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) (void)sigaction(signals[i], NULL, &before[i]);
+  const lq_status status = open_module(path, out);
+  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) (void)sigaction(signals[i], &before[i], NULL);
+  return status;
 }
 
 static bool is_of_kind(const lq_plugin *plugin, lq_plugin_kind kind) {

@@ -2,6 +2,7 @@
 #include "tests/support/problem.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <sys/stat.h>
 
 /* A folder of this rank's own, at the front of the search path. */
@@ -160,6 +161,18 @@ TEST(loader, a_lack_of_memory_does_not_change_the_backend) {
   put(&s, "full");
   g_autoptr(lq_context) context = NULL;
   REFUSED(start(NULL, &context), LQ_ERR_MEMORY, "the full backend cannot run: another job");
+}
+
+TEST(loader, a_plugin_does_not_take_the_programs_signals) {
+  g_auto(shelf) s = shelf_new();
+  if (!s.plugin) SKIP(unbuilt);
+  put(&s, "grasping");
+  struct sigaction outside;
+  struct sigaction after;
+  sigaction(SIGHUP, &(struct sigaction){ .sa_handler = SIG_DFL }, &outside);
+  CU_ASSERT(starts("grasping", "grasping"));
+  sigaction(SIGHUP, &outside, &after);
+  CU_ASSERT(after.sa_handler == SIG_DFL);
 }
 
 TEST(loader, an_earlier_folder_hides_a_later_one) {

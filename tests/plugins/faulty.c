@@ -2,6 +2,7 @@
 #include "examples/vendor-plugin/example.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -60,6 +61,7 @@ const lq_plugin *lq_plugin_entry(void) {
   plugin.stencil = &stencil;
   plugin.priority = has("eager") ? 1000 : has("absent") || has("full") ? 2000 : 0;
 
+  if (has("grasping")) (void)signal(SIGHUP, SIG_IGN);
   if (has("abi")) plugin.abi++;
   if (has("table-abi")) stencil.abi++;
   if (has("short")) field.size -= sizeof field.copy_vectors;
