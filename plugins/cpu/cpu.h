@@ -48,6 +48,10 @@ typedef struct cpu_device {
 /* Choose how many threads there are, and start them. */
 lq_status cpu_start_threads(cpu_device *cpu);
 
+/* Call @p work on every thread, or on the caller's alone if there is too little of it to be @p shared. */
+typedef void (*cpu_work)(const void *data, int thread, int threads);
+void cpu_on_threads(const cpu_device *cpu, bool shared, cpu_work work, const void *data);
+
 /* Cut 0 to @p count into parts of at least @p grain, in a way that does not depend on the threads. Run them, and
  * deliver the launch's sums. */
 lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,

@@ -2,7 +2,6 @@
 #include "cpu/cpu.h"
 #include "kernels/solver/kernel.h"
 
-#include <omp.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
@@ -38,6 +37,31 @@ static int take_part(cpu_queue *queue, int end) {
   return __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED);
 }
 
+/* A launch of `count` items, cut into `parts` of `length`, each with `width` sums. */
+typedef struct job {
+  const cpu_device *cpu;
+  const lq_launch *launch;
+  cpu_range range;
+  const void *data;
+  int count, length, parts, owners;
+  size_t width;
+} job;
+
+/* A thread starts on a stretch of its own, and then helps the others: cores are seldom equally fast. */
+static void run_stretches(const void *data, int thread, G_GNUC_UNUSED int threads) {
+  const job self = *(const job *)data;
+  for (int i = 0; i < self.owners && thread < self.owners; i++) {
+    const int owner = (thread + i) % self.owners;
+    cpu_queue *queue = &self.cpu->queues[owner];
+    const int end = (int)((long)self.parts * (owner + 1) / self.owners);
+    for (int part = take_part(queue, end); part < end; part = take_part(queue, end)) {
+      double *sums = self.cpu->partial + self.width * (size_t)part;
+      memset(sums, 0, self.width * sizeof *sums);
+      run_part(self.launch, self.range, self.data, part * self.length, MIN(self.count, (part + 1) * self.length), sums);
+    }
+  }
+}
+
 lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range range, const void *data, int count,
                         int grain) {
   const int length = MAX(grain, (count + MOST_PARTS - 1) / MOST_PARTS);
@@ -50,21 +74,11 @@ lq_status cpu_run_parts(cpu_device *cpu, const lq_launch *launch, cpu_range rang
     LQ_TRY(LQ_HOST_NEW(&cpu->base, cpu->partial, needed));
     cpu->partial_count = needed;
   }
-  double *partial = cpu->partial;
-  const int threads = MIN(cpu->threads, parts);
-  for (int owner = 0; owner < threads; owner++) cpu->queues[owner].next = (int)((long)parts * owner / threads);
-    /* A thread starts on a stretch of its own, and then helps the others: cores are seldom equally fast. */
-#pragma omp parallel num_threads(cpu->threads) if (threads > 1)
-  for (int i = 0; i < threads && omp_get_thread_num() < threads; i++) {
-    const int owner = (omp_get_thread_num() + i) % threads;
-    const int end = (int)((long)parts * (owner + 1) / threads);
-    for (int part = take_part(&cpu->queues[owner], end); part < end; part = take_part(&cpu->queues[owner], end)) {
-      double *sums = partial + width * (size_t)part;
-      memset(sums, 0, width * sizeof *sums);
-      run_part(launch, range, data, part * length, MIN(count, (part + 1) * length), sums);
-    }
-  }
-  deliver_sums(launch, partial, parts, width);
+  const int owners = MIN(cpu->threads, parts);
+  for (int owner = 0; owner < owners; owner++) cpu->queues[owner].next = (int)((long)parts * owner / owners);
+  cpu_on_threads(cpu, owners > 1, run_stretches,
+                 &(job){ cpu, launch, range, data, count, length, parts, owners, width });
+  deliver_sums(launch, cpu->partial, parts, width);
   return LQ_OK;
 }
 

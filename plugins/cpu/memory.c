@@ -23,11 +23,22 @@ void *cpu_allocate(lq_device *device, size_t bytes) {
 
 void cpu_free(G_GNUC_UNUSED lq_device *device, void *data, G_GNUC_UNUSED size_t bytes) { free(data); }
 
+typedef struct block {
+  char *data;
+  size_t bytes;
+} block;
+
+static void zero_stretch(const void *data, int thread, int threads) {
+  const block *whole = data;
+  const size_t pages = (whole->bytes + HUGE_PAGE - 1) / HUGE_PAGE;
+  const size_t first = pages * (size_t)thread / (size_t)threads * HUGE_PAGE;
+  const size_t end = MIN(whole->bytes, pages * (size_t)(thread + 1) / (size_t)threads * HUGE_PAGE);
+  if (first < end) memset(whole->data + first, 0, end - first);
+}
+
 /* In parallel, so that pages start out near the threads that will use them. */
 lq_status cpu_zero(lq_device *device, void *data, size_t bytes) {
-#pragma omp parallel for schedule(static) num_threads(((cpu_device *)device)->threads) if (bytes > HUGE_PAGE)
-  for (size_t offset = 0; offset < bytes; offset += HUGE_PAGE)
-    memset((char *)data + offset, 0, MIN(HUGE_PAGE, bytes - offset));
+  cpu_on_threads((const cpu_device *)device, bytes > HUGE_PAGE, zero_stretch, &(block){ data, bytes });
   return LQ_OK;
 }
 

@@ -12,6 +12,9 @@
 /* The kernels with the most locals have 170 kB of them. */
 enum { LEAST_STACK_BYTES = 512 << 10, KERNEL_STACK_BYTES = 256 << 10 };
 
+/* More than OpenMP's own records of a thread take. */
+enum { TEAM_BYTES = 4 << 10 };
+
 /* Where OpenMP binds threads it has already bound this one to a single place, so only its places tell of the rest. */
 static int allowed_processors(int online) {
   cpu_set_t mask;
@@ -71,7 +74,9 @@ static lq_status try_threads(const cpu_device *cpu) {
     return cpu->base.host->fail(LQ_ERR_ARGUMENT, "%s gives a thread %zu bytes, which is too few; unset it, or give 8M",
                                 asked.variable, asked.bytes);
   g_autofree pthread_t *thread = NULL;
+  g_autofree char *team = NULL;
   LQ_TRY(LQ_HOST_NEW(&cpu->base, thread, (size_t)cpu->threads));
+  LQ_TRY(LQ_HOST_NEW(&cpu->base, team, (size_t)cpu->threads * TEAM_BYTES));
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   if (asked.variable) pthread_attr_setstacksize(&attributes, asked.bytes);
@@ -123,6 +128,19 @@ static lq_status watch_forks(const cpu_device *cpu) {
   return LQ_OK;
 }
 
+/* OpenMP keeps a team of the same size from one call to the next. One of a single thread it allocates each time, and
+ * ends the process if it cannot. */
+void cpu_on_threads(const cpu_device *cpu, bool shared, cpu_work work, const void *data) {
+  if (shared && cpu->threads > 1) {
+#pragma omp parallel num_threads(cpu->threads)
+    work(data, omp_get_thread_num(), omp_get_num_threads());
+  } else {
+    work(data, 0, 1);
+  }
+}
+
+static void wake(G_GNUC_UNUSED const void *data, G_GNUC_UNUSED int thread, G_GNUC_UNUSED int threads) { sched_yield(); }
+
 lq_status cpu_start_threads(cpu_device *cpu) {
   const lq_device_options *options = &cpu->base.options;
   cpu->threads = options->threads > 0 ? options->threads : default_threads(options);
@@ -131,7 +149,6 @@ lq_status cpu_start_threads(cpu_device *cpu) {
   LQ_TRY(try_threads(cpu));
   LQ_TRY(watch_forks(cpu));
   /* OpenMP keeps these, so fields cannot take the memory for their stacks. */
-#pragma omp parallel num_threads(cpu->threads)
-  sched_yield();
+  cpu_on_threads(cpu, true, wake, NULL);
   return LQ_OK;
 }

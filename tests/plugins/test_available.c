@@ -7,6 +7,7 @@
 #include "tests/support/starve.h"
 
 #include <glib/gstdio.h>
+#include <sys/mman.h>
 
 /* A made-up /proc and /sys. */
 typedef struct system_files {
@@ -92,4 +93,51 @@ TEST(system_limits, threads_that_cannot_start_are_an_error) {
   CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &before), 0);
   REFUSED(status, LQ_ERR_MEMORY, "of 4000 threads");
 #endif
+}
+
+/* Take all that the heap has left, as a list. */
+static void **fill_heap(void) {
+  void **last = NULL;
+  for (void **block = malloc(1200); block; block = malloc(1200)) {
+    *block = last;
+    last = block;
+  }
+  return last;
+}
+
+static void free_list(void **last) {
+  while (last) {
+    void **before = *last;
+    free(last);
+    last = before;
+  }
+}
+
+/* OpenMP would end the process if it had to allocate. */
+TEST(system_limits, kernels_run_when_the_heap_is_full) {
+  SKIP_UNLESS_ALONE();
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || defined __clang__
+  const bool can_limit = false;
+#else
+  const bool can_limit = true;
+#endif
+  if (!can_limit) SKIP("a sanitizer cannot run in a limited address space");
+  for (int threads = 1; threads <= 2; threads++) {
+    const lq_context_options options = { sizeof options, .backend = "cpu", .comm = "single", .threads = threads };
+    g_autoptr(lq_context) context = NULL;
+    g_autoptr(lq_gauge) gauge = NULL;
+    double before = 0, after = 0;
+    struct rlimit limit;
+    MUST(lq_context_new(&options, &context));
+    MUST(lq_gauge_new(context, (int[]){ 4, 4, 4, 8 }, NULL, &gauge));
+    MUST(lq_gauge_plaquette(gauge, &before, NULL, NULL));
+    CU_ASSERT_FATAL(limit_address_space(0, &limit));
+    void *beyond = mmap(NULL, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void **blocks = beyond == MAP_FAILED ? fill_heap() : NULL;
+    const lq_status measured = lq_gauge_plaquette(gauge, &after, NULL, NULL), zeroed = lq_gauge_zero(gauge);
+    free_list(blocks);
+    CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &limit), 0);
+    if (beyond != MAP_FAILED) SKIP("this system does not enforce a limit on the address space");
+    CU_ASSERT(measured == LQ_OK && zeroed == LQ_OK && before == 1 && after == 1);
+  }
 }
