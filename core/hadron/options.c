@@ -140,7 +140,6 @@ lq_status lq_partner_options(const lq_operator *op, const lq_source_plan *plan, 
   }
   LQ_TRY(LQ_READ_STRUCT(&given, plan->options.partners[index]));
   *out = op->options;
-  if (!lq_action_is_wilson_type(out->action)) out->cf = 0;
   out->mass = given.mass;
   out->csw = given.csw;
   out->mu = given.mu;

@@ -34,7 +34,7 @@ void lq_origin_name_action(const lq_operator *op, lq_origin *origin) {
     { "mass", lq_action_is_staggered(o->action) ? 0 : o->mass },
     { "csw", o->csw },
     { "mu", o->mu },
-    { "cf", o->cf == 1 ? 0 : o->cf },
+    { "cf", o->cf },
     { "m5", o->m5 },
     { "ls", o->ls },
     { "b", o->b },

@@ -20,15 +20,13 @@ static lq_status start_stand_in(const lq_foresight *f, lq_context **out) {
 static lq_status place_orders(lq_foresight *f) {
   const lq_buffer_desc *links = &f->op->gauge->links.desc;
   const lq_gauge_options format = { sizeof format, links->precision, links->link_reals };
-  lq_operator_options action = f->op->options;
-  if (action.cf == 1) action.cf = 0; /* the default, which most actions refuse to be given */
   g_autoptr(lq_context) context = NULL;
   g_autoptr(lq_gauge) gauge = NULL;
   g_autoptr(lq_operator) stand_in = NULL;
   LQ_TRY(start_stand_in(f, &context));
   context->backend.device->backlog = &f->backlog;
   LQ_TRY(lq_gauge_new(context, f->op->lattice->geometry.local, &format, &gauge));
-  LQ_TRY(lq_operator_new(gauge, &action, &stand_in));
+  LQ_TRY(lq_operator_new(gauge, &f->op->options, &stand_in));
   return f->rehearse(stand_in, f->data);
 }
 

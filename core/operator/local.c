@@ -17,7 +17,7 @@ static lq_status need_source(lq_operator *op, lq_sites parity) {
   LQ_TRY(new_clover(op, source, parity, 64));
   const lq_status status =
     LQ_RUN(clover_build, .out = source, .gauge = op->gauge, .weight = -op->options.csw / 2, .open = op->confined,
-           .boundary = op->options.cf - 1, .over.flops = 6 * 12 * LQ_MATRIX_FLOPS);
+           .boundary = op->options.cf != 0 ? op->options.cf - 1 : 0, .over.flops = 6 * 12 * LQ_MATRIX_FLOPS);
   if (status != LQ_OK) lq_array_clear(source);
   return status;
 }

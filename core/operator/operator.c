@@ -57,7 +57,7 @@ lq_status lq_operator_new(lq_gauge *gauge, const lq_operator_options *options, l
   op->gauge = lq_gauge_ref(gauge);
   op->lattice = gauge->lattice;
   op->backend = &gauge->lattice->context->backend;
-  if (given.cf == 0) op->options.cf = 1;
+  if (given.cf == 1) op->options.cf = 0; /* the default, in the form that every action takes */
   describe(op);
   LQ_TRY(check_backend_and_size(op));
   *out = g_steal_pointer(&op);

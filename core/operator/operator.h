@@ -57,7 +57,7 @@ static inline bool lq_action_has_long_links(lq_action action) { return action ==
 static inline bool lq_action_is_wilson_type(lq_action action) { return action <= LQ_TWISTED_MASS; }
 /* The boundary's improvement is a part of the clover term. */
 static inline bool lq_operator_has_clover(const lq_operator *op) {
-  return op->options.csw != 0 || op->clover_given || (op->confined && op->options.cf != 1);
+  return op->options.csw != 0 || op->clover_given || (op->confined && op->options.cf != 0);
 }
 static inline lq_sites lq_other_parity(lq_sites parity) {
   return parity == LQ_SITES_EVEN ? LQ_SITES_ODD : LQ_SITES_EVEN;
