@@ -9,6 +9,12 @@
 #include <glib/gstdio.h>
 #include <sys/mman.h>
 
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || defined __clang__
+#define SKIP_IF_SANITIZED() SKIP("a sanitizer cannot run in a limited address space")
+#else
+#define SKIP_IF_SANITIZED() (void)0
+#endif
+
 /* A made-up /proc and /sys. */
 typedef struct system_files {
   scratch place;
@@ -82,9 +88,7 @@ TEST(system_limits, a_large_block_must_fit_what_is_left) {
 
 TEST(system_limits, threads_that_cannot_start_are_an_error) {
   SKIP_UNLESS_ALONE();
-#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || defined __clang__
-  SKIP("a sanitizer cannot run in a limited address space");
-#else
+  SKIP_IF_SANITIZED();
   struct rlimit before;
   const lq_context_options options = { sizeof options, .backend = "cpu", .comm = "single", .threads = 4000 };
   g_autoptr(lq_context) context = NULL;
@@ -92,7 +96,6 @@ TEST(system_limits, threads_that_cannot_start_are_an_error) {
   const lq_status status = lq_context_new(&options, &context);
   CU_ASSERT_EQUAL(setrlimit(RLIMIT_AS, &before), 0);
   REFUSED(status, LQ_ERR_MEMORY, "of 4000 threads");
-#endif
 }
 
 /* Take all that the heap has left, as a list. */
@@ -116,12 +119,7 @@ static void free_list(void **last) {
 /* OpenMP would end the process if it had to allocate. */
 TEST(system_limits, kernels_run_when_the_heap_is_full) {
   SKIP_UNLESS_ALONE();
-#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || defined __clang__
-  const bool can_limit = false;
-#else
-  const bool can_limit = true;
-#endif
-  if (!can_limit) SKIP("a sanitizer cannot run in a limited address space");
+  SKIP_IF_SANITIZED();
   for (int threads = 1; threads <= 2; threads++) {
     const lq_context_options options = { sizeof options, .backend = "cpu", .comm = "single", .threads = threads };
     g_autoptr(lq_context) context = NULL;
