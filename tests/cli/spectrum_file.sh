@@ -59,7 +59,7 @@ holds 'r["resumed"] >= 70 + 56'
 
 stop_after 70 spectrum "${files[@]}" "${job[@]}" --out killed.h5
 { kill -KILL $child && go_on; } 2>/dev/null || true
-tail -n 1 killed.h5.journal | head -c 200 >torn
+head -c 200 <(tail -n 1 killed.h5.journal) >torn
 cat torn >>killed.h5.journal
 cp killed.h5.journal old.journal
 refused 2 'mass was 2' spectrum "${files[@]}" "${job[@]}" --mass 3 --out killed.h5

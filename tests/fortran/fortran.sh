@@ -9,7 +9,7 @@ link=(-L"$build/core/.libs" "-Wl,-rpath,$build/core/.libs" -llattiq)
 
 ! grep 'Left out' "$module" || fail "bindings.awk cannot translate these"
 type -P gfortran >/dev/null || { echo "SKIP: there is no gfortran"; exit 77; }
-! ldd "$build/core/.libs/liblattiq.so" | grep -q 'lib[at]san' || { echo "SKIP: the library needs a sanitizer"; exit 77; }
+! grep -q 'lib[at]san' <(ldd "$build/core/.libs/liblattiq.so") || { echo "SKIP: the library needs a sanitizer"; exit 77; }
 fortran=(gfortran -std=f2018 -Wall -Wextra -Werror)
 "${fortran[@]}" -c "$module"
 
@@ -42,7 +42,7 @@ says err 'solve: ' absent.lime
 has_ranks || exit 0
 near "$(launch 60 -n 2 ./solve run/config-000001.lime | norm)" "$want" 1e-6
 wrapper=${MPIEXEC/mpiexec/mpifort}
-if [ "$wrapper" = "$MPIEXEC" ] || ! type -P "$wrapper" >/dev/null || ! "$wrapper" --version | grep -q 'GNU Fortran'; then
+if [ "$wrapper" = "$MPIEXEC" ] || ! type -P "$wrapper" >/dev/null || ! grep -q 'GNU Fortran' <("$wrapper" --version); then
   echo "SKIP: there is no mpifort for gfortran, so no communicator is handed over"
   exit 0
 fi
