@@ -7,10 +7,11 @@
 
 /* out[2 mu](x) = weight[2 mu] R(U_mu(x)) and out[2 mu + 1](x) = weight[2 mu + 1] R(U_mu(x - distance mu))^+, where R is
  * 1 or, with `represent`, the representation that has the colours of `out`. `staggered` adds the signs n_mu, and `open`
- * drops the hops from and to the two outer slices. `error` is the largest change that storing made to any real. */
+ * drops the hops from and to the two outer slices. Unless `block` is 0, only the hops that leave a block of that
+ * extent are kept. `error` is the largest change that storing made to any real. */
 LQ_KERNEL_ARGUMENTS(hop_links, WRITES(array, out), AROUND(links, gauge, a->distance), CONSTANT(represent),
-                    VALUE(int, distance), VALUE(int, staggered), VALUE(int, open), VALUES(double, weight, 8),
-                    MAXIMA(error, 1))
+                    VALUE(int, distance), VALUE(int, staggered), VALUE(int, open), VALUE(int, block),
+                    VALUES(double, weight, 8), MAXIMA(error, 1))
 LQ_KERNEL(hop_links) {
   const int mu = index / 2;
   const int backward = index % 2;
@@ -25,6 +26,11 @@ LQ_KERNEL(hop_links) {
     const lq_mask dropped =
       lq_near_time_boundary(site, 0, 0) | lq_near_time_boundary(site, mu < 3 ? 0 : 1 - 2 * backward, 0);
     weight = lq_select(dropped, lq_splat(0), weight);
+  }
+  if (a->block) {
+    const lq_real layer = lq_to_real(lq_coordinate(site, mu) % a->block);
+    const lq_real beyond = backward ? layer : (lq_number)(a->block - 1) - layer;
+    weight = lq_select(lq_less(beyond, lq_splat((lq_number)a->distance)), weight, lq_splat(0));
   }
 
   const int colours = a->out.format->colours;

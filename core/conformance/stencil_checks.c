@@ -83,12 +83,44 @@ static lq_status check_one_fused(lq_checker *c, const lq_hop_case *which) {
 
 static lq_status check_fused(lq_checker *c) { return lq_check_each_hop(c, check_one_fused); }
 
-static lq_status check_one_fifth(lq_checker *c, int ls_in, int ls_out, bool real, int precision) {
-  lq_check_case(c, "a %s matrix from ls %d to %d, %d bits", real ? "real" : "complex", ls_in, ls_out, precision);
+typedef enum fifth_form { DENSE, RECURRENCE, REVERSED } fifth_form;
+
+/* Each column of the matrix is what the recurrence makes of a unit vector. */
+static void unroll_recurrence(double complex *matrix, const double complex *recurrence, size_t ls, bool reversed) {
+  for (size_t chirality = 0; chirality < 2; chirality++)
+    for (size_t column = 0; column < ls; column++) {
+      const double complex *slices = recurrence + chirality * ls * LQ_RECURRENCE_COEFFICIENTS;
+      double complex state = slices[column * LQ_RECURRENCE_COEFFICIENTS + LQ_RECURRENCE_START];
+      for (size_t k = 0; k < ls; k++) {
+        const size_t s = chirality == reversed ? k : ls - 1 - k;
+        const double complex *slice = slices + s * LQ_RECURRENCE_COEFFICIENTS;
+        matrix[(chirality * ls + s) * ls + column] =
+          (s == column ? slice[LQ_RECURRENCE_DIRECT] : 0) + slice[LQ_RECURRENCE_READ] * state;
+        state = slice[LQ_RECURRENCE_KEEP] * state + (s == column ? slice[LQ_RECURRENCE_WRITE] : 0);
+      }
+    }
+}
+
+static double complex *random_entries(lq_checker *c, size_t count, bool real) {
+  double complex *entries = (double complex *)lq_check_random(c, 2 * count, 1);
+  for (size_t i = 0; i < count && real; i++) entries[i] = creal(entries[i]);
+  return entries;
+}
+
+static lq_status check_one_fifth(lq_checker *c, int ls_in, int ls_out, bool real, fifth_form form, int precision) {
+  static const char *const forms[] = { "matrix", "recurrence", "reversed recurrence" };
+  lq_check_case(c, "a %s %s from ls %d to %d, %d bits", real ? "real" : "complex", forms[form], ls_in, ls_out,
+                precision);
   const lq_lattice *lattice = lq_check_lattice(c, 0);
   const size_t entries = 2 * (size_t)ls_in * (size_t)ls_out;
-  double complex *matrix = (double complex *)lq_check_random(c, 2 * entries, 1);
-  for (size_t i = 0; i < entries && real; i++) matrix[i] = creal(matrix[i]);
+  double complex *matrix = random_entries(c, entries, real);
+  lq_scalars *recurrence = NULL;
+  if (form != DENSE) {
+    const size_t count = 2 * (size_t)ls_in * LQ_RECURRENCE_COEFFICIENTS;
+    const double complex *coefficients = random_entries(c, count, real);
+    unroll_recurrence(matrix, coefficients, (size_t)ls_in, form == REVERSED);
+    LQ_TRY(lq_check_scalars(c, count, (const double *)coefficients, &recurrence));
+  }
   const naive_field *values = lq_check_field(c, (naive_shape){ 2, 1, ls_in, 4, 3 }, 2);
   naive_field *want = lq_check_field(c, (naive_shape){ 2, 1, ls_out, 4, 3 }, 3);
   lq_array *in = NULL;
@@ -97,7 +129,8 @@ static lq_status check_one_fifth(lq_checker *c, int ls_in, int ls_out, bool real
   LQ_TRY(lq_check_spinor(c, lattice, values, LQ_SITES_ODD, precision, &in));
   LQ_TRY(lq_check_spinor(c, lattice, want, LQ_SITES_ODD, precision, &out));
   LQ_TRY(lq_check_scalars(c, entries, (const double *)matrix, &scalars));
-  const lq_fifth fifth = { sizeof fifth, out->buffer, in->buffer, real ? NULL : out->buffer, scalars, -0.5, real };
+  const lq_fifth fifth = { sizeof fifth, out->buffer, in->buffer, real ? NULL : out->buffer, scalars,
+                           -0.5,         real,        recurrence, form == REVERSED };
   LQ_TRY(c->plugin->stencil->fifth(c->device, &fifth));
   const size_t length = naive_field_length(want);
   for (size_t i = 0; i < length; i++) {
@@ -113,10 +146,12 @@ static lq_status check_one_fifth(lq_checker *c, int ls_in, int ls_out, bool real
 static lq_status check_fifth(lq_checker *c) {
   LQ_TRY(lq_check_that(lq_check_can(c, LQ_CAN_FIFTH_DIMENSION), "it is filled, and LQ_CAN_FIFTH_DIMENSION is not set"));
   for (int precision = 0; lq_check_next_precision(c, &precision);) {
-    LQ_TRY(check_one_fifth(c, 3, 3, false, precision));
-    LQ_TRY(check_one_fifth(c, 4, 4, true, precision));
-    LQ_TRY(check_one_fifth(c, 1, 3, true, precision));
-    LQ_TRY(check_one_fifth(c, 3, 1, true, precision));
+    LQ_TRY(check_one_fifth(c, 3, 3, false, DENSE, precision));
+    LQ_TRY(check_one_fifth(c, 3, 3, false, REVERSED, precision));
+    LQ_TRY(check_one_fifth(c, 4, 4, true, DENSE, precision));
+    LQ_TRY(check_one_fifth(c, 4, 4, true, RECURRENCE, precision));
+    LQ_TRY(check_one_fifth(c, 1, 3, true, DENSE, precision));
+    LQ_TRY(check_one_fifth(c, 3, 1, true, DENSE, precision));
   }
   return LQ_OK;
 }

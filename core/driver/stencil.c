@@ -139,8 +139,11 @@ static lq_status apply_fifth(lq_device *device, const lq_fifth *fifth) {
   launch.fixed.fifth.rows = rows;
   launch.args.fifth.x_scale = fifth->x_scale;
   launch.args.fifth.matrix = (const double *)fifth->matrix->memory.data;
-  launch.flops = site_slices(fifth->out) * fifth->in->desc.ls * out->pairs * (fifth->real ? 4 : 8);
-  return lq_launch_run(device, &launch);
+  launch.args.fifth.recurrence = fifth->recurrence ? (const double *)fifth->recurrence->memory.data : NULL;
+  launch.args.fifth.reversed = fifth->reversed;
+  const int terms = MIN(fifth->in->desc.ls, fifth->recurrence ? LQ_RECURRENCE_COEFFICIENTS : LQ_MAX_LS);
+  launch.flops = site_slices(fifth->out) * terms * out->pairs * (fifth->real ? 4 : 8);
+  return lq_launch_through(device, &launch, device->tuned->fifth ? device->tuned->fifth : lq_launch_plain);
 }
 
 const lq_stencil_ops lq_driver_stencil_ops = {

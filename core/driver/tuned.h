@@ -27,9 +27,9 @@ typedef struct lq_tuned_ops {
 
   lq_status (*run)(lq_device *device, const lq_kernel_call *call, double *sums);
   lq_launcher launch;
-  /* Launches of the families `hop`, `pack`, `aggregate` and `coarse`. The last three have a bin for each vector, and an
-   * item for each slot of the fine field or the output. The restrictor adds to its result. */
-  lq_launcher hop, spinor_pack, restrict_to, prolong, coarse_hop;
+  /* Launches of the families `hop`, `fifth`, `pack`, `aggregate` and `coarse`. The last three have a bin for each
+   * vector, and an item for each slot of the fine field or the output. The restrictor adds to its result. */
+  lq_launcher hop, fifth, spinor_pack, restrict_to, prolong, coarse_hop;
   int sharing_threads; /* so many neighbouring threads can add up their numbers in a kernel, as a warp can */
   char *(*write_source)(lq_device *device, const lq_variant *variant);
   /* Compile without loading or logging, on any thread. The caller frees the code, and @p report for the log. */

@@ -145,6 +145,7 @@ static lq_status solve_columns(job *j, lq_operator *op, int first, lq_field_writ
   j->solver.result.setup_seconds += lq_now() - start;
   LQ_TRY(lq_quark_solve(&j->solver, op, field));
   if (writer) LQ_TRY(save(j, first, field, writer));
+  if (!*all && batch < j->whole.columns) LQ_TRY(lq_propagator_new_field(op, j->whole.columns, all));
   if (*all) return lq_field_copy_vectors(*all, first, field, 0, batch);
   *all = g_steal_pointer(&field);
   return LQ_OK;
@@ -156,7 +157,6 @@ static lq_status solve_all(job *j, lq_operator *op, lq_field_writer *writer, lq_
     j->solver.guess = g_steal_pointer(j->guesses->pdata);
     g_ptr_array_remove_index(j->guesses, 0);
   }
-  if (j->solver.result.batch < columns) LQ_TRY(lq_propagator_new_field(op, columns, all));
   for (int first = 0; first < columns; first += j->solver.result.batch)
     LQ_TRY(solve_columns(j, op, first, writer, all));
   return LQ_OK;

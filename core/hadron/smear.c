@@ -4,8 +4,6 @@
 
 #include "kernels/source.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_hop_links, lq_hop_links_clear)
-
 /* With time links of zero, the hop plus its adjoint is twice the covariant sum over the six spatial neighbours, because
  * the gamma matrices cancel. So every representation and boundary is served by the hop's tuned kernels. */
 static lq_status step_by_hops(lq_operator *op, const lq_hop_links *links, double alpha, lq_field *field,

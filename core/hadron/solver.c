@@ -25,14 +25,14 @@ double lq_column_bytes(const lq_operator *op) {
   return 2.0 * sizeof(double) * sites * op->shape.flavours * lq_propagator_columns(op);
 }
 
-/* The peak is during a solve, with its source and solution and any columns that are kept apart. */
-static lq_status bytes_needed(const lq_quark_solver *solver, lq_operator *op, const lq_demand *demand, int batch,
+/* The peak is during a solve, with its source and solution. Columns are gathered from the end of the first on. */
+static lq_status bytes_needed(const lq_solve_options *options, lq_operator *op, const lq_demand *demand, int batch,
                               double *bytes) {
-  size_t own = 0;
-  LQ_TRY(lq_solve_bytes(op, &solver->options, batch, &own));
-  const double held = batch * (2.0 * op->shape.ls + lq_action_is_5d(op->options.action)) +
-                      (demand->gathered && batch < demand->columns ? demand->columns : 0);
-  *bytes = (double)own + held * lq_column_bytes(op) + demand->bytes;
+  lq_needs own;
+  LQ_TRY(lq_solve_needs(op, options, batch, &own));
+  const double held = batch * (2.0 * op->shape.ls + lq_action_is_5d(op->options.action)) * lq_column_bytes(op);
+  const double gathered = demand->gathered && batch < demand->columns ? demand->columns * lq_column_bytes(op) : 0;
+  *bytes = MAX(own.first, own.later + gathered) + held + demand->bytes;
   return LQ_OK;
 }
 
@@ -50,42 +50,79 @@ static lq_status most_modes(lq_quark_solver solver, lq_operator *op, const lq_de
   for (*count = solver.options.deflate; *count > 0; --*count) {
     double needed = 0;
     solver.options.deflate = *count;
-    LQ_TRY(bytes_needed(&solver, op, demand, 1, &needed));
+    LQ_TRY(bytes_needed(&solver.options, op, demand, 1, &needed));
     if (needed <= available) break;
   }
   return LQ_OK;
 }
 
+static int largest_batch(const lq_demand *demand) {
+  return demand->most ? MIN(demand->most, demand->columns) : demand->columns;
+}
+
+typedef struct room {
+  int batch; /* 0 if none fits */
+  double needed, available;
+} room;
+
+/* The largest batch that fits with @p options, and with the @p other ones too. */
+static lq_status find_batch(lq_operator *op, const lq_solve_options *options, const lq_solve_options *other,
+                            const lq_demand *demand, room *r) {
+  LQ_TRY(lq_least_available(op->lattice->context, &r->available));
+  for (r->batch = largest_batch(demand); r->batch > 0; r->batch--) {
+    double also = 0;
+    if (demand->columns % r->batch) continue;
+    LQ_TRY(bytes_needed(options, op, demand, r->batch, &r->needed));
+    if (other) LQ_TRY(bytes_needed(other, op, demand, r->batch, &also));
+    if (MAX(r->needed, also) <= r->available) break;
+  }
+  return LQ_OK;
+}
+
+/* A job that may come to multigrid leaves room for it, and economises where there would be none. */
+static lq_status find_room(const lq_quark_solver *solver, lq_operator *op, const lq_demand *demand, room *r) {
+  const lq_solve_options *options = &solver->options;
+  const bool may_come = options->method == LQ_METHOD_AUTO && !options->deflate && lq_multigrid_may_pay(op);
+  const int thrift = op->thrift;
+  lq_solve_options multigrid = *options;
+  multigrid.method = LQ_METHOD_MULTIGRID;
+  lq_status status = LQ_OK;
+  if (may_come || solver->estimate.method == LQ_METHOD_MULTIGRID) {
+    do status = find_batch(op, options, &multigrid, demand, r);
+    while (status == LQ_OK && !r->batch && lq_multigrid_economise(op));
+    if (status == LQ_OK && r->batch) return LQ_OK;
+    op->thrift = thrift;
+    if (solver->estimate.method == LQ_METHOD_MULTIGRID) return status;
+  }
+  return find_batch(op, options, NULL, demand, r);
+}
+
 lq_status lq_quark_solver_fit(lq_quark_solver *solver, lq_operator *op, const lq_demand *demand) {
   lq_context *context = op->lattice->context;
-  const int most = demand->most ? MIN(demand->most, demand->columns) : demand->columns;
   lq_memory_usage usage = LQ_INIT(lq_memory_usage);
-  LQ_TRY(lq_context_memory(context, &usage));
-  double available = 0;
-  LQ_TRY(lq_least_available(context, &available));
+  room r = { 0 };
   if (!solver->options.solves) solver->options.solves = (int)MIN(demand->solves, INT_MAX);
-  double needed = 0;
-  for (int batch = most; batch > 0; batch--) {
-    if (demand->columns % batch) continue;
-    LQ_TRY(bytes_needed(solver, op, demand, batch, &needed));
-    if (needed > available) continue;
-    if (batch < most)
+  LQ_TRY(first_method(solver, op, &solver->estimate.method));
+  LQ_TRY(find_room(solver, op, demand, &r));
+  LQ_TRY(lq_context_memory(context, &usage));
+  if (r.batch > 0) {
+    if (r.batch < largest_batch(demand))
       lq_log_once(context, demand->most ? LQ_LOG_VERBOSE : LQ_LOG_INFO,
-                  "the %d sources are solved for %d at a time, to fit the memory", demand->columns, batch);
-    solver->result.batch = solver->estimate.batch = batch;
-    solver->estimate.peak_bytes = MAX(usage.peak, usage.used + (size_t)needed);
+                  "the %d sources are solved for %d at a time, to fit the memory", demand->columns, r.batch);
+    solver->result.batch = solver->estimate.batch = r.batch;
+    solver->estimate.peak_bytes = MAX(usage.peak, usage.used + (size_t)r.needed);
     solver->estimate.solves = demand->solves;
-    solver->spare_bytes = available - needed;
-    return first_method(solver, op, &solver->estimate.method);
+    solver->spare_bytes = r.available - r.needed;
+    return LQ_OK;
   }
   int modes = 0;
   char cure[64] = "use more ranks or a smaller lattice";
-  LQ_TRY(most_modes(*solver, op, demand, available, &modes));
+  LQ_TRY(most_modes(*solver, op, demand, r.available, &modes));
   if (modes) g_snprintf(cure, sizeof cure, "deflate at most %d modes, or use more ranks", modes);
   return lq_fail(LQ_ERR_MEMORY,
                  "out of memory: even one source at a time needs %.0f more bytes on each rank, and the %s backend has "
                  "%.0f; %s",
-                 needed, lq_context_backend(context), available, cure);
+                 r.needed, lq_context_backend(context), r.available, cure);
 }
 
 /* The solution takes the source's place, with no copy. */

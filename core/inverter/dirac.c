@@ -45,15 +45,24 @@ static lq_status confine(void *owner, lq_field *x) {
   return lq_operator_confine(dirac->whole.op, x);
 }
 
+static lq_status make_room(lq_operator *op, int batch, int precision) {
+  const int thrift = op->thrift;
+  lq_status status = LQ_OK;
+  do {
+    lq_needs needs;
+    status = lq_multigrid_needs(op, batch, precision, &needs);
+    if (status == LQ_OK) status = lq_multigrid_need_memory(op, needs.first, "multigrid");
+  } while (status == LQ_ERR_MEMORY && lq_multigrid_economise(op));
+  if (status != LQ_OK) op->thrift = thrift;
+  return status;
+}
+
 static lq_status set_up(void *owner, int batch, int precision, bool optional) {
   const lq_dirac_task *dirac = owner;
   lq_operator *op = dirac->whole.op;
-  double bytes = 0;
   lq_operator_drop_scratch(op);
-  if (optional) {
-    LQ_TRY(lq_multigrid_solve_bytes(op, batch, precision, &bytes));
-    LQ_TRY(lq_multigrid_need_memory(op, bytes, "multigrid"));
-  }
+  const lq_status status = make_room(op, batch, precision);
+  if (optional || status != LQ_ERR_MEMORY) LQ_TRY(status);
   return lq_multigrid_prepare(op);
 }
 

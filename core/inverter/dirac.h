@@ -25,6 +25,9 @@ static inline bool lq_dirac_task_lacks_modes(const lq_dirac_task *dirac) {
   return dirac->task.options.deflate > lq_deflation_count(dirac->whole.op);
 }
 
+/* memory.c: lq_solve_bytes(), and what later solves need. */
+lq_status lq_solve_needs(lq_operator *op, const lq_solve_options *options, int batch, lq_needs *needs);
+
 /* choice.c: for a task with its fields, find those modes; or have the automatic method weigh a set-up. */
 lq_status lq_dirac_task_choose(lq_dirac_task *dirac);
 

@@ -1,4 +1,4 @@
-/* Solving for a Dirac operator: lq_solve(), shifted systems, and the memory that a solve needs. */
+/* Solving for a Dirac operator: lq_solve(), and shifted systems. */
 #include "core/inverter/dirac.h"
 #include "core/operator/foresight.h"
 
@@ -18,7 +18,7 @@ static lq_status prepare(lq_dirac_task *dirac, const lq_field *b, int inner) {
   dirac->task.periodic = !op->open;
   dirac->task.b = b;
   LQ_TRY(lq_operator_confined(op, &dirac->task.b, &dirac->confined));
-  LQ_TRY(lq_operator_links(op, 64, true, &links));
+  if (!op->thrift) LQ_TRY(lq_operator_links(op, 64, true, &links));
   LQ_TRY(lq_operator_links(op, inner, false, &links));
   return dirac->whole.form == LQ_FORM_FULL ? LQ_OK : lq_operator_need_inverse(op);
 }
@@ -140,8 +140,8 @@ lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *sh
   LQ_REQUIRE(x);
   LQ_REQUIRE(shifts);
   LQ_REQUIRE(b);
-  return solve_square(op, false, (lq_shifted_systems){ NULL, count, x, shifts, NULL, residuals }, b, options, result,
-                      __func__);
+  return solve_square(op, false, (lq_shifted_systems){ NULL, count, x, shifts, .residuals = residuals }, b, options,
+                      result, __func__);
 }
 
 lq_status lq_solve_staggered_shifted(lq_operator *op, lq_field *const *x, const double *shifts,
@@ -154,39 +154,6 @@ lq_status lq_solve_staggered_shifted(lq_operator *op, lq_field *const *x, const 
   if (op->shape.spins != 1 || b->shape.sites == LQ_SITES_ALL)
     return lq_fail(LQ_ERR_ARGUMENT, "%s: it is for staggered quarks on one parity; else use lq_solve_shifted",
                    __func__);
-  return solve_square(op, true, (lq_shifted_systems){ NULL, count, x, shifts, tolerances, residuals }, b, options,
-                      result, __func__);
-}
-
-lq_status lq_solve_bytes(lq_operator *op, const lq_solve_options *options, int batch, size_t *bytes) {
-  LQ_REQUIRE(op);
-  LQ_REQUIRE(bytes);
-  g_auto(lq_dirac_task) dirac = { 0 };
-  lq_method method = LQ_METHOD_AUTO;
-  int precision = 0;
-  LQ_TRY(lq_dirac_task_init(&dirac, op, LQ_FORM_FULL, options));
-  lq_first_choice(&dirac.task, op->backend, &method, &precision);
-  const lq_field_shape *shape = &op->shape;
-  const double sites = (double)lq_local_volume(&op->lattice->geometry);
-  const double inner = MAX(precision, 32) / 8.0; /* a breakdown in 16 bits is followed by 32 */
-
-  /* In fields of one parity: the residual's two halves, y, true_r and the operator's scratch; x, r and the method's. */
-  const double scratch = op->options.ls ? 3 : 1;
-  const double per_real = 8 * (4 + (method == LQ_METHOD_CG) + scratch) + inner * (2 + LQ_KRYLOV_FIELDS + scratch);
-  const double reals = sites * shape->spins * shape->colours * shape->flavours * shape->ls * batch;
-  double fields = per_real * reals;
-  if (method == LQ_METHOD_GCR) fields = reals * (8 * (1 + scratch) + inner * (2 + 2 * LQ_GCR_LONG + scratch));
-  if (method == LQ_METHOD_MULTIGRID) {
-    LQ_TRY(lq_multigrid_solve_bytes(op, batch, precision, &fields));
-    fields += 16 * reals;
-  }
-  if (lq_dirac_task_lacks_modes(&dirac)) {
-    double kept = 0;
-    double peak = 0;
-    LQ_TRY(lq_deflation_bytes(op, dirac.task.options.deflate, &kept, &peak));
-    fields = fmax(fields + kept, peak);
-  }
-  if (op->confined) fields += 16 * reals; /* the source, without its outer slices */
-  *bytes = (size_t)(1.05 * (fields + lq_operator_missing_bytes(op, MAX(precision, 32))));
-  return LQ_OK;
+  return solve_square(op, true, (lq_shifted_systems){ NULL, count, x, shifts, tolerances, .residuals = residuals }, b,
+                      options, result, __func__);
 }

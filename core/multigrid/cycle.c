@@ -42,18 +42,18 @@ static lq_field system_part(const lq_field *field) {
 
 /* ---- The cycle ---- */
 
-/* z += about the system's inverse times s, which is overwritten. On coarse levels the algebra costs little, and the
- * spectrum has outliers that a fixed polynomial would amplify, so they take minimal-residual steps. */
-static lq_status smooth(const lq_cycle *c, lq_field *z) {
+/* z += about @p factor times the system's inverse times s, which is overwritten. On coarse levels the algebra costs
+ * little, and the spectrum has outliers that a fixed polynomial would amplify, so they take minimal-residual steps. */
+static lq_status smooth(const lq_cycle *c, lq_field *z, double factor) {
   lq_field *s = c->s;
-  if (!c->level->matrix) return lq_polynomial_apply(c->multigrid, z, s, c->t);
+  if (!c->level->matrix) return lq_polynomial_apply(c->multigrid, z, factor, s, c->t);
   const lq_map matrix = matrix_of(c->level);
   for (int step = 0; step < c->multigrid->plan.coarse_smoothing_steps; step++) {
     LQ_TRY(lq_setup_go_on(&c->multigrid->progress));
     LQ_TRY(lq_map_apply(&matrix, c->t, s, 0, NULL));
     LQ_TRY(LQ_PASS(c->registers, .dot = { LQ_DOT(NORM, c->t, c->t), LQ_DOT(OVERLAP, c->t, s) }));
     LQ_TRY(LQ_COMPUTE(c->registers, LQ_LET(OVERLAP, OVERLAP, /, NORM)));
-    LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), LQ_TIMES(OVERLAP, s)),
+    LQ_TRY(LQ_PASS(c->registers, .update = { LQ_SET(z, LQ_PLUS(z), { .x = s, .factor = factor, .reg = OVERLAP }),
                                              LQ_SET(s, LQ_PLUS(s), LQ_MINUS_TIMES(OVERLAP, c->t)) }));
   }
   return LQ_OK;
@@ -93,7 +93,7 @@ static lq_status run_cycle(void *self, lq_field *z, const lq_field *r, G_GNUC_UN
   LQ_TRY(lq_transfer_prolong(level->transfer, z, c->b));
   LQ_TRY(lq_map_apply(&matrix, c->s, z, 0, NULL));
   LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(c->s, LQ_MINUS(c->s), LQ_PLUS(r)) }));
-  return smooth(c, z);
+  return smooth(c, z, 1);
 }
 
 lq_map lq_cycle_map(lq_cycle *cycle) { return (lq_map){ .apply = cycle ? run_cycle : NULL, .self = cycle }; }
@@ -141,21 +141,17 @@ lq_status lq_level_relax(lq_multigrid *multigrid, int level, lq_field *field) {
   const lq_map matrix = matrix_of(&multigrid->level[level]);
   lq_field x = system_part(field);
   g_autoptr(lq_cycle) c = NULL;
-  g_autoptr(lq_field) z = NULL;
   LQ_TRY(LQ_NEW(field->lattice->context, c, 1));
   LQ_TRY(smoother_init(c, multigrid, level, field, field->shape.precision));
-  LQ_TRY(lq_field_new_like(&x, &z));
   for (int steps = 0; steps < plan->relaxation_steps; steps += plan->smoothing_steps) {
     LQ_TRY(lq_setup_go_on(&multigrid->progress));
     LQ_TRY(lq_null_normalise(&x));
     LQ_TRY(lq_map_apply(&matrix, c->s, &x, 0, NULL));
-    LQ_TRY(lq_field_zero(z));
-    LQ_TRY(smooth(c, z));
-    LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(&x, LQ_PLUS(&x), LQ_SCALED(-0.999, z)) }));
+    LQ_TRY(smooth(c, &x, -0.999));
   }
-  LQ_TRY(lq_field_copy(z, &x));
+  LQ_TRY(lq_field_copy(c->s, &x));
   LQ_TRY(lq_field_zero(field));
-  return expand(c->level, field, z);
+  return expand(c->level, field, c->s);
 }
 
 lq_status lq_level_invert(lq_multigrid *multigrid, int level, lq_field *field) {

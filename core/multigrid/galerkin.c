@@ -1,8 +1,8 @@
 /* The Galerkin product, from the finer operator's own hop, so that it needs to know no action, boundary or halo.
  *
  * W is the batch of null vectors with one chirality kept. The hop through one face alone, restricted from the layer of
- * each block that it leaves, is half the columns of that face's matrices. R M W is the sum of all nine terms, and so
- * gives the local one. */
+ * each block that it leaves, is half the columns of that face's matrices. Opposite faces whose layers do not
+ * overlap share one hop. R M W is the sum of all nine terms, and so gives the local one. */
 #include "core/multigrid/coarse.h"
 
 typedef struct product {
@@ -10,8 +10,8 @@ typedef struct product {
   lq_coarse_operator *finer;
   const lq_transfer *transfer;
   lq_coarse_operator *out;
-  lq_field *w[2], *applied;    /* fine */
-  lq_field *local[2], *hop[2]; /* coarse: the columns of each spin */
+  lq_field *w[2], *applied;       /* fine */
+  lq_field *local[2], *hop[2][2]; /* coarse: the columns of each spin, for a forward and a backward face */
   lq_hop_links links;
 } product;
 
@@ -19,7 +19,7 @@ static void product_clear(product *p) {
   for (int spin = 0; spin < 2; spin++) {
     lq_field_free(p->w[spin]);
     lq_field_free(p->local[spin]);
-    lq_field_free(p->hop[spin]);
+    for (int side = 0; side < 2; side++) lq_field_free(p->hop[spin][side]);
   }
   lq_field_free(p->applied);
   lq_hop_links_clear(&p->links);
@@ -40,7 +40,7 @@ static lq_status allocate(product *p) {
   for (int spin = 0; spin < 2; spin++) {
     LQ_TRY(lq_field_new_like(p->applied, &p->w[spin]));
     LQ_TRY(lq_transfer_create_field(p->transfer, LQ_SITES_ALL, precision, n, &p->local[spin]));
-    LQ_TRY(lq_field_new_like(p->local[spin], &p->hop[spin]));
+    for (int side = 0; side < 2; side++) LQ_TRY(lq_field_new_like(p->local[spin], &p->hop[spin][side]));
   }
   return LQ_OK;
 }
@@ -58,7 +58,7 @@ static lq_status sum_all_terms(const product *p) {
   return LQ_OK;
 }
 
-static lq_status hop_one_face(const product *p, int face, const lq_field *in) {
+static lq_status hop_through(const product *p, int face, const lq_field *in) {
   if (!p->fine)
     return LQ_COARSE(p->finer, .out = p->applied, .matrices = p->finer->links, .in = in, .scale = 1, .first_face = face,
                      .faces = 1);
@@ -69,21 +69,31 @@ static lq_status hop_one_face(const product *p, int face, const lq_field *in) {
   return LQ_OK;
 }
 
-static lq_status find_face(product *p, int face) {
-  const int n = p->transfer->basis->shape.batch;
-  const int farthest = p->fine && lq_action_has_long_links(p->fine->options.action) ? 3 : 1;
-  for (int distance = 1; distance <= farthest; distance += 2) {
-    if (p->fine) LQ_TRY(lq_operator_face_links(p->fine, p->applied->shape.precision, face, distance, -0.5, &p->links));
+static int reach(const product *p) { return p->fine && lq_action_has_long_links(p->fine->options.action) ? 3 : 1; }
+
+static lq_status gather_faces(product *p, int first, int count) {
+  const unsigned faces = ((1U << count) - 1) << first;
+  for (int distance = 1; distance <= reach(p); distance += 2) {
+    if (p->fine)
+      LQ_TRY(lq_operator_face_links(p->fine, p->applied->shape.precision, faces, p->transfer->block[first / 2],
+                                    distance, -0.5, &p->links));
     for (int spin = 0; spin < 2; spin++) {
-      LQ_TRY(hop_one_face(p, face, p->w[spin]));
-      LQ_TRY(lq_transfer_add_face(p->transfer, p->hop[spin], p->applied, face, distance));
+      LQ_TRY(hop_through(p, first, p->w[spin]));
+      for (int face = first; face < first + count; face++)
+        LQ_TRY(lq_transfer_add_face(p->transfer, p->hop[spin][face % 2], p->applied, face, distance));
     }
     lq_hop_links_clear(&p->links);
   }
+  return LQ_OK;
+}
+
+static lq_status keep_face(const product *p, int face) {
+  const int n = p->transfer->basis->shape.batch;
   for (int spin = 0; spin < 2; spin++) {
     lq_field *local = p->local[spin];
-    LQ_TRY(lq_field_copy_vectors(p->out->links, (2 * face + spin) * n, p->hop[spin], 0, n));
-    LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(local, LQ_PLUS(local), LQ_MINUS(p->hop[spin])), { .out = p->hop[spin] } }));
+    lq_field *hop = p->hop[spin][face % 2];
+    LQ_TRY(lq_field_copy_vectors(p->out->links, (2 * face + spin) * n, hop, 0, n));
+    LQ_TRY(LQ_PASS(NULL, .update = { LQ_SET(local, LQ_PLUS(local), LQ_MINUS(hop)), { .out = hop } }));
   }
   return LQ_OK;
 }
@@ -92,7 +102,11 @@ static lq_status multiply_out(product *p, lq_coarse_operator **out) {
   const int n = p->transfer->basis->shape.batch;
   LQ_TRY(allocate(p));
   LQ_TRY(sum_all_terms(p));
-  for (int face = 0; face < 8; face++) LQ_TRY(find_face(p, face));
+  for (int face = 0; face < 8; face++) {
+    const int together = p->fine && 2 * reach(p) <= p->transfer->block[face / 2] ? 2 : 1;
+    if (face % together == 0) LQ_TRY(gather_faces(p, face, together));
+    LQ_TRY(keep_face(p, face));
+  }
   for (int spin = 0; spin < 2; spin++) LQ_TRY(lq_field_copy_vectors(p->out->local, spin * n, p->local[spin], 0, n));
   *out = g_steal_pointer(&p->out);
   return LQ_OK;

@@ -35,7 +35,7 @@ static estimate estimate_plan(const lq_operator *op, const lq_multigrid_options 
     const double matrix = 2 * n * coarse;
     const double system = lq_geometry_has_parities(&geometry) ? coarse / 2 : coarse;
     const double scaled = matrix * (1 + 8.0 * plan->precision / precision); /* made last, 16 bits through 32 */
-    const double galerkin = 3 * n * vector + 2 * matrix + (index ? 0 : face_links);
+    const double galerkin = 3 * n * vector + 3 * matrix + (index ? 0 : face_links);
     sum.kept += n * (vector + coarse) + 9 * matrix + scaled;
     sum.building = MAX(sum.building, MAX(galerkin - scaled, plan->precision == 16 ? 8 * matrix : 0));
     sum.cycling += coarse + system * (2 * lq_level_restart(plan, index + 1) + (index + 2 == plan->levels ? 2 : 4));
@@ -59,18 +59,35 @@ lq_status lq_multigrid_bytes(const lq_operator *op, const lq_multigrid_options *
   return LQ_OK;
 }
 
-lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precision, double *bytes) {
+lq_status lq_multigrid_needs(const lq_operator *op, int batch, int precision, lq_needs *needs) {
   lq_multigrid_options plan;
   LQ_TRY(lq_multigrid_plan(op, lq_multigrid_of(op) ? &lq_multigrid_of(op)->plan : NULL, &plan));
   const estimate sum = estimate_plan(op, &plan);
   /* On one parity: the correction; the directions, the residual, the smoother's two and the operator's one. */
   const double halves = fine_bytes(op, MAX(precision, 32)) + (2 * LQ_GCR_SHORT + 4) * fine_bytes(op, precision);
   const double halos = surface(&op->lattice->geometry) * (fine_bytes(op, 64) + fine_bytes(op, precision));
-  const double solving = batch * (halves / 2 + halos / 2 + sum.cycling);
+  const double cycling = batch * (halves / 2 + sum.cycling);
+  const double measuring = lq_operator_passing_bytes(op) + batch * fine_bytes(op, 64) / 2;
+  const double solving = MAX(cycling, measuring) + batch * halos / 2;
   /* The links get a border, with its own channel, when the operator first derives its copies of them. */
-  const double border = op->exact.near[0].buffer ? 0 : 3 * surface(&op->lattice->geometry) * 3 * fine_bytes(op, 64);
-  *bytes = border + (lq_multigrid_of(op) ? 0 : sum.kept) + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building);
+  const double border = lq_operator_has_links(op) ? 0 : 3 * surface(&op->lattice->geometry) * 3 * fine_bytes(op, 64);
+  const double kept = border + (lq_multigrid_of(op) ? 0 : sum.kept);
+  *needs = (lq_needs){ kept + MAX(solving, lq_multigrid_is_current(op) ? 0 : sum.building), kept + solving };
   return LQ_OK;
+}
+
+/* The first step drops the exact links, and each further one takes a few of the null vectors. */
+enum { USUAL_VECTORS = 24, VECTORS_OF_A_STEP = 4, MOST_THRIFT = 4 };
+
+bool lq_multigrid_economise(lq_operator *op) {
+  if (op->thrift == MOST_THRIFT) return false;
+  op->thrift++;
+  lq_hop_links_clear(&op->exact);
+  return true;
+}
+
+int lq_multigrid_usual_vectors(const lq_operator *op) {
+  return USUAL_VECTORS - VECTORS_OF_A_STEP * MAX(0, op->thrift - 1);
 }
 
 lq_status lq_multigrid_need_memory(const lq_operator *op, double bytes, const char *what) {

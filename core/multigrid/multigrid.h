@@ -49,8 +49,18 @@ void lq_multigrid_log_plan(const lq_operator *op, const lq_multigrid_options *pl
 
 /* ---- memory.c ---- */
 
+/* The most bytes that will be held beyond the present ones: in a solve that may make a set-up, and in those after it.
+ */
+typedef struct lq_needs {
+  double first, later;
+} lq_needs;
+
 /* For the set-up, unless the operator holds it, and for the outer GCR and its cycle in this precision. */
-lq_status lq_multigrid_solve_bytes(const lq_operator *op, int batch, int precision, double *bytes);
+lq_status lq_multigrid_needs(const lq_operator *op, int batch, int precision, lq_needs *needs);
+
+/* Take the operator's next step toward less memory and more time, if one is left. It may lower the usual count. */
+bool lq_multigrid_economise(lq_operator *op);
+int lq_multigrid_usual_vectors(const lq_operator *op);
 
 /* Refuse to start on @p what if some rank does not have the bytes. */
 lq_status lq_multigrid_need_memory(const lq_operator *op, double bytes, const char *what);
@@ -78,8 +88,9 @@ lq_status lq_null_normalise(lq_field *vectors);
 /* Fit the smoother of level 0 to the operator as it is now. */
 lq_status lq_polynomial_fit(lq_multigrid *multigrid);
 
-/* z += about A^-1 s, for the scaled even-odd operator A. */
-lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, const lq_field *s, lq_field *work);
+/* z += about factor A^-1 s, for the scaled even-odd operator A. */
+lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, double factor, const lq_field *s,
+                              lq_field *work);
 
 /* ---- cycle.c ---- */
 

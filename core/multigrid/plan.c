@@ -100,7 +100,6 @@ static int levels_named(const lq_multigrid_options *plan) {
 }
 
 static lq_status choose_levels(const lq_operator *op, lq_multigrid_options *plan) {
-  enum { USUAL_VECTORS = 24 };
   /* Below this many sites another level costs more than it saves. */
   const double small = op->backend->info.accelerator ? 512 : 256;
   const int least = plan->levels ? plan->levels : levels_named(plan);
@@ -119,7 +118,7 @@ static lq_status choose_levels(const lq_operator *op, lq_multigrid_options *plan
       memset(block, 0, sizeof plan->block[0]);
       break;
     }
-    if (!*vectors) *vectors = CLAMP(lq_block_rank(&shape, block) / 6, 1, USUAL_VECTORS);
+    if (!*vectors) *vectors = CLAMP(lq_block_rank(&shape, block) / 6, 1, lq_multigrid_usual_vectors(op));
     LQ_TRY(lq_block_check_rank(&shape, block, *vectors));
     geometry = lq_block_coarsen(&geometry, block);
     shape.spins = 2;
@@ -174,4 +173,8 @@ void lq_multigrid_log_plan(const lq_operator *op, const lq_multigrid_options *pl
               geometry.global[3], lq_geometry_has_parities(&geometry) ? "" : ", which has no even-odd form");
   }
   lq_log_once(op->lattice->context, LQ_LOG_INFO, "multigrid: %d levels%s", plan->levels, text);
+  if (op->thrift)
+    lq_log_once(op->lattice->context, LQ_LOG_INFO,
+                "to fit the memory, the 64-bit hop gets its links anew each time%s; more ranks would be faster",
+                op->thrift > 1 ? ", and multigrid takes fewer null vectors" : "");
 }

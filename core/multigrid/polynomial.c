@@ -16,14 +16,15 @@ static lq_status add_k(lq_operator *op, lq_field *out, const lq_field *x, double
   return LQ_HOP(op, .out = out, .in = odd, .scale = factor / 4, .term = LQ_INVERSE, .x = x);
 }
 
-lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, const lq_field *s, lq_field *work) {
+lq_status lq_polynomial_apply(const lq_multigrid *multigrid, lq_field *z, double factor, const lq_field *s,
+                              lq_field *work) {
   const double *a = multigrid->polynomial;
   const lq_field *sum = s;
   for (int k = multigrid->plan.smoothing_steps - 1; k > 0; k--) {
     LQ_TRY(add_k(multigrid->level[0].system.op, work, s, a[k] / a[k - 1], sum));
     sum = work;
   }
-  return LQ_PASS(NULL, .update = { LQ_SET(z, LQ_PLUS(z), LQ_SCALED(a[0], sum)) });
+  return LQ_PASS(NULL, .update = { LQ_SET(z, LQ_PLUS(z), LQ_SCALED(factor * a[0], sum)) });
 }
 
 typedef struct powers {

@@ -27,6 +27,7 @@ static lq_status place_orders(lq_foresight *f) {
   context->backend.device->backlog = &f->backlog;
   LQ_TRY(lq_gauge_new(context, f->op->lattice->geometry.local, &format, &gauge));
   LQ_TRY(lq_operator_new(gauge, &f->op->options, &stand_in));
+  stand_in->thrift = f->op->thrift;
   return f->rehearse(stand_in, f->data);
 }
 

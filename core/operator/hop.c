@@ -81,6 +81,11 @@ lq_status lq_operator_run_hop(lq_operator *op, const lq_hop_request *request) {
   const lq_sites parity = request->out->shape.sites;
   const int precision = request->out->shape.precision;
   const lq_hop_links *links = request->links;
+  g_auto(lq_hop_links) passing = { 0 };
+  if (!links && op->thrift && request->exact && precision == 64 && !op->exact.near[0].buffer) {
+    LQ_TRY(lq_operator_passing_links(op, parity, &passing));
+    links = &passing;
+  }
   if (!links) LQ_TRY(lq_operator_links(op, precision, request->exact, &links));
 
   /* The staggered hop is anti-Hermitian. */

@@ -16,24 +16,27 @@ lq_status lq_hop_links_fill(lq_array *out, lq_gauge *gauge, const lq_link_recipe
   double of_face[8];
   LQ_TRY(LQ_ENQUEUE(hop_links, .out = out, .gauge = gauge, .represent = recipe->representation != LQ_FUNDAMENTAL,
                     .distance = recipe->distance, .staggered = recipe->staggered, .open = recipe->open,
-                    .weight = recipe->weight, .error = of_face, .over.count = 8));
+                    .block = recipe->block, .weight = recipe->weight, .error = of_face, .over.count = 8));
   *error = 0;
   for (int face = 0; face < 8; face++) *error = MAX(*error, of_face[face]);
   return LQ_OK;
 }
 
+static lq_status build_parity(lq_array *out, lq_gauge *gauge, const lq_link_recipe *recipe, lq_sites parity,
+                              int precision, int reals, double *error) {
+  lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_HOP_LINKS, parity, precision);
+  desc.colours = recipe->representation == LQ_ADJOINT ? 8 : recipe->representation == LQ_SYMMETRIC ? 6 : 3;
+  desc.link_reals = reals;
+  lq_array_clear(out);
+  LQ_TRY(lq_array_init(out, gauge->links.backend, &desc));
+  return lq_hop_links_fill(out, gauge, recipe, error);
+}
+
 static lq_status build_format(lq_array out[2], lq_gauge *gauge, const lq_link_recipe *recipe, int precision, int reals,
                               double *error) {
-  lq_backend *home = gauge->links.backend;
   double errors[2] = { 0, 0 };
-  for (int parity = 0; parity < 2; parity++) {
-    lq_buffer_desc desc = lq_array_describe(gauge->lattice, LQ_BUFFER_HOP_LINKS, (lq_sites)parity, precision);
-    desc.colours = recipe->representation == LQ_ADJOINT ? 8 : recipe->representation == LQ_SYMMETRIC ? 6 : 3;
-    desc.link_reals = reals;
-    lq_array_clear(&out[parity]);
-    LQ_TRY(lq_array_init(&out[parity], home, &desc));
-    LQ_TRY(lq_hop_links_fill(&out[parity], gauge, recipe, &errors[parity]));
-  }
+  for (int parity = 0; parity < 2; parity++)
+    LQ_TRY(build_parity(&out[parity], gauge, recipe, (lq_sites)parity, precision, reals, &errors[parity]));
   *error = MAX(errors[0], errors[1]);
   return LQ_OK;
 }
@@ -78,8 +81,7 @@ static int wanted_reals(const lq_operator *op, int precision) {
 }
 
 /* The links of one distance, with @p weight for the faces whose bits are set and zero for the others. */
-static lq_status build_distance(lq_operator *op, lq_array out[2], int precision, int reals, int distance,
-                                unsigned faces, double weight) {
+static lq_link_recipe recipe_for(const lq_operator *op, int distance, unsigned faces, double weight) {
   const lq_operator_options *o = &op->options;
   lq_link_recipe recipe = {
     .representation = o->representation, .distance = distance, .staggered = op->shape.spins == 1, .open = op->confined
@@ -87,22 +89,44 @@ static lq_status build_distance(lq_operator *op, lq_array out[2], int precision,
   /* The forward links of staggered quarks change sign, so that they too have M = A - H / 2. */
   for (int face = 0; face < 8; face++)
     if (faces >> face & 1) recipe.weight[face] = recipe.staggered && face % 2 == 0 ? -weight : weight;
+  return recipe;
+}
+
+static lq_status build_distance(lq_operator *op, lq_hop_links *links, int precision, int reals, lq_link_recipe recipe) {
+  const lq_operator_options *o = &op->options;
+  lq_array *out = recipe.distance == 1 ? links->near : links->far;
   if (!lq_action_has_long_links(o->action))
     return lq_hop_links_build(out, op->backend, op->gauge, &recipe, precision, reals);
   if (!op->fat) LQ_TRY(lq_gauge_fatten(op->gauge, o->action, o->u0, o->naik_epsilon, &op->fat, &op->naik));
-  return lq_hop_links_build(out, op->backend, distance == 1 ? op->fat : op->naik, &recipe, precision, reals);
+  return lq_hop_links_build(out, op->backend, recipe.distance == 1 ? op->fat : op->naik, &recipe, precision, reals);
 }
 
 static lq_status build_links(lq_operator *op, lq_hop_links *links, int precision, int reals) {
-  LQ_TRY(build_distance(op, links->near, precision, reals, 1, 0xff, 1));
-  return lq_action_has_long_links(op->options.action) ? build_distance(op, links->far, precision, reals, 3, 0xff, 1)
-                                                      : LQ_OK;
+  for (int distance = 1; distance <= (lq_action_has_long_links(op->options.action) ? 3 : 1); distance += 2)
+    LQ_TRY(build_distance(op, links, precision, reals, recipe_for(op, distance, 0xff, 1)));
+  return LQ_OK;
 }
 
-lq_status lq_operator_face_links(lq_operator *op, int precision, int face, int distance, double weight,
+lq_status lq_operator_face_links(lq_operator *op, int precision, unsigned faces, int block, int distance, double weight,
                                  lq_hop_links *links) {
-  LQ_TRY(build_distance(op, links->near, precision, 18, 1, distance == 1 ? 1U << face : 0, weight));
-  return distance == 3 ? build_distance(op, links->far, precision, 18, 3, 1U << face, weight) : LQ_OK;
+  for (int nearer = 1; nearer <= distance; nearer += 2) {
+    lq_link_recipe recipe = recipe_for(op, nearer, nearer == distance ? faces : 0, weight);
+    recipe.block = block;
+    LQ_TRY(build_distance(op, links, precision, 18, recipe));
+  }
+  return LQ_OK;
+}
+
+lq_status lq_operator_passing_links(lq_operator *op, lq_sites parity, lq_hop_links *links) {
+  const lq_link_recipe recipe = recipe_for(op, 1, 0xff, 1);
+  double error = 0;
+  LQ_TRY(build_parity(&links->near[parity], op->gauge, &recipe, parity, 64, 18, &error));
+  return lq_array_move(&links->near[parity], op->backend);
+}
+
+double lq_operator_passing_bytes(const lq_operator *op) {
+  const double sites = op->thrift ? (double)lq_local_volume(&op->lattice->geometry) / 2 : 0;
+  return sites * 8 * op->shape.colours * op->shape.colours * 2 * sizeof(double);
 }
 
 lq_status lq_operator_links(lq_operator *op, int precision, bool exact, const lq_hop_links **out) {

@@ -133,11 +133,18 @@ void lq_operator_free(lq_operator *op) {
   g_free(op);
 }
 
+bool lq_operator_has_links(const lq_operator *op) {
+  for (int i = 0; i < LQ_PRECISIONS && op->thrift; i++)
+    if (op->links[i].near[0].buffer) return true;
+  return op->exact.near[0].buffer;
+}
+
 double lq_operator_missing_bytes(const lq_operator *op, int narrow) {
   const int colours = op->shape.colours;
   const double links = 16.0 * colours * colours * (lq_action_has_long_links(op->options.action) ? 3 : 1);
-  const double reals = links + (lq_operator_has_clover(op) ? 144 : 0);
-  return op->exact.near[0].buffer ? 0 : (double)lq_local_volume(&op->lattice->geometry) * reals * (8 + narrow / 8.0);
+  const double clover = lq_operator_has_clover(op) ? 144 : 0;
+  const double site = 8 * ((op->thrift ? 0 : links) + clover) + narrow / 8.0 * (links + clover);
+  return lq_operator_has_links(op) ? 0 : (double)lq_local_volume(&op->lattice->geometry) * site;
 }
 
 lq_status lq_operator_set_mass(lq_operator *op, double mass) {

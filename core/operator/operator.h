@@ -46,6 +46,7 @@ struct lq_operator {
   GDestroyNotify free_attachment;
   void *deflation; /* the same for low modes */
   GDestroyNotify free_deflation;
+  int thrift;         /* above 0, `exact` is made for each hop and not kept; see lq_multigrid_economise() */
   int weighed_solves; /* the most for which the automatic method has weighed a set-up, with these links and this mass */
 };
 
@@ -72,6 +73,9 @@ const char *lq_action_word(lq_action action);
 
 /* About the bytes of what it has yet to derive from the links, for work in 64 bits and in @p narrow ones, or 0. */
 double lq_operator_missing_bytes(const lq_operator *op, int narrow);
+
+/* Whether it has begun to derive that. */
+bool lq_operator_has_links(const lq_operator *op);
 
 /* Forget what was derived from links that have changed since. Every public call starts with this. */
 lq_status lq_operator_follow_links(lq_operator *op);
@@ -101,9 +105,15 @@ lq_status lq_operator_confined(const lq_operator *op, const lq_field **field, lq
 /* With @p exact, the links as given, which needs 64 bits. */
 lq_status lq_operator_links(lq_operator *op, int precision, bool exact, const lq_hop_links **out);
 void lq_hop_links_clear(lq_hop_links *links);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lq_hop_links, lq_hop_links_clear)
 
-/* Fill the empty @p links with @p weight times those of one face and distance, and zero for all others. */
-lq_status lq_operator_face_links(lq_operator *op, int precision, int face, int distance, double weight,
+/* For a thrifty operator: fill the empty @p links with the exact ones of one parity; and the bytes of those, or 0. */
+lq_status lq_operator_passing_links(lq_operator *op, lq_sites parity, lq_hop_links *links);
+double lq_operator_passing_bytes(const lq_operator *op);
+
+/* Fill the empty @p links with @p weight times those that leave a block of this extent through the @p faces, which has
+ * a bit for each, at one distance; and with zero for all others. */
+lq_status lq_operator_face_links(lq_operator *op, int precision, unsigned faces, int block, int distance, double weight,
                                  lq_hop_links *links);
 
 /* links[2 mu](x) = weight[2 mu] R(U_mu(x)) and links[2 mu + 1](x) = weight[2 mu + 1] R(U_mu(x - distance mu))^+. */
@@ -113,6 +123,7 @@ typedef struct lq_link_recipe {
   int distance;                     /* 1 or 3 */
   bool staggered;                   /* also multiply by (-1)^(x_0 + ... + x_(mu-1)) */
   bool open;                        /* drop the hops from and to the first and the last time slice */
+  int block;                        /* unless 0, drop those that stay within a block of this extent */
 } lq_link_recipe;
 
 /* Fill one parity of hop links. @p error gets the largest change that storing them made to any real: huge for NaN. */

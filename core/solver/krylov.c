@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_STRIKES = 3, PATIENCE = 400, CG_PATIENCE_PER_SITE = 6, FIRST_LOOK = 40 };
+enum { MOST_STRIKES = 3, PATIENCE = 400, CG_PATIENCE_PER_SITE = 6, FIRST_LOOK = 40, STEPS_WORTH_AN_UPDATE = 24 };
 
 const char lq_too_slow[] = "was too slow";
 
@@ -25,6 +25,7 @@ typedef struct run {
   history *vector;
   int strikes;
   int steps, steps_at_look; /* see seems_slow() */
+  int steps_at_update;
   double done_at_look;
   const char *trouble;
   lq_replay replay;
@@ -123,6 +124,7 @@ static lq_status begin(run *s) {
  * nothing was gained, time after time, this precision has reached its limit. */
 static lq_status update(run *s) {
   const int batch = s->k.registers->batch;
+  s->steps_at_update = s->steps;
   LQ_TRY(deflate(s, s->k.r));
   LQ_TRY(verify(s));
   bool drifted = false;
@@ -150,10 +152,19 @@ static double patience(const run *s) {
          (s->method->finite ? CG_PATIENCE_PER_SITE * lq_global_volume(&c->lattice->geometry) * c->shape.ls : 0);
 }
 
+/* By how much a squared residual falls before it is replaced. One that falls fast has had few steps to drift in, and
+ * an update costs as much as several of them. */
+static double fall_for_update(const run *s) {
+  const lq_problem *p = s->k.problem;
+  if (p->deflator.add) return 1e-2;
+  if (p->precision == 16) return s->steps - s->steps_at_update < STEPS_WORTH_AN_UPDATE ? 1e-5 : 1e-2;
+  return p->precision == 32 ? 1e-6 : 1e-20;
+}
+
 /* Look at the iterated residuals. */
 static bool wants_update(run *s) {
   const lq_problem *p = s->k.problem;
-  const double fall = p->precision == 16 || p->deflator.add ? 1e-2 : p->precision == 32 ? 1e-6 : 1e-20;
+  const double fall = fall_for_update(s);
   bool fallen = false;
   bool running = false;
   for (int v = 0; v < s->k.registers->batch; v++) {

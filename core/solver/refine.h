@@ -73,6 +73,7 @@ typedef struct lq_shifted_systems {
   const double *shifts;
   const double *tolerances; /* NULL for the task's; see lq_solve_staggered_shifted() */
   double *residuals;        /* may be NULL */
+  bool apart;               /* they share no Krylov space */
 } lq_shifted_systems;
 
 /* Multi-shift CG. With a guess, or one shift, it is CG for each. Of the task it takes the matrix, the source, the

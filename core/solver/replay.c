@@ -9,7 +9,7 @@ void lq_replay_init(lq_replay *replay, const lq_field *model, bool recordable, l
                      !backend->plugin->field->scalars_run;
   const bool timed = options->log && options->log_level == LQ_LOG_VERBOSE;
   *replay = (lq_replay){ .backend = backend, .step = step, .data = data };
-  replay->stride = !backend->info.accelerator || waits || work > 8e6 ? 1 : work > 2e5 ? 4 : 8;
+  replay->stride = !backend->info.accelerator || waits || work > 8e6 ? 1 : work > 2e5 ? 4 : work > 2e4 ? 8 : 12;
   replay->can_record = backend->plugin->device->record_begin && !waits && !timed;
 }
 

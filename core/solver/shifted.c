@@ -180,7 +180,7 @@ lq_status lq_refine_shifted(const lq_task *task, const lq_shifted_systems *syste
                   .aids.confine = task->aids.confine,
                   .owner = task->owner };
   lq_status status = LQ_OK;
-  if (systems->count > 1 && !task->options.use_guess) {
+  if (systems->count > 1 && !task->options.use_guess && !systems->apart) {
     status = solve_together(task, systems, &one.iterations_before);
     one.options.use_guess = true;
   }

@@ -96,7 +96,8 @@ enum { LQ_MAX_SHIFTS = 256 };
 
 /** Multi-shift CG: solve (M^+ M + shifts[i]) x[i] = b for @p count shifts, none negative, in one Krylov space.
  *  The fields are 64-bit, on all sites or on one parity, where M is the even-odd operator. Each shift's true residual
- *  is checked and refined; @p residuals, if not NULL, gets the worst source's for each shift. */
+ *  is checked and refined; @p residuals, if not NULL, gets the worst source's for each shift. The shared space has 64
+ *  bits, or 32 if the options give a lower inner precision. */
 LQ_API lq_status lq_solve_shifted(lq_operator *op, lq_field *const *x, const double *shifts, int count,
                                   const lq_field *b, const lq_solve_options *options, double *residuals,
                                   lq_solve_result *result);

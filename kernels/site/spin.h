@@ -34,11 +34,13 @@ LQ_SITE void lq_spin_halve(lq_cplx *upper, const lq_cplx *v, int spins, int colo
     upper[i] = spins == 1 ? v[i] : lq_spin_project(v, colours, i / colours, i % colours, mu, minus);
 }
 
-/* Add one component of a projected spinor, in the upper spin s, and the lower component that it determines. */
-LQ_SITE void lq_spin_expand_add(lq_cplx *sum, lq_cplx value, int colours, int s, int a, int mu, int minus) {
+/* Add `unit` times one component of a projected spinor, in the upper spin s, and the lower one that it determines. */
+LQ_SITE void lq_spin_expand_add(lq_cplx *sum, lq_real unit, lq_cplx value, int colours, int s, int a, int mu,
+                                int minus) {
   const int row = lq_gamma_column(mu, s);
-  sum[s * colours + a] = lq_add(sum[s * colours + a], value);
-  sum[row * colours + a] = lq_add(sum[row * colours + a], lq_turn(lq_gamma_power(mu, row) + 2 * minus, value));
+  sum[s * colours + a] = lq_scale_add(unit, value, sum[s * colours + a]);
+  sum[row * colours + a] =
+    lq_scale_add(unit, lq_turn(lq_gamma_power(mu, row) + 2 * minus, value), sum[row * colours + a]);
 }
 
 #endif

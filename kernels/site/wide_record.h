@@ -71,6 +71,25 @@ LQ_SITE void lq_record_load(lq_cplx *v, int n, LQ_CONSTANT lq_format *format, LQ
   }
 }
 
+/* A normed record in 16 bits, left as LQ_MANTISSA_ZERO plus whole numbers. Gives their unit. */
+LQ_SITE float lq_record_load_counts(lq_cplx *v, int n, LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *base,
+                                    int slot, int slice) {
+  const unsigned lane = (unsigned)slot & (unsigned)(format->lanes - 1);
+  const int words = format->chunk / 2;
+  LQ_GLOBAL const char *record = base + lq_wide_offset(format, slot, slice);
+  unsigned bits[4];
+  lq_words_load(bits, 1, record + 4 * (n * format->lanes + lane), format->streaming);
+  const float unit = lq_float_of(bits[0]);
+  LQ_UNROLL
+  for (int i = 0; i < n; i++) {
+    const int k = i & (words - 1);
+    if (k == 0) lq_words_load(bits, words, record + 4 * words * lane + 4 * format->lanes * i, format->streaming);
+    v[i] = lq_complex(lq_float_of(lq_lower_half_in(bits[k], LQ_MANTISSA_BITS)),
+                      lq_float_of(lq_upper_half_in(bits[k], LQ_MANTISSA_BITS)));
+  }
+  return unit;
+}
+
 LQ_SITE float lq_record_unit(const lq_cplx *v, int n) {
   float largest = 0;
   LQ_UNROLL

@@ -51,8 +51,9 @@ typedef struct lq_fixed_hop {
   int norm;
   /* On a GPU a warp has the sites of one block of the fields. With one slice, that is all. With more, a thread block
    * takes a `tile` of neighbouring blocks, so that they find each other's spinors in L1, and `turns` times
-   * `slice_warps` of the slices. It first unpacks `staged_pairs` complex numbers of each link into shared memory. */
-  int tile, slice_warps, turns, staged_pairs;
+   * `slice_warps` times `together` of the slices, the last in one thread. With no tile it may unpack `staged_pairs`
+   * complex numbers of each link into shared memory, and with `staged_term` the clover blocks of `term`. */
+  int tile, slice_warps, turns, together, staged_pairs, staged_term;
   int ordered; /* the blocks are taken from `order` */
 } lq_fixed_hop;
 
@@ -96,7 +97,9 @@ typedef struct lq_fixed_fifth {
 typedef struct lq_varying_fifth {
   lq_bound_field out, in, x;
   LQ_GLOBAL const double *matrix;
+  LQ_GLOBAL const double *recurrence; /* may be NULL */
   double x_scale;
+  int reversed;
 } lq_varying_fifth;
 
 /* ---- Packing the faces of a spinor or a coarse field ---- */

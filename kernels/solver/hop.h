@@ -48,11 +48,10 @@ LQ_SITE void lq_column_add(lq_cplx *w, const lq_cplx *u, int b, lq_cplx v, int c
   }
 }
 
-/* Apply the epilogue to the n complex numbers of the hop. `norm` and `dot` get this site's share. */
-LQ_SITE void lq_hop_epilogue(lq_cplx *sum, int n, lq_call c, int slot, int slice, lq_real *norm, lq_cplx *dot) {
+/* The epilogue after its `term`, for the n complex numbers of the hop. `norm` and `dot` get this site's share. */
+LQ_SITE void lq_hop_conclude(lq_cplx *sum, int n, lq_call c, int slot, int slice, lq_real *norm, lq_cplx *dot) {
   const lq_real scale = lq_splat((lq_number)c.args->hop.scale);
   lq_cplx v[4 * LQ_MAX_COLOURS];
-  lq_term_apply(sum, n, &c.fixed->hop.term, &c.args->hop.term, slot);
   if (c.fixed->hop.x.pairs) {
     LQ_LOAD(v, n, c, hop.x, slot, slice);
     lq_term_apply(v, n, &c.fixed->hop.x_term, &c.args->hop.x_term, slot);
@@ -67,6 +66,11 @@ LQ_SITE void lq_hop_epilogue(lq_cplx *sum, int n, lq_call c, int slot, int slice
     LQ_LOAD(v, n, c, hop.y, slot, slice);
     *dot = lq_vector_dot(v, sum, n);
   }
+}
+
+LQ_SITE void lq_hop_epilogue(lq_cplx *sum, int n, lq_call c, int slot, int slice, lq_real *norm, lq_cplx *dot) {
+  lq_term_apply(sum, n, &c.fixed->hop.term, &c.args->hop.term, slot);
+  lq_hop_conclude(sum, n, c, slot, slice, norm, dot);
 }
 
 #endif

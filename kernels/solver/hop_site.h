@@ -4,8 +4,11 @@
 
 #include "kernels/solver/hop.h"
 
-/* The neighbour, projected if it has spin. */
-LQ_SITE void fetch_neighbour(lq_cplx *upper, lq_call c, lq_site there, int face, int minus, int slice) {
+enum { HOP_PAIRS = 4 * LQ_MAX_COLOURS };
+
+/* The neighbour, projected if it has spin. Gives the unit that it is in: a spinor in 16 bits is projected and
+ * multiplied as whole numbers, and gets its scale for nothing as it is added. */
+LQ_SITE lq_real fetch_neighbour(lq_cplx *upper, lq_call c, lq_site there, int face, int minus, int slice) {
   const int mu = face / 2;
   const int spins = c.fixed->hop.in.spins;
   const int colours = c.fixed->hop.in.colours;
@@ -13,71 +16,91 @@ LQ_SITE void fetch_neighbour(lq_cplx *upper, lq_call c, lq_site there, int face,
       (face & 1 ? there.x[mu] < 0 : there.x[mu] >= c.fixed->extent[mu])) {
     lq_record_load(upper, (spins + 1) / 2 * colours, &c.fixed->hop.ghost, c.args->hop.ghosts[face],
                    lq_ghost_slot(c, there.x, mu), slice);
-    return;
+    return 1;
   }
-  lq_cplx v[4 * LQ_MAX_COLOURS];
-  LQ_LOAD(v, spins * colours, c, hop.in, (int)((unsigned)lq_site_number(c, there) / 2), slice);
+  const int slot = (int)((unsigned)lq_site_number(c, there) / 2);
+  lq_cplx v[HOP_PAIRS];
+#ifdef LQ_WIDE_RECORDS
+  if (c.fixed->hop.in.precision == 16 && spins == 4) {
+    const lq_real unit = lq_record_load_counts(v, 4 * colours, &c.fixed->hop.in, c.args->hop.in.data, slot, slice);
+    LQ_UNROLL
+    for (int i = 0; i < 2 * colours; i++) { /* the two offsets cancel, or must go before their sum loses a bit */
+      const int power = (lq_gamma_power(mu, i / colours) + 2 * minus) & 3;
+      if (power == 0 || power == 3) v[i].re -= 2 * LQ_MANTISSA_ZERO;
+      if (power == 0 || power == 1) v[i].im -= 2 * LQ_MANTISSA_ZERO;
+    }
+    lq_spin_halve(upper, v, spins, colours, mu, minus);
+    return unit;
+  }
+#endif
+  LQ_LOAD(v, spins * colours, c, hop.in, slot, slice);
   lq_spin_halve(upper, v, spins, colours, mu, minus);
+  return 1;
 }
 
-LQ_SITE void add_leg(lq_cplx *sum, lq_call c, lq_site site, int slice, int face, int distance,
-                     LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *links, int slot) {
-  LQ_CONSTANT lq_format *in = &c.fixed->hop.in;
-  const int colours = in->colours;
-  const int upper_spins = (in->spins + 1) / 2;
-  const int mu = face / 2;
+LQ_SITE void add_product(lq_cplx *sum, lq_call c, const lq_cplx *u, const lq_cplx *upper, lq_real unit, int face) {
+  const int spins = c.fixed->hop.in.spins;
+  const int colours = c.fixed->hop.in.colours;
   const int minus = lq_leg_minus(face, c.fixed->hop.dagger);
-  const int x = c.args->origin[mu] + site.x[mu];
-  const int crossing = c.fixed->hop.phase[mu] && (face & 1 ? x < distance : x + distance >= c.args->size[mu]);
-  const int flavour = in->flavours == 2 ? slice / in->ls % 2 : 0;
-  const int swapped = (c.fixed->hop.gparity >> mu & 1) && crossing;
-
-  lq_cplx upper[2 * LQ_MAX_COLOURS];
-  fetch_neighbour(upper, c, lq_step(c, site, mu, face & 1 ? -distance : distance), face, minus,
-                  swapped ? slice + (flavour ? -in->ls : in->ls) : slice);
-  if (c.fixed->hop.phase[mu]) {
-    const lq_cplx phase = crossing ? lq_leg_phase(c, face, flavour) : lq_constant(1, 0);
-    LQ_UNROLL
-    for (int i = 0; i < upper_spins * colours; i++)
-      upper[i] = c.fixed->hop.phase[mu] == HOP_COMPLEX_PHASE ? lq_mul(phase, upper[i]) : lq_scale(phase.re, upper[i]);
-  }
-
-  lq_cplx u[LQ_MAX_PAIRS];
-  lq_hop_link(u, colours, format, links, slot, face);
-  if (in->flavours == 2 && flavour != (swapped && face & 1)) {
-    LQ_UNROLL
-    for (int i = 0; i < colours * colours; i++) u[i] = lq_conj(u[i]);
-  }
   LQ_UNROLL
-  for (int s = 0; s < upper_spins; s++) {
+  for (int s = 0; s < (spins + 1) / 2; s++) {
     lq_cplx w[LQ_MAX_COLOURS];
     LQ_UNROLL
     for (int b = 0; b < colours; b++) lq_column_add(w, u, b, upper[s * colours + b], colours);
     LQ_UNROLL
     for (int a = 0; a < colours; a++) {
-      if (in->spins == 1)
-        sum[a] = lq_add(sum[a], w[a]);
+      if (spins == 1)
+        sum[a] = lq_scale_add(unit, w[a], sum[a]);
       else
-        lq_spin_expand_add(sum, w[a], colours, s, a, mu, minus);
+        lq_spin_expand_add(sum, unit, w[a], colours, s, a, face / 2, minus);
     }
   }
 }
 
-/* One slice of one site. Its links at distance 1 are in the slot @p links_slot of @p links, which may be a copy. */
-LQ_SITE void lq_hop_slice(lq_call c, lq_site site, int slot, int slice, LQ_CONSTANT lq_format *format,
-                          LQ_GLOBAL const char *links, int links_slot, lq_real *norm, lq_cplx *dot) {
-  const int n = c.fixed->hop.in.pairs;
-  lq_cplx sum[4 * LQ_MAX_COLOURS];
-  lq_vector_zero(sum, n);
+/* For @p count slices from @p first on, which have one flavour. */
+LQ_SITE void add_leg(lq_cplx sum[][HOP_PAIRS], int count, lq_call c, lq_site site, int first, int face, int distance,
+                     LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *links, int slot) {
+  LQ_CONSTANT lq_format *in = &c.fixed->hop.in;
+  const int colours = in->colours;
+  const int mu = face / 2;
+  const int x = c.args->origin[mu] + site.x[mu];
+  const int crossing = c.fixed->hop.phase[mu] && (face & 1 ? x < distance : x + distance >= c.args->size[mu]);
+  const int flavour = in->flavours == 2 ? first / in->ls % 2 : 0;
+  const int swapped = (c.fixed->hop.gparity >> mu & 1) && crossing;
+  const lq_site there = lq_step(c, site, mu, face & 1 ? -distance : distance);
+  const lq_cplx phase = crossing ? lq_leg_phase(c, face, flavour) : lq_constant(1, 0);
+  lq_cplx u[LQ_MAX_PAIRS];
+  LQ_UNROLL
+  for (int k = 0; k < count; k++) {
+    lq_cplx upper[2 * LQ_MAX_COLOURS];
+    lq_real unit = fetch_neighbour(upper, c, there, face, lq_leg_minus(face, c.fixed->hop.dagger),
+                                   first + k + (swapped ? (flavour ? -in->ls : in->ls) : 0));
+    if (c.fixed->hop.phase[mu] == HOP_REAL_PHASE) unit *= phase.re;
+    if (c.fixed->hop.phase[mu] == HOP_COMPLEX_PHASE) {
+      LQ_UNROLL
+      for (int i = 0; i < (in->spins + 1) / 2 * colours; i++) upper[i] = lq_mul(phase, upper[i]);
+    }
+    if (k == 0) lq_hop_link(u, colours, format, links, slot, face);
+    if (k == 0 && in->flavours == 2 && flavour != (swapped && face & 1)) {
+      LQ_UNROLL
+      for (int i = 0; i < colours * colours; i++) u[i] = lq_conj(u[i]);
+    }
+    add_product(sum[k], c, u, upper, unit, face);
+  }
+}
+
+/* The bare hop of one site. Its links at distance 1 are in the slot @p links_slot of @p links, which may be a copy. */
+LQ_SITE void lq_hop_slices(lq_cplx sum[][HOP_PAIRS], int count, lq_call c, lq_site site, int slot, int first,
+                           LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *links, int links_slot) {
+  LQ_UNROLL
+  for (int k = 0; k < count; k++) lq_vector_zero(sum[k], c.fixed->hop.in.pairs);
   /* With a plain 8, LLVM finds the loop too large to unroll before it has the constants that shrink it. */
   LQ_UNROLL_FIXED
   for (int face = 0; face < c.fixed->hop.links.slices; face++) {
-    add_leg(sum, c, site, slice, face, 1, format, links, links_slot);
+    add_leg(sum, count, c, site, first, face, 1, format, links, links_slot);
     if (c.fixed->depth == 3)
-      add_leg(sum, c, site, slice, face, 3, &c.fixed->hop.long_links, c.args->hop.long_links.data, slot);
+      add_leg(sum, count, c, site, first, face, 3, &c.fixed->hop.long_links, c.args->hop.long_links.data, slot);
   }
-  if (!c.fixed->hop.plain) lq_hop_epilogue(sum, n, c, slot, slice, norm, dot);
-  LQ_STORE(sum, n, c, hop.out, slot, slice);
 }
 
 LQ_SITE int lq_hop_covers(lq_call c, lq_site site) {
@@ -95,7 +118,10 @@ LQ_TUNED_KERNEL(hop_sites, hop) {
   if (slot >= lq_half_volume(c) || !lq_hop_covers(c, site)) return;
   lq_real norm = 0;
   lq_cplx dot = lq_zero();
-  lq_hop_slice(c, site, slot, slice, &c.fixed->hop.links, c.args->hop.links.data, slot, &norm, &dot);
+  lq_cplx sum[1][HOP_PAIRS];
+  lq_hop_slices(sum, 1, c, site, slot, slice, &c.fixed->hop.links, c.args->hop.links.data, slot);
+  if (!c.fixed->hop.plain) lq_hop_epilogue(sum[0], c.fixed->hop.in.pairs, c, slot, slice, &norm, &dot);
+  LQ_STORE(sum[0], c.fixed->hop.in.pairs, c, hop.out, slot, slice);
   if (c.fixed->hop.norm) sums[0] += norm;
   if (!c.fixed->hop.y.pairs) return;
   sums[c.fixed->sums - 2] += dot.re;

@@ -56,23 +56,37 @@ LQ_TUNED_KERNEL(local_term, on_site) {
     local_slice(c.fixed->on_site.out.pairs, c, item, bin);
 }
 
-enum { FIFTH_MOST_ROWS = 4 };
+enum { FIFTH_MOST_ROWS = 4, FIFTH_PAIRS = 12 }; /* only three colours have a fifth dimension */
+
+LQ_SITE void lq_fifth_begin(lq_cplx *sum, lq_call c, int slot, int slice) {
+  lq_vector_zero(sum, FIFTH_PAIRS);
+  if (!c.fixed->fifth.x.pairs) return;
+  LQ_LOAD(sum, FIFTH_PAIRS, c, fifth.x, slot, slice);
+  LQ_UNROLL
+  for (int i = 0; i < FIFTH_PAIRS; i++) sum[i] = lq_scale(lq_splat((lq_number)c.args->fifth.x_scale), sum[i]);
+}
+
+/* Add v times the matrix's entry for each chirality. */
+LQ_SITE void lq_fifth_add(lq_cplx *sum, lq_call c, lq_cplx upper, lq_cplx lower, const lq_cplx *v) {
+  if (c.fixed->fifth.real) {
+    LQ_UNROLL
+    for (int i = 0; i < FIFTH_PAIRS; i++)
+      sum[i] = lq_scale_add(2 * i < FIFTH_PAIRS ? upper.re : lower.re, v[i], sum[i]);
+  } else {
+    LQ_UNROLL
+    for (int i = 0; i < FIFTH_PAIRS; i++) sum[i] = lq_mul_add(2 * i < FIFTH_PAIRS ? upper : lower, v[i], sum[i]);
+  }
+}
 
 /* Each item starts at a column of its own, so that neighbouring items fetch the input together. */
 LQ_SITE void fifth_slices(int count, lq_call c, int slot, int vector, int first) {
-  const int n = 12; /* only three colours have a fifth dimension */
+  const int n = FIFTH_PAIRS;
   const int rows = c.fixed->fifth.out.ls;
   const int columns = c.fixed->fifth.in.ls;
-  lq_cplx sum[FIFTH_MOST_ROWS][12];
-  lq_cplx v[12];
+  lq_cplx sum[FIFTH_MOST_ROWS][FIFTH_PAIRS];
+  lq_cplx v[FIFTH_PAIRS];
   LQ_UNROLL
-  for (int r = 0; r < count; r++) {
-    lq_vector_zero(sum[r], n);
-    if (!c.fixed->fifth.x.pairs) continue;
-    LQ_LOAD(v, n, c, fifth.x, slot, vector * rows + first + r);
-    LQ_UNROLL
-    for (int i = 0; i < n; i++) sum[r][i] = lq_scale(lq_splat((lq_number)c.args->fifth.x_scale), v[i]);
-  }
+  for (int r = 0; r < count; r++) lq_fifth_begin(sum[r], c, slot, vector * rows + first + r);
   int column = first % columns;
 #ifdef __CUDA_ARCH__
 #pragma unroll 2
@@ -83,14 +97,7 @@ LQ_SITE void fifth_slices(int count, lq_call c, int slot, int vector, int first)
     for (int r = 0; r < count; r++) {
       LQ_GLOBAL const double *upper = c.args->fifth.matrix + 2L * ((first + r) * columns + column);
       LQ_GLOBAL const double *lower = upper + 2L * rows * columns;
-      const lq_cplx entry[2] = { lq_constant(upper[0], upper[1]), lq_constant(lower[0], lower[1]) };
-      if (c.fixed->fifth.real) {
-        LQ_UNROLL
-        for (int i = 0; i < n; i++) sum[r][i] = lq_scale_add(entry[2 * i / n].re, v[i], sum[r][i]);
-      } else {
-        LQ_UNROLL
-        for (int i = 0; i < n; i++) sum[r][i] = lq_mul_add(entry[2 * i / n], v[i], sum[r][i]);
-      }
+      lq_fifth_add(sum[r], c, lq_constant(upper[0], upper[1]), lq_constant(lower[0], lower[1]), v);
     }
     column = column + 1 < columns ? column + 1 : 0;
   }

@@ -77,6 +77,7 @@ lq_status cpu_run(lq_device *device, const lq_kernel_call *call, double *sums);
 lq_status cpu_launch(lq_device *device, const lq_launch *launch);
 lq_status cpu_hop(lq_device *device, const lq_launch *launch);
 lq_status cpu_spinor_pack(lq_device *device, const lq_launch *launch);
+lq_status cpu_fifth(lq_device *device, const lq_launch *launch);
 lq_status cpu_transfer(lq_device *device, const lq_launch *launch);
 lq_status cpu_coarse_hop(lq_device *device, const lq_launch *launch);
 lq_status cpu_measure_limits(lq_device *device, double *bandwidth, double *flops);

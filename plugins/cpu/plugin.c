@@ -73,17 +73,12 @@ static const lq_driver_ops driver_ops = {
 };
 
 static const lq_tuned_ops tuned_ops = {
-  LQ_TUNED_HEAD(cpu_device),
-  .grid_init = cpu_grid_init,
-  .grid_clear = cpu_grid_clear,
-  .run = cpu_run,
-  .launch = cpu_launch,
-  .hop = cpu_hop,
-  .spinor_pack = cpu_spinor_pack,
-  .restrict_to = cpu_transfer,
-  .prolong = cpu_transfer,
-  .coarse_hop = cpu_coarse_hop,
-  .device.measure_limits = cpu_measure_limits,
+  LQ_TUNED_HEAD(cpu_device),    .grid_init = cpu_grid_init,
+  .grid_clear = cpu_grid_clear, .run = cpu_run,
+  .launch = cpu_launch,         .hop = cpu_hop,
+  .fifth = cpu_fifth,           .spinor_pack = cpu_spinor_pack,
+  .restrict_to = cpu_transfer,  .prolong = cpu_transfer,
+  .coarse_hop = cpu_coarse_hop, .device.measure_limits = cpu_measure_limits,
 };
 
 static const void *table(const char *name) {

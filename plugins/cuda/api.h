@@ -8,7 +8,14 @@
 #include <nvrtc.h>
 
 /* clang-format off */
+#if CUDA_VERSION >= 12000
+#define CUDA_12_FUNCTIONS(X) X(cuLaunchKernelEx)
+#else
+#define CUDA_12_FUNCTIONS(X)
+#endif
+
 #define CUDA_DRIVER_FUNCTIONS(X) \
+  CUDA_12_FUNCTIONS(X) X(cuDriverGetVersion) \
   X(cuInit) X(cuGetErrorString) X(cuDeviceGet) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDeviceGetAttribute) \
   X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuDevicePrimaryCtxGetState) \
   X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxSynchronize) \

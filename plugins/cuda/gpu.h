@@ -4,10 +4,19 @@
 
 #include "core/driver/tuned.h"
 #include "cuda/api.h"
-#include "cuda/kernel/blocks.h"
+#include "cuda/kernel/tuned.h"
 
 /* Pinned memory: small results come through the first, and small uploads take their turns in the second. */
 enum { CUDA_BOUNCE_BYTES = 1 << 16, CUDA_RING_BYTES = 1 << 20 };
+
+/* A launch with sums that is being recorded. It waits for the next, which it takes as its sequel if that is a program.
+ */
+typedef struct cuda_held {
+  struct lq_program *kernel; /* NULL if there is none */
+  cuda_tuned_arguments args;
+  size_t blocks;
+  int threads;
+} cuda_held;
 
 typedef struct cuda_device {
   lq_device base;
@@ -25,6 +34,8 @@ typedef struct cuda_device {
   size_t lent_bytes;
   size_t ring_used;
   bool recording;
+  bool launches_early; /* see lq_await_earlier() */
+  cuda_held held;
   char *compiler_key; /* a digest of the sources, the compiler and the architecture */
   double tuning_seconds;
   lq_memory partial, counters, warp_sums;
@@ -82,9 +93,12 @@ lq_status cuda_jit_init(cuda_device *gpu);
 lq_status cuda_kernel_for(cuda_device *gpu, const lq_launch *launch, bool own_entry, cuda_kernel **out);
 lq_status cuda_portable_kernel_for(cuda_device *gpu, const lq_kernel_call *call, int threads, cuda_kernel **out);
 
-/* launch.c */
+/* enqueue.c */
 lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t blocks, int threads,
                        size_t shared_bytes);
+
+/* Enqueue the launch that is held, if any. All else that a recording may enqueue starts with this. */
+lq_status cuda_let_go(cuda_device *gpu);
 
 /* tune.c: the candidate, from 0 to count - 1, with which @p run is fastest; 0 is the default. All must give the same
  * bits. Only if @p repeatable is @p run called to find out. */
@@ -114,6 +128,7 @@ void cuda_grid_clear(lq_device *device, lq_grid *grid);
 lq_status cuda_run(lq_device *device, const lq_kernel_call *call, double *sums);
 lq_status cuda_launch(lq_device *device, const lq_launch *launch);
 lq_status cuda_hop(lq_device *device, const lq_launch *launch);
+lq_status cuda_fifth(lq_device *device, const lq_launch *launch);
 lq_status cuda_coarse_hop(lq_device *device, const lq_launch *launch);
 extern const lq_channel_ops cuda_channel_ops;
 lq_status cuda_record_begin(lq_device *device);

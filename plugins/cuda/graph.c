@@ -12,9 +12,10 @@ lq_status cuda_record_end(lq_device *device, lq_recording **out) {
   CUDA_ENTER(gpu, device);
   CUgraph graph = NULL;
   CUgraphExec ready = NULL;
+  lq_status status = cuda_let_go(gpu);
   gpu->recording = false;
   CUDA_TRY(gpu, cuStreamEndCapture, gpu->stream, &graph);
-  const lq_status status = CUDA_CALL(gpu, cuGraphInstantiateWithFlags, &ready, graph, 0);
+  if (status == LQ_OK) status = CUDA_CALL(gpu, cuGraphInstantiateWithFlags, &ready, graph, 0);
   if (graph) gpu->api.cuGraphDestroy(graph);
   if (status == LQ_OK) *out = (lq_recording *)ready;
   return status;

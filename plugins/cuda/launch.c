@@ -1,27 +1,24 @@
 /* Launching a kernel that has no entry point of its own. Its shape is never tuned, because that fixes the order of the
  * sums. */
 #include "cuda/gpu.h"
-#include "cuda/kernel/tuned.h"
 
-enum { DEFAULT_THREADS = 128, MOST_SUMMING_BLOCKS = 4096, UNREQUESTED_SHARED_BYTES = 32 << 10 };
+enum { DEFAULT_THREADS = 128, MOST_SUMMING_BLOCKS = 4096 };
 
-lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t blocks, int threads,
-                       size_t shared_bytes) {
-  if (blocks == 0) return LQ_OK;
-  if (blocks > INT32_MAX)
-    return gpu->base.host->fail(LQ_ERR_UNSUPPORTED,
-                                "a kernel needs %zu blocks of threads; use more ranks or a smaller batch", blocks);
-  if (shared_bytes > MAX(kernel->shared_bytes, UNREQUESTED_SHARED_BYTES)) {
-    CUDA_TRY(gpu, cuFuncSetAttribute, kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-             (int)shared_bytes);
-    kernel->shared_bytes = shared_bytes;
-  }
-  void *parameters[] = { args };
-  const CUresult result = gpu->base.rehearsal
-                            ? CUDA_SUCCESS
-                            : gpu->api.cuLaunchKernel(kernel->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1,
-                                                      (unsigned)shared_bytes, gpu->stream, parameters, NULL);
-  return cuda_check(gpu, result, kernel->name);
+/* Whether the launch is a program on the scalars of the one that is held, and has become its sequel. */
+static bool join_held(cuda_held *held, const lq_launch *launch) {
+  const lq_varying_program *program = &launch->args.program;
+  cuda_sequel *sequel = &held->args.sequel;
+  if (!held->kernel || sequel->steps || strcmp(launch->kernel->family, "program") != 0 ||
+      program->scalars != held->args.values.result)
+    return false;
+  int last = 0;
+  for (const lq_instruction *step = program->step; step < program->step + program->steps; step++)
+    last = MAX(MAX(last, step->out), MAX(step->a, step->b));
+  if (last >= CUDA_SEQUEL_REGISTERS) return false;
+  sequel->registers = last + 1;
+  sequel->steps = program->steps;
+  memcpy(sequel->step, program->step, sizeof sequel->step);
+  return true;
 }
 
 /* Whole warps, and a thread for each sum. */
@@ -44,6 +41,7 @@ static lq_status plan_blocks(cuda_device *gpu, size_t bins, size_t items, int su
 
 lq_status cuda_launch(lq_device *device, const lq_launch *launch) {
   CUDA_ENTER(gpu, device);
+  if (join_held(&gpu->held, launch)) return LQ_OK;
   lq_launch own = *launch;
   cuda_tuned_arguments args = { .values = launch->args };
   cuda_kernel *kernel = NULL;
@@ -52,7 +50,11 @@ lq_status cuda_launch(lq_device *device, const lq_launch *launch) {
   LQ_TRY(cuda_kernel_for(gpu, &own, false, &kernel));
   LQ_TRY(
     plan_blocks(gpu, (size_t)own.args.bins, (size_t)own.args.items, own.fixed.sums, own.threads, &args.blocks, &count));
-  return cuda_enqueue(gpu, kernel, &args, count, own.threads, own.shared_bytes);
+  if (!gpu->recording || !own.args.target[0] || own.shared_bytes)
+    return cuda_enqueue(gpu, kernel, &args, count, own.threads, own.shared_bytes);
+  LQ_TRY(cuda_let_go(gpu));
+  gpu->held = (cuda_held){ kernel, args, count, own.threads };
+  return LQ_OK;
 }
 
 lq_status cuda_run(lq_device *device, const lq_kernel_call *call, double *sums) {

@@ -28,6 +28,7 @@ size_t cuda_available(lq_device *device) {
 
 lq_status cuda_zero(lq_device *device, void *data, size_t bytes) {
   CUDA_ENTER(gpu, device);
+  LQ_TRY(cuda_let_go(gpu));
   return CUDA_CALL(gpu, cuMemsetD8Async, cuda_address(data), 0, bytes, gpu->stream);
 }
 
@@ -35,6 +36,7 @@ lq_status cuda_zero(lq_device *device, void *data, size_t bytes) {
  * nothing touches it until then, and for more the host waits. */
 lq_status cuda_upload(lq_device *device, void *data, const void *host, size_t bytes) {
   CUDA_ENTER(gpu, device);
+  LQ_TRY(cuda_let_go(gpu));
   const bool little = bytes <= CUDA_BOUNCE_BYTES && !device->rehearsal;
   if (little && gpu->ring_used + bytes > CUDA_RING_BYTES) {
     LQ_TRY(cuda_synchronize(device));

@@ -13,7 +13,11 @@ static lq_status make_streams(lq_device *device) {
 }
 
 static lq_status start(cuda_device *gpu) {
+  enum { FIRST_WITH_EARLY_LAUNCHES_IN_GRAPHS = 12030 };
+  int driver = 0;
   LQ_TRY(cuda_choose(gpu));
+  CUDA_TRY(gpu, cuDriverGetVersion, &driver);
+  gpu->launches_early = gpu->architecture >= 90 && driver >= FIRST_WITH_EARLY_LAUNCHES_IN_GRAPHS;
   LQ_TRY(cuda_jit_init(gpu));
   LQ_TRY(cuda_hold_context(gpu));
   return make_streams(&gpu->base);
@@ -79,6 +83,7 @@ static const lq_tuned_ops tuned_ops = {
   .run = cuda_run,
   .launch = cuda_launch,
   .hop = cuda_hop,
+  .fifth = cuda_fifth,
   .coarse_hop = cuda_coarse_hop,
   .sharing_threads = CUDA_WARP,
   .write_source = cuda_write_source,

@@ -94,3 +94,12 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned blocks, unsigned blocks_y, u
   memcpy(l.parameter, parameters[0], kernel->module->parameter_bytes);
   return emulator_enqueue(stream, run_launch, &l, sizeof l);
 }
+
+#if CUDA_VERSION >= 12000
+/* Work runs in order here, which every attribute that the plugin gives allows. */
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kernel, void **parameters, void **extra) {
+  return cuLaunchKernel(kernel, config->gridDimX, config->gridDimY, config->gridDimZ, config->blockDimX,
+                        config->blockDimY, config->blockDimZ, config->sharedMemBytes, config->hStream, parameters,
+                        extra);
+}
+#endif

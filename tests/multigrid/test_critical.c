@@ -93,8 +93,44 @@ TEST(multigrid_critical, auto_does_without_it_in_little_memory) {
   if (test_context()->backend.info.accelerator) SKIP("an accelerator's lattice would have to be larger");
   g_auto(light_quark) q = { 0 };
   lq_solve_result result;
-  MUST(light_quark_init(&q, (30 << 20) / (size_t)lq_context_rank_count(test_context())));
+  MUST(light_quark_init(&q, (20 << 20) / (size_t)lq_context_rank_count(test_context())));
   REFUSED(solve(&q, LQ_METHOD_MULTIGRID, 0, &result), LQ_ERR_MEMORY, "set-up needs");
   MUST(solve(&q, LQ_METHOD_AUTO, 0, &result));
   CU_ASSERT(result.method == LQ_METHOD_CG && fixture_logged(q.log, "multigrid cannot be used"));
+}
+
+static lq_status propagator_within(size_t limit, lq_correlators **out, int *vectors, size_t *peak) {
+  const lq_solve_options solve = { sizeof solve, LQ_METHOD_MULTIGRID, .tolerance = 1e-8 };
+  const lq_propagator_options options = { sizeof options, .no_baryons = true };
+  lq_propagator_result result = LQ_INIT(lq_propagator_result);
+  lq_job_estimate automatic = LQ_INIT(lq_job_estimate);
+  lq_memory_usage usage = LQ_INIT(lq_memory_usage);
+  g_auto(light_quark) q = { 0 };
+  LQ_TRY(light_quark_init(&q, limit));
+  LQ_TRY(lq_operator_set_mass(q.op, -0.8));
+  LQ_TRY(lq_propagator_estimate(q.op, &options, NULL, &automatic));
+  LQ_TRY(lq_propagator_measure(q.op, &options, &solve, out, &result));
+  LQ_TRY(lq_context_memory(q.context, &usage));
+  CU_ASSERT(result.method == LQ_METHOD_MULTIGRID && result.residual <= 1e-8);
+  CU_ASSERT(automatic.batch <= result.batch); /* it leaves room for multigrid */
+  CU_ASSERT_EQUAL(fixture_logged(q.log, "fewer null vectors"), limit > 0);
+  CU_ASSERT_EQUAL(q.op->exact.near[0].buffer == NULL, limit > 0);
+  *vectors = lq_multigrid_of(q.op)->plan.vectors[0];
+  *peak = usage.peak;
+  return LQ_OK;
+}
+
+TEST(multigrid_critical, a_job_economises_to_fit_the_memory) {
+  if (test_context()->backend.info.accelerator) SKIP("an accelerator's lattice would have to be larger");
+  if (lq_context_rank_count(test_context()) > 1) SKIP("the limit is that of one rank");
+  const size_t limit = 40 << 20;
+  g_autoptr(lq_correlators) ample = NULL;
+  g_autoptr(lq_correlators) tight = NULL;
+  int vectors = 0;
+  size_t peak = 0;
+  MUST(propagator_within(0, &ample, &vectors, &peak));
+  CU_ASSERT(vectors == 24 && peak > 2 * limit);
+  MUST(propagator_within(limit, &tight, &vectors, &peak));
+  CU_ASSERT(vectors < 24 && peak <= limit);
+  AT_MOST(fixture_correlator_distance(ample, tight), 1e-6, "with %d vectors", vectors);
 }

@@ -115,14 +115,27 @@ TEST(instruction_sets, avx2) { check_instruction_set("avx2"); }
 TEST(instruction_sets, avx512) { check_instruction_set("avx512"); }
 
 TEST(any_ls, matches_the_oracle) {
-  for (int ls = 1; ls <= 35; ls += 34) {
-    g_autofree char *name = g_strdup_printf("moebius of ls %d", ls);
-    lq_operator_options options = problem_options(MOBIUS);
-    options.ls = ls;
+  static const int extents[] = { 1, 35, 12, 9, 2, 96 };
+  double omega[2 * 9];
+  for (size_t i = 0; i < G_N_ELEMENTS(omega); i++) omega[i] = i % 2 ? 0.02 * (double)i - 0.2 : 0.9 - 0.03 * (double)i;
+  for (size_t k = 0; k < G_N_ELEMENTS(extents); k++) {
+    g_autofree char *name = g_strdup_printf("moebius of ls %d", extents[k]);
+    lq_operator_options options = problem_options(extents[k] == 9 ? ZMOBIUS : MOBIUS);
+    options.ls = extents[k];
+    if (options.omega) options.omega = omega;
     g_auto(rig) r = { 0 };
     MUST(rig_init(&r, problem_with(name, options, (int[]){ 2, 2, 4, 4 }, NAIVE_RANDOM, 1), (rig_options){ 0 }));
-    for (int i = 0; i < 3; i++) rig_check(&r, FORM_ODD, i % 2, precisions[i], naive_tolerance(precisions[i]));
+    for (int i = 0; i < 6; i++) rig_check(&r, FORM_ODD, i / 3, precisions[i % 3], naive_tolerance(precisions[i % 3]));
   }
+}
+
+/* With this height a recurrence in s would amplify its rounding errors 4 times at each slice. */
+TEST(any_ls, does_without_a_growing_recurrence) {
+  lq_operator_options options = problem_options(SHAMIR);
+  options.ls = 24;
+  options.m5 = 4.75;
+  check_forms(problem_with("shamir of a great height", options, (int[]){ 2, 2, 4, 4 }, NAIVE_RANDOM, 1),
+              (rig_options){ 0 }, 64);
 }
 
 static void check_walls(problem_action action) {

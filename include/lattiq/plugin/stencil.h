@@ -50,6 +50,16 @@ typedef struct lq_epilogue {
   const lq_buffer *y;
 } lq_epilogue;
 
+/** The coefficients of one slice in lq_fifth's `recurrence`. */
+enum {
+  LQ_RECURRENCE_START,
+  LQ_RECURRENCE_DIRECT,
+  LQ_RECURRENCE_READ,
+  LQ_RECURRENCE_KEEP,
+  LQ_RECURRENCE_WRITE,
+  LQ_RECURRENCE_COEFFICIENTS
+};
+
 /** out_s = sum_s' matrix[chirality][s][s'] in_s' + x_scale x_s, where a NULL x is 0. Chirality 0 is spins 0 and 1.
  *  `in` is not `out`, and may differ from it in ls; x may be `out`. */
 typedef struct lq_fifth {
@@ -58,7 +68,13 @@ typedef struct lq_fifth {
   const lq_buffer *in, *x;
   const lq_scalars *matrix;
   double x_scale;
-  bool real; /**< No entry has an imaginary part. */
+  bool real; /**< No entry or coefficient has an imaginary part. */
+  /** NULL, or the same square matrix as [chirality][s][coefficient], for a backend to apply in a time linear in ls.
+   *  A state starts as sum_s START_s in_s. At each s in turn, the product is DIRECT_s in_s + READ_s state, and the
+   *  state then becomes KEEP_s state + WRITE_s in_s. Chirality 0 rises in s and chirality 1 falls, unless `reversed`.
+   */
+  const lq_scalars *recurrence;
+  bool reversed;
 } lq_fifth;
 
 typedef struct lq_stencil_ops {

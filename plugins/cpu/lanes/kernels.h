@@ -7,6 +7,7 @@
 
 #include "cpu/lanes/aggregate.h"
 #include "cpu/lanes/coarse_hop.h"
+#include "cpu/lanes/fifth.h"
 #include "kernels/solver/algebra.h"
 
 #define CPU_LANE_LOOP(kernel)                                                                                          \
@@ -25,6 +26,7 @@
 CPU_LANE_LOOP(algebra)
 CPU_LANE_LOOP(local_term)
 CPU_LANE_LOOP(fifth_term)
+CPU_LANE_LOOP(fifth_recurrence)
 
 static double spin(long turns) {
   enum { CHAINS = 12 };
@@ -44,13 +46,10 @@ static double spin(long turns) {
 }
 
 static const cpu_lane_kernel lane_kernels[] = {
-  { "algebra", run_algebra },
-  { "local_term", run_local_term },
-  { "fifth_term", run_fifth_term },
-  { "restrict_blocks", run_restrict },
-  { "prolong_blocks", run_prolong },
-  { "coarse_hop", run_coarse_hop },
-  { NULL, NULL },
+  { "algebra", run_algebra },          { "local_term", run_local_term },
+  { "fifth_term", run_fifth_term },    { "fifth_recurrence", run_fifth_recurrence },
+  { "restrict_blocks", run_restrict }, { "prolong_blocks", run_prolong },
+  { "coarse_hop", run_coarse_hop },    { NULL, NULL },
 };
 
 const cpu_lanes CPU_JOIN(CPU_JOIN(cpu_lanes_, CPU_ISA, _), CPU_BITS, ) = { lane_kernels, run_hop, run_pack, spin };

@@ -59,12 +59,39 @@ LQ_SITE void permute_neighbours(lq_cplx *v, int pairs, const lq_cplx *from, cons
     v[i] = lq_scale(sign, lq_complex(lane_permute(from[i].re, lanes), lane_permute(from[i].im, lanes)));
 }
 
+/* The usual staggered ghosts in 16 bits, where every lane has one. Each is four words: three colours, and the unit.
+ * Returns false for any other neighbours. */
+LQ_SITE bool gather_short_ghosts(lq_cplx *v, const hop_legs *legs, lq_call c, int face, int slice) {
+  typedef uint32_t lane_words __attribute__((vector_size(4 * LANES)));
+  const lq_format *ghost = &c.fixed->hop.ghost;
+  const cpu_neighbour entry = legs->neighbours[face];
+  const bool usual = entry.permutation == CPU_LISTED && ghost->precision == 16 && ghost->lanes == 1;
+  if (!usual || c.fixed->hop.in.spins != 1 || CPU_BITS != 32 || G_BYTE_ORDER != G_LITTLE_ENDIAN) return false;
+  const int *listed = legs->stencil->listed + entry.vector;
+  lane_words word[4] = { { 0 } };
+  LQ_UNROLL
+  for (int lane = 0; lane < LANES; lane++) {
+    if (listed[lane] >= 0 || listed[lane] == CPU_NO_SITE) return false;
+    uint32_t record[4];
+    memcpy(record, c.args->hop.ghosts[face % 8] + ((-1L - listed[lane]) * ghost->slices + slice) * ghost->record,
+           sizeof record);
+    LQ_UNROLL
+    for (int i = 0; i < 4; i++) word[i][lane] = record[i];
+  }
+  const lq_real unit = __builtin_convertvector((lane_floats)word[3], lq_real);
+  LQ_UNROLL
+  for (int i = 0; i < 3; i++)
+    v[i] = lq_complex(widen_ints((lane_ints)(word[i] & 0xffff), unit), widen_ints((lane_ints)(word[i] >> 16), unit));
+  return true;
+}
+
 /* A ghost is already projected, so it comes with zeros as its lower spins. */
 static __attribute__((noinline)) void gather_neighbours(lq_cplx *v, const hop_legs *legs, lq_call c, int face,
                                                         int slice, const int *order, unsigned swapped) {
   const cpu_neighbour entry = legs->neighbours[face];
   const lq_format *in = &c.fixed->hop.in;
   const int other_flavour = !swapped ? slice : slice + (slice / in->ls % 2 ? -in->ls : in->ls);
+  if (!swapped && gather_short_ghosts(v, legs, c, face, slice)) return;
   for (int i = 0; i < in->pairs; i++) v[i] = lq_zero();
   for (int lane = 0; lane < LANES; lane++) {
     const int slot =
@@ -152,6 +179,12 @@ LQ_SITE const char *first_slice_of(lq_call c, cpu_neighbour entry) {
          (entry.permutation == CPU_LISTED ? 0 : (size_t)entry.vector * (size_t)in->slices * (size_t)in->record);
 }
 
+/* Whether neighbours are of no use where they lie, whatever their precision. */
+LQ_SITE bool needs_collecting(lq_call c, cpu_neighbour entry, int face) {
+  const bool phased = (entry.crossing != 0) & (c.fixed->hop.phase[face % 8 / 2] != HOP_NO_PHASE);
+  return (entry.permutation != CPU_IN_ORDER) | phased;
+}
+
 LQ_SITE void find_links(hop_link *link, lq_cplx *copies, lq_call c, bool far, int vector) {
   const lq_format *format = far ? &c.fixed->hop.long_links : &c.fixed->hop.links;
   const char *links = far ? c.args->hop.long_links.data : c.args->hop.links.data;
@@ -188,8 +221,7 @@ static __attribute__((noinline)) void legs_at_vector(hop_legs *legs, lq_call c, 
     LQ_UNROLL
     for (int face = 0; face < 8; face++) {
       const cpu_neighbour entry = neighbours[first + face];
-      const bool phased = (entry.crossing != 0) & (c.fixed->hop.phase[face / 2] != HOP_NO_PHASE);
-      collected |= (unsigned)((entry.permutation != CPU_IN_ORDER) | phased) << (first + face);
+      collected |= (unsigned)needs_collecting(c, entry, face) << (first + face);
       legs->first_slice[first + face] = first_slice_of(c, entry);
     }
     find_links(legs->link + first, legs->link_copies[0] + 9L * first, c, first > 0, vector);

@@ -50,6 +50,8 @@ static void run_pack(const lq_launch *launch, const void *data, int first, int e
       for (int slice = 0; slice < in->slices; slice++) {
         if (in->pairs == 12)
           pack_slice(c, listed, vector * LANES, slice, face, 4, 3);
+        else if (in->pairs == 3)
+          pack_slice(c, listed, vector * LANES, slice, face, 1, 3);
         else
           pack_slice(c, listed, vector * LANES, slice, face, in->spins, in->colours);
       }

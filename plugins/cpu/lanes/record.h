@@ -19,35 +19,54 @@ LQ_SITE size_t record_offset(const lq_format *format, int slot, int slice) {
   return (block * (size_t)format->slices + (size_t)slice) * (size_t)format->record;
 }
 
-LQ_SITE lq_real widen_shorts(const uint16_t *p, lq_real unit) {
-  return unit *
-         __builtin_convertvector(__builtin_convertvector(*(const lane_shorts *)p, lane_ints) - LQ_SHORT_ZERO, lq_real);
+/* gcc would take a whole vector in two halves. */
+LQ_SITE lane_ints shorts_as_ints(const uint16_t *p) {
+#if CPU_BITS == 32 && CPU_VECTOR_BYTES == 64
+  return (lane_ints)_mm512_cvtepu16_epi32(*(const __m256i *)p);
+#elif CPU_BITS == 32 && CPU_VECTOR_BYTES == 32
+  return (lane_ints)_mm256_cvtepu16_epi32(*(const __m128i *)p);
+#else
+  return __builtin_convertvector(*(const lane_shorts *)p, lane_ints);
+#endif
 }
 
-static __attribute__((noinline, unused)) void load_narrow(lq_cplx *v, int n, const lq_format *format,
-                                                          const void *record, int lane) {
-  lq_real *reals = &v[0].re;
-  if (format->precision == 32) {
-    for (long i = 0; i < 2L * n; i++)
-      reals[i] =
-        __builtin_convertvector(*(const lane_floats *)((const float *)record + i * NARROW_LANES + lane), lq_real);
-    return;
-  }
+/* The zero is a power of two, so both forms round once, and alike. */
+LQ_SITE lq_real widen_ints(lane_ints stored, lq_real unit) {
+#if CPU_VECTOR_BYTES > 16
+  return lq_fma(unit, __builtin_convertvector(stored, lq_real), unit * (lq_number)-LQ_SHORT_ZERO);
+#else
+  return unit * __builtin_convertvector(stored - LQ_SHORT_ZERO, lq_real);
+#endif
+}
+
+/* A vector of 16-bit records, whose entries are widened one at a time. */
+typedef struct short_record {
+  const uint16_t *reals;
+  lq_real unit;
+} short_record;
+
+LQ_SITE short_record short_record_at(const void *record, int n, const lq_format *format, int lane) {
   const lane_floats *norms = (const lane_floats *)((const float *)record + (long)n * NARROW_LANES + lane);
-  const lq_real unit =
-    format->normed ? __builtin_convertvector(*norms, lq_real) : lq_splat((lq_number)(1.0 / LQ_SHORT_ONE));
-  for (long i = 0; i < 2L * n; i++) reals[i] = widen_shorts((const uint16_t *)record + i * NARROW_LANES + lane, unit);
+  return (short_record){ (const uint16_t *)record + lane, format->normed ? __builtin_convertvector(*norms, lq_real)
+                                                                         : lq_splat((lq_number)(1.0 / LQ_SHORT_ONE)) };
 }
 
-static __attribute__((noinline, unused)) void store_narrow(const lq_cplx *v, int n, const lq_format *format,
-                                                           void *record, int lane) {
+LQ_SITE lq_cplx short_entry(short_record record, long i) {
+  const uint16_t *re = record.reals + 2 * i * NARROW_LANES;
+  return lq_complex(widen_ints(shorts_as_ints(re), record.unit),
+                    widen_ints(shorts_as_ints(re + NARROW_LANES), record.unit));
+}
+
+LQ_SITE void load_shorts(lq_cplx *v, int n, const lq_format *format, const void *record, int lane) {
+  const short_record from = short_record_at(record, n, format, lane);
+#pragma GCC unroll 3
+  for (long i = 0; i < n; i++) v[i] = short_entry(from, i);
+}
+
+LQ_SITE void store_shorts(const lq_cplx *v, int n, const lq_format *format, void *record, int lane) {
   const lq_real *reals = &v[0].re;
-  if (format->precision == 32) {
-    for (long i = 0; i < 2L * n; i++)
-      *(lane_floats *)((float *)record + i * NARROW_LANES + lane) = __builtin_convertvector(reals[i], lane_floats);
-    return;
-  }
   lane_mask largest = { 0 }; /* compared as integers, which puts NaN above all numbers */
+#pragma GCC unroll 6
   for (long i = 0; i < 2L * n; i++) {
     const lane_mask size = (lane_mask)lq_abs(reals[i]);
     largest = (lane_mask)lane_select(size > largest, (lq_real)size, (lq_real)largest);
@@ -56,10 +75,39 @@ static __attribute__((noinline, unused)) void store_narrow(const lq_cplx *v, int
   const lq_real unit = __builtin_convertvector(norms, lq_real);
   const lq_real factor = format->normed ? lane_select(unit > 0, 1 / unit, lq_splat(0)) : lq_splat(LQ_SHORT_ONE);
   if (format->normed) *(lane_floats *)((float *)record + (long)n * NARROW_LANES + lane) = norms;
+#pragma GCC unroll 6
   for (long i = 0; i < 2L * n; i++) {
     const lane_ints rounded =
       __builtin_convertvector(lq_fma(reals[i], factor, lq_splat((lq_number)(LQ_SHORT_ZERO + 0.5))), lane_ints);
     *(lane_shorts *)((uint16_t *)record + i * NARROW_LANES + lane) = __builtin_convertvector(rounded, lane_shorts);
+  }
+}
+
+/* A colour vector is so short that loops would take much of its time. */
+static __attribute__((noinline, unused)) void load_narrow(lq_cplx *v, int n, const lq_format *format,
+                                                          const void *record, int lane) {
+  lq_real *reals = &v[0].re;
+  if (format->precision == 32) {
+    for (long i = 0; i < 2L * n; i++)
+      reals[i] =
+        __builtin_convertvector(*(const lane_floats *)((const float *)record + i * NARROW_LANES + lane), lq_real);
+  } else if (n == 3) {
+    load_shorts(v, 3, format, record, lane);
+  } else {
+    load_shorts(v, n, format, record, lane);
+  }
+}
+
+static __attribute__((noinline, unused)) void store_narrow(const lq_cplx *v, int n, const lq_format *format,
+                                                           void *record, int lane) {
+  const lq_real *reals = &v[0].re;
+  if (format->precision == 32) {
+    for (long i = 0; i < 2L * n; i++)
+      *(lane_floats *)((float *)record + i * NARROW_LANES + lane) = __builtin_convertvector(reals[i], lane_floats);
+  } else if (n == 3) {
+    store_shorts(v, 3, format, record, lane);
+  } else {
+    store_shorts(v, n, format, record, lane);
   }
 }
 

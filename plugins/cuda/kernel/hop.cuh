@@ -2,7 +2,7 @@
 #ifndef LQ_CUDA_HOP_CUH
 #define LQ_CUDA_HOP_CUH
 
-#include "cuda/kernel/blocks.h"
+#include "cuda/kernel/staged.cuh"
 #include "kernels/solver/hop_site.h"
 
 constexpr int slices = lq_constants.hop.in.slices;
@@ -11,17 +11,33 @@ constexpr int tile = lq_constants.hop.tile;
 constexpr int slice_warps = lq_constants.hop.slice_warps;
 constexpr int turns = lq_constants.hop.turns;
 constexpr int staged_pairs = lq_constants.hop.staged_pairs;
-constexpr int slice_groups = (slices + slice_warps * turns - 1) / (slice_warps * turns);
+constexpr int together = lq_constants.hop.together;
+constexpr int group_slices = slice_warps * turns * together;
+constexpr int slice_groups = (slices + group_slices - 1) / group_slices;
+constexpr int pairs = lq_constants.hop.in.pairs;
+static_assert(tile == 1 || !staged_pairs, "a thread block stages one block of sites");
 
-LQ_SITE lq_format staged_format() {
-  lq_format format = {};
-  format.precision = LQ_BITS;
-  format.pairs = staged_pairs;
-  format.slices = 8;
-  format.lanes = CUDA_WARP;
-  format.chunk = LQ_BITS == 32 && staged_pairs % 2 == 0 ? 4 : 2;
-  format.record = CUDA_WARP * staged_pairs * sizeof(lq_cplx);
-  return format;
+LQ_SITE lq_format links_format() { return staged_format(staged_pairs, 8); }
+LQ_SITE lq_format term_format() { return staged_format(LQ_CLOVER_PAIRS, 2); }
+LQ_SITE char *staged_term() { return lq_shared + 8 * links_format().record; }
+
+/* The warps of a site share its eight links and two clover blocks among them. */
+LQ_SITE void stage(lq_call c, int slot, int slice_warp) {
+  const lq_format links = links_format();
+  const lq_format term = term_format();
+  LQ_UNROLL
+  for (int i = 0; i < (8 + slice_warps - 1) / slice_warps; i++) {
+    const int face = i * slice_warps + slice_warp;
+    lq_cplx u[10] = {};
+    if (face >= 8) continue;
+    lq_hop_link(u, 3, &c.fixed->hop.links, c.args->hop.links.data, slot, face);
+    lq_record_store(u, links.record / CUDA_WARP / sizeof *u, &links, lq_shared, threadIdx.x % CUDA_WARP, face);
+  }
+  for (int half = slice_warps - 1 - slice_warp; c.fixed->hop.staged_term && half < 2; half += slice_warps) {
+    lq_cplx entries[LQ_CLOVER_PAIRS];
+    LQ_LOAD(entries, LQ_CLOVER_PAIRS, c, hop.term.clover, slot, half);
+    lq_record_store(entries, LQ_CLOVER_PAIRS, &term, staged_term(), threadIdx.x % CUDA_WARP, half);
+  }
 }
 
 LQ_SITE void leave_sum(lq_call c, lq_real value, int k, int block, int slice) {
@@ -31,52 +47,64 @@ LQ_SITE void leave_sum(lq_call c, lq_real value, int k, int block, int slice) {
   if (threadIdx.x % CUDA_WARP == 0) c.args->hop.warp_sums[row * (c.fixed->hop.out.slots / CUDA_WARP) + block] = value;
 }
 
-LQ_SITE void hop_slice(lq_call c, lq_site site, bool active, int slot, int staged_slot, int slice) {
-  lq_real norm = 0;
-  lq_cplx dot = lq_zero();
-  const lq_format staged = staged_format();
-  if (active && staged_pairs)
-    lq_hop_slice(c, site, slot, slice, &staged, lq_shared, staged_slot, &norm, &dot);
-  else if (active)
-    lq_hop_slice(c, site, slot, slice, &c.fixed->hop.links, c.args->hop.links.data, slot, &norm, &dot);
-  if (c.fixed->hop.norm) leave_sum(c, norm, 0, slot / CUDA_WARP, slice);
-  if (c.fixed->hop.y.pairs) {
-    leave_sum(c, dot.re, LQ_SUMS - 2, slot / CUDA_WARP, slice);
-    leave_sum(c, dot.im, LQ_SUMS - 1, slot / CUDA_WARP, slice);
+LQ_SITE void apply_term(lq_cplx *sum, lq_call c, int slot) {
+  lq_fixed_term fixed = c.fixed->hop.term;
+  lq_varying_term term = c.args->hop.term;
+  if (c.fixed->hop.staged_term) {
+    fixed.clover = term_format();
+    term.clover.data = staged_term();
+  }
+  lq_term_apply(sum, pairs, &fixed, &term, c.fixed->hop.staged_term ? threadIdx.x % CUDA_WARP : slot);
+}
+
+LQ_SITE void hop_slices(lq_call c, lq_site site, bool active, int slot, int first) {
+  const lq_format staged = links_format();
+  lq_cplx sum[together][HOP_PAIRS];
+  lq_real norm[together] = {};
+  lq_cplx dot[together] = {};
+  if (active) {
+    if (staged_pairs)
+      lq_hop_slices(sum, together, c, site, slot, first, &staged, lq_shared, threadIdx.x % CUDA_WARP);
+    else
+      lq_hop_slices(sum, together, c, site, slot, first, &c.fixed->hop.links, c.args->hop.links.data, slot);
+    LQ_UNROLL
+    for (int k = 0; k < together; k++) {
+      if (!c.fixed->hop.plain) {
+        apply_term(sum[k], c, slot);
+        lq_hop_conclude(sum[k], pairs, c, slot, first + k, &norm[k], &dot[k]);
+      }
+      LQ_STORE(sum[k], pairs, c, hop.out, slot, first + k);
+    }
+  }
+  LQ_UNROLL
+  for (int k = 0; k < together; k++) {
+    if (c.fixed->hop.norm) leave_sum(c, norm[k], 0, slot / CUDA_WARP, first + k);
+    if (!c.fixed->hop.y.pairs) continue;
+    leave_sum(c, dot[k].re, LQ_SUMS - 2, slot / CUDA_WARP, first + k);
+    leave_sum(c, dot[k].im, LQ_SUMS - 1, slot / CUDA_WARP, first + k);
   }
 }
 
 extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying args) {
   const lq_call c = { &lq_constants, &args };
+  lq_await_earlier();
   const int warp = threadIdx.x / CUDA_WARP;
   const int lane = threadIdx.x % CUDA_WARP;
   const int place =
     slices == 1 ? blockIdx.x * (blockDim.x / CUDA_WARP) + warp : blockIdx.x / slice_groups * tile + warp % tile;
   const int block = place >= args.hop.blocks ? -1 : c.fixed->hop.ordered ? __ldg(args.hop.order + place) : place;
   const int slot = CUDA_WARP * block + lane;
-  const int staged_slot = CUDA_WARP * (warp % tile) + lane;
   const lq_site site = lq_half_site_at(c, args.hop.out.parity, slot);
   const bool present = block >= 0 && (lq_half_volume(c) % CUDA_WARP == 0 || slot < lq_half_volume(c));
   const bool active = present && lq_hop_covers(c, site);
   const int slice_warp = slices == 1 ? 0 : warp / tile;
 
-  if (staged_pairs) {
-    const lq_format staged = staged_format();
-    LQ_UNROLL
-    for (int i = 0; i < (8 + slice_warps - 1) / slice_warps; i++) {
-      const int face = i * slice_warps + slice_warp;
-      lq_cplx u[9];
-      if (!active || face >= 8) continue;
-      lq_hop_link(u, 3, &c.fixed->hop.links, args.hop.links.data, slot, face);
-      lq_link_write(u, &staged, lq_shared, staged_slot, face);
-    }
-    __syncthreads();
-  }
+  if (staged_pairs && active) stage(c, slot, slice_warp);
+  if (staged_pairs) __syncthreads();
 #pragma unroll 1
   for (int turn = 0; turn < turns; turn++) {
-    const int slice = (blockIdx.x % slice_groups * turns + turn) * slice_warps + slice_warp;
-    if (block >= 0 && (slices % (turns * slice_warps) == 0 || slice < slices))
-      hop_slice(c, site, active, slot, staged_slot, slice);
+    const int slice = ((blockIdx.x % slice_groups * turns + turn) * slice_warps + slice_warp) * together;
+    if (block >= 0 && (slices % group_slices == 0 || slice < slices)) hop_slices(c, site, active, slot, slice);
     asm volatile("" ::: "memory"); /* or the links would be kept in registers, which are too few */
   }
 }

@@ -31,6 +31,14 @@ typedef int lq_slot;
 
 LQ_SITE lq_real lq_splat(lq_number a) { return a; }
 
+/* The start of every kernel. From sm_90 on it is launched while the one before still runs, which hides the latency of
+ * a launch. It waits for that one's results, and then lets the next be launched. */
+LQ_SITE void lq_await_earlier() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 extern __shared__ __align__(16) char lq_shared[];
 
 #endif

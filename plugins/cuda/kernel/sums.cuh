@@ -25,13 +25,13 @@ LQ_SITE double block_total(const double *sums) {
   return total;
 }
 
-/* Whether this thread has got the bin's total of sums[threadIdx.x]. */
+/* Whether this block is the bin's last. Its thread k < LQ_SUMS then gets the bin's total of sums[k]. */
 LQ_SITE bool finish_sums(const cuda_blocks &blocks, double *sums, int bin, int part, int parts, double *total) {
   __shared__ bool last;
   double *partial = blocks.partial + (long)bin * LQ_SUMS * parts;
   const bool holder = (int)threadIdx.x < LQ_SUMS;
   *total = block_total(sums);
-  if (parts == 1) return holder;
+  if (parts == 1) return true;
   if (holder) {
     partial[threadIdx.x * parts + part] = *total;
     __threadfence();
@@ -49,26 +49,28 @@ LQ_SITE bool finish_sums(const cuda_blocks &blocks, double *sums, int bin, int p
     for (int k = 0; k < LQ_SUMS; k++) sums[k] = combine(k, sums[k], __ldcg(partial + k * parts + i));
   }
   *total = block_total(sums);
-  return holder;
+  return true;
 }
 
 /* Call work(bin, item, sums) for this thread's items, and then deliver(bin, k, total) once for each sum of each bin.
- * Consecutive blocks take the same items of consecutive bins. */
+ * Consecutive blocks take the same items of consecutive bins. True in the blocks that have delivered. */
 template <typename Work, typename Deliver>
-LQ_SITE void run_items(const cuda_blocks &blocks, int bins, int items, Work work, Deliver deliver) {
+LQ_SITE bool run_items(const cuda_blocks &blocks, int bins, int items, Work work, Deliver deliver) {
   const int bin = blockIdx.x % bins;
   const int part = blockIdx.x / bins;
   double sums[LQ_SUMS ? LQ_SUMS : 1] = { 0 };
   if (!LQ_SUMS) {
     const int item = part * LQ_THREADS + threadIdx.x;
     if (item < items) work(bin, item, sums);
-    return;
+    return false;
   }
   const int end = min(items, (part + 1) * blocks.items);
 #pragma unroll 1
   for (int item = part * blocks.items + threadIdx.x; item < end; item += LQ_THREADS) work(bin, item, sums);
   double total = 0;
-  if (finish_sums(blocks, sums, bin, part, gridDim.x / bins, &total)) deliver(bin, threadIdx.x, total);
+  if (!finish_sums(blocks, sums, bin, part, gridDim.x / bins, &total)) return false;
+  if ((int)threadIdx.x < LQ_SUMS) deliver(bin, threadIdx.x, total);
+  return true;
 }
 
 #endif

@@ -6,9 +6,18 @@
 #include "cuda/kernel/blocks.h"
 #include "kernels/solver/call.h"
 
+enum { CUDA_SEQUEL_REGISTERS = 32 };
+
+/* A program on the first `registers` of the scalars that get a kernel's sums. It runs once those are there. */
+typedef struct cuda_sequel {
+  int registers, steps;
+  lq_instruction step[PROGRAM_STEPS];
+} cuda_sequel;
+
 typedef struct cuda_tuned_arguments {
   lq_varying values;
   cuda_blocks blocks;
+  cuda_sequel sequel;
 } cuda_tuned_arguments;
 
 #endif
