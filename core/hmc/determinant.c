@@ -58,7 +58,39 @@ static lq_status apply(lq_summand *term, lq_field *out, const lq_field *in) {
   return lq_solutions_sum(&term->solutions, r, out, in);
 }
 
-/* At both ends of a trajectory the action's solutions are there, and serve for the force too. */
+static double value_at(const lq_rational *r, double x) {
+  double sum = r->constant;
+  for (int i = 0; i < r->poles; i++) sum += r->residues[i] / (x + r->shifts[i]);
+  return sum;
+}
+
+/* With the residual s of x = A^-1 phi, phi^+ A^-1 phi is phi^+ x + x^+ s up to s^+ A^-1 s. So the many solves of a root
+ * need only half the digits. */
+static lq_status value(lq_summand *term, double *action) {
+  if (term->power == 1) return lq_pseudofermion_value(term, action);
+  const lq_rational *r = &term->rational[0][LQ_FOR_ACTION];
+  const double *range = term->approximated[0];
+  g_auto(lq_solutions) solutions = { 0 };
+  g_autoptr(lq_field) image = NULL;
+  LQ_TRY(prepare(term));
+  const double tolerance = sqrt(lq_action_tolerance(term) * value_at(r, range[1]) / value_at(r, range[0]));
+  LQ_TRY(lq_quarks_solve(term->quarks, &solutions, r, term->phi, tolerance, false));
+  LQ_TRY(lq_field_new_like(term->phi, &image));
+  LQ_TRY(lq_field_norm2(term->phi, action));
+  *action *= r->constant;
+  for (int i = 0; i < r->poles; i++) {
+    const lq_field *x = solutions.x[i];
+    double product[2];
+    LQ_TRY(lq_quarks_apply_square(term->quarks, image, x));
+    LQ_TRY(LQ_PASS(NULL,
+                   .update = { LQ_SET(image, LQ_SCALED(2, term->phi), LQ_MINUS(image), LQ_SCALED(-r->shifts[i], x)) }));
+    LQ_TRY(lq_field_dot(x, image, product));
+    *action += r->residues[i] * product[0];
+  }
+  return LQ_OK;
+}
+
+/* At both ends of a trajectory the solution for a whole power's action is there, and serves for the force too. */
 static lq_status push(lq_summand *term, G_GNUC_UNUSED lq_gauge *momenta, double step, lq_force_kind kind) {
   LQ_TRY(prepare(term));
   const bool known = term->solved == term->hmc->gauge->version;
@@ -74,6 +106,4 @@ static lq_status push(lq_summand *term, G_GNUC_UNUSED lq_gauge *momenta, double 
   return LQ_OK;
 }
 
-const lq_summand_kind lq_determinant_kind = {
-  lq_pseudofermion_refresh, lq_pseudofermion_value, push, LQ_NOISES, draw, apply
-};
+const lq_summand_kind lq_determinant_kind = { lq_pseudofermion_refresh, value, push, LQ_NOISES, draw, apply };

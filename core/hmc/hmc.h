@@ -49,6 +49,8 @@ struct lq_summand {
   lq_field *phi;
   lq_solutions solutions;
   uint64_t solved; /* the version of the links for which those are the action's own, or 0 */
+  uint64_t drawn;  /* the same for the links on which `phi` was drawn, if its action there is known */
+  double drawn_action;
 };
 
 extern const lq_summand_kind lq_determinant_kind, lq_wall_kind, lq_wall_root_kind;

@@ -109,7 +109,10 @@ static lq_status measure(const run *r, double *values, double *change) {
   for (guint i = 0; i < r->hmc->terms->len; i++) {
     lq_summand *term = lq_hmc_term_at(r->hmc, i);
     const double before = values[i];
-    if (takes_part(r, term)) LQ_TRY(term->kind->value(term, &values[i]));
+    if (term->drawn == r->hmc->gauge->version)
+      values[i] = term->drawn_action;
+    else if (takes_part(r, term))
+      LQ_TRY(term->kind->value(term, &values[i]));
     *change += values[i] - before;
   }
   return LQ_OK;

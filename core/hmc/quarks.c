@@ -14,7 +14,11 @@ static const double operator_work = 30, stout_work = 40, fattening_work = 300;
 static const double multigrid_tightening = 1e-2, tight_enough = 1e-11;
 
 /* Beyond this ratio of the shifts, a multi-shift solve is long enough to gain from 32 bits and refining each shift. */
-static const double widest_in_doubles = 1e3;
+static const double widest_in_doubles = 1e3, reach_of_floats = 1e-7;
+
+/* A shared Krylov space needs 32 bits and cannot start from a guess. With few poles, a solve in 16 bits for each costs
+ * less, unless the links are most of a hop's traffic, as for staggered quarks. */
+enum { MOST_POLES_APART = 4 };
 
 double lq_quarks_components(const lq_quarks *q) {
   const lq_field_shape *shape = &q->op->shape;
@@ -106,7 +110,9 @@ lq_status lq_quarks_solve(lq_quarks *q, lq_solutions *solutions, const lq_ration
   lq_solve_options options = LQ_INIT(lq_solve_options);
   options.tolerance = tolerance;
   options.max_iterations = q->max_iterations;
-  options.use_guess = guess && r->poles == 1;
+  const bool apart = r->poles == 1 || (r->poles <= MOST_POLES_APART && q->op->backend->info.fastest_precision == 16 &&
+                                       !lq_quarks_are_staggered(q));
+  options.use_guess = guess && apart;
   if (lq_quarks_solve_in_stages(q, r->shifts[0])) {
     const lq_status status = solve_in_stages(q, solutions, b, options);
     if (status != LQ_ERR_CONVERGENCE) return status;
@@ -116,15 +122,16 @@ lq_status lq_quarks_solve(lq_quarks *q, lq_solutions *solutions, const lq_ration
     for (int i = 0; i < 2; i++) g_clear_pointer(&solutions->stage[i], lq_field_free);
     options.use_guess = false;
   }
-  if (r->poles > 1 && r->shifts[r->poles - 1] < widest_in_doubles * r->shifts[0] && r->shifts[0] > 1e-2)
+  if (!apart && tolerance < reach_of_floats && r->shifts[r->poles - 1] < widest_in_doubles * r->shifts[0] &&
+      r->shifts[0] > 1e-2)
     options.inner_precision = 64;
   g_auto(lq_square) square = lq_quarks_square(q);
   lq_task task = { .matrix = lq_square_map(&square), .b = b };
   lq_solve_result result = LQ_INIT(lq_solve_result);
   LQ_TRY(lq_solve_read_options(q->op->backend, &options, &task.options));
-  const lq_shifted_systems systems = { &square.normal.shift, r->poles, solutions->x, r->shifts, NULL, NULL };
+  const lq_shifted_systems systems = { &square.normal.shift, r->poles, solutions->x, r->shifts, .apart = apart };
   const lq_status status = lq_refine_shifted(&task, &systems, &result);
-  count(q, result.iterations, (square.block ? 2 : 4) + (r->poles - 1) / 3.0);
+  count(q, result.iterations, (square.block ? 2 : 4) + (apart ? 0 : (r->poles - 1) / 3.0));
   return status;
 }
 

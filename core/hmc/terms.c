@@ -55,7 +55,7 @@ static const lq_summand_kind own_kind = { .refresh = own_refresh, .value = own_v
 static void forget_term(lq_summand *term) {
   g_clear_pointer(&term->phi, lq_field_free);
   lq_solutions_clear(&term->solutions);
-  term->solved = 0;
+  term->solved = term->drawn = 0;
 }
 
 static void free_term(void *term) {

@@ -38,6 +38,8 @@ static void check_forces(const int size[4], lq_hmc_options options, const test_s
     const double count = lq_quarks_components(inside->quarks);
     MUST(value_of(&term, &action));
     AT_MOST(fabs(action - count), 5 * sqrt(count), "the value of %s", inside->info.name);
+    if (inside->kind == &lq_determinant_kind && inside->power != 1)
+      AT_MOST(fabs(action / inside->drawn_action - 1), 1e-10, "the value of %s beside its noise", inside->info.name);
     CU_ASSERT(fabs(action - last) > 1e-3);
     last = action;
   }
