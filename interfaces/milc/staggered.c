@@ -4,6 +4,7 @@
 #include "solve.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Light quarks and a charm quark have different links, and their solves take turns. The latest is the first. */
 static milc_kept kept[2];
@@ -11,9 +12,23 @@ static milc_kept kept[2];
 /* More sources at once are hardly faster, and take more memory. */
 enum { BATCH = 16 };
 
-/* Shifts share a Krylov space in 32 bits only if that comes near the first one's tolerance. Beyond it each would go on
- * alone. */
-static const double tightest_in_32_bits = 2e-6;
+/* A Krylov space in 32 bits takes its shifts to about 1e-6, and from there each goes on alone. At a tolerance of 1e-8
+ * that was faster than one space in 64 bits, for 3 shifts and for 11. At 1e-12 it was slower for 11. */
+static const double tightest_in_32_bits = 1e-9;
+
+/* The hop on a CPU waits for its links, unless the caches hold them. With 32 MB of cache, 16 bits were a third faster
+ * than 32 on 16x16x16x32 sites, and slower on 12^4. Ranks share a node's caches, so fewer sites of each fill them. */
+enum { SITES_FOR_16_BITS = 1 << 16, SITES_OF_A_RANK_FOR_16_BITS = 1 << 13 };
+
+/* There a mass of 0.01 took no more iterations in 16 bits, but one of 0.002 three quarters more, which undid the gain.
+ */
+static const double lightest_in_16_bits = 0.004;
+
+static bool cpu_gains_from_16_bits(double shift) {
+  if (sqrt(shift) < 2 * lightest_in_16_bits) return false;
+  return strcmp(lq_context_backend(milc.context), "cpu") == 0 && milc.sites >= SITES_OF_A_RANK_FOR_16_BITS &&
+         milc.sites * (size_t)lq_context_rank_count(milc.context) >= SITES_FOR_16_BITS;
+}
 
 void milc_staggered_clear(void) {
   for (int i = 0; i < 2; i++) milc_kept_clear(&kept[i]);
@@ -110,11 +125,14 @@ static void invert_batch(const inversion *job, const void *const *sources, void 
 static void invert(int precision, int solver_precision, double mass, QudaInvertArgs_t args, double tolerance,
                    double heavy_tolerance, const void *fat, const void *naik, const void *const *b, void *const *x,
                    double *residual, double *heavy_residual, int *iterations, int count) {
+  lq_solve_options options = milc_solve_options(solver_precision, &args, tolerance, heavy_tolerance);
+  if (options.inner_precision == 0 && count == 1 && cpu_gains_from_16_bits(4 * mass * mass))
+    options.inner_precision = 16;
   const inversion job = { operator_of(precision, fat, naik),
                           precision,
                           parity_of(&args),
                           4 * mass * mass,
-                          milc_solve_options(solver_precision, &args, tolerance, heavy_tolerance),
+                          options,
                           residual,
                           heavy_residual,
                           iterations };
@@ -170,6 +188,39 @@ static void find_heavy_residuals(lq_operator *op, const double *shifts, const lq
   lq_field_free(r);
 }
 
+/* With 16, the shifts share a space in 32 bits, and are refined in 16. With 0 they share one in 64. */
+static int precision_of_shifts(const lq_solve_options *options, const QudaInvertArgs_t *args, const double *shifts,
+                               int count) {
+  if (options->inner_precision == 64) return 64;
+  if (options->tolerance < tightest_in_32_bits) return 0;
+  double least = shifts[0];
+  for (int i = 1; i < count; i++) least = fmin(least, shifts[i]);
+  return args->mixed_precision != 0 && cpu_gains_from_16_bits(least) ? 16 : 32;
+}
+
+/* The library counts the iterations of all shifts against one limit. MILC's is for the shared space, and again for
+ * the refinement of each shift, so those that were cut short go on. Returns the number of iterations. */
+static int solve_shifts(lq_operator *op, lq_field *const *x, const double *shifts, const double *tolerances, int count,
+                        const lq_field *b, lq_solve_options options, double *residuals) {
+  lq_solve_result result = LQ_INIT(lq_solve_result);
+  const lq_status status =
+    lq_solve_staggered_shifted(op, x, shifts, tolerances, count, b, &options, residuals, &result);
+  int iterations = result.iterations;
+  if (status != LQ_ERR_CONVERGENCE || iterations < options.max_iterations || count == 1 ||
+      options.inner_precision == 64) {
+    milc_solved(status, &result);
+    return iterations;
+  }
+  options.use_guess = true;
+  for (int i = 0; i < count; i++) {
+    milc_solved(
+      lq_solve_staggered_shifted(op, &x[i], &shifts[i], &tolerances[i], 1, b, &options, &residuals[i], &result),
+      &result);
+    iterations += result.iterations;
+  }
+  return iterations;
+}
+
 void qudaMultishiftInvert(int precision, int solver_precision, int count, const double *shifts, QudaInvertArgs_t args,
                           const double *tolerances, const double *heavy_tolerances, const void *fat, const void *naik,
                           const void *b, void *const *x, double *residuals, double *heavy_residuals, int *iterations) {
@@ -178,18 +229,16 @@ void qudaMultishiftInvert(int precision, int solver_precision, int count, const 
   lq_operator *op = operator_of(precision, fat, naik);
   lq_solve_options options =
     milc_solve_options(solver_precision, &args, tolerances[0], tightest_of(heavy_tolerances, count));
-  if (options.inner_precision != 64) options.inner_precision = options.tolerance >= tightest_in_32_bits ? 32 : 0;
+  options.inner_precision = precision_of_shifts(&options, &args, shifts, count);
   lq_field *source = milc_field_new(1, parity_of(&args), 1);
   lq_field *solutions[LQ_MAX_SHIFTS];
   double own[LQ_MAX_SHIFTS];
-  lq_solve_result result = LQ_INIT(lq_solve_result);
   for (int i = 0; i < count; i++) {
     solutions[i] = milc_field_new(1, parity_of(&args), 1);
     own[i] = milc_tolerance(tolerances[i]);
   }
   milc_field_import(source, precision, 1, &b);
-  milc_solved(lq_solve_staggered_shifted(op, solutions, shifts, own, count, source, &options, residuals, &result),
-              &result);
+  *iterations = solve_shifts(op, solutions, shifts, own, count, source, options, residuals);
   for (int first = 0; first < count; first += BATCH)
     find_heavy_residuals(op, shifts + first, source, solutions + first, batch_at(first, count),
                          heavy_residuals + first);
@@ -197,7 +246,6 @@ void qudaMultishiftInvert(int precision, int solver_precision, int count, const 
     milc_field_export(solutions[i], precision, 1, &x[i]);
     lq_field_free(solutions[i]);
   }
-  *iterations = result.iterations;
   lq_field_free(source);
   milc_end();
 }

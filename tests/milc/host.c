@@ -3,16 +3,18 @@
 #include <stdio.h>
 #include <unistd.h>
 
-const int host_size[4] = { 4, 6, 4, 6 };
+int host_size[4];
+const int host_usual_size[4] = { 4, 6, 4, 6 };
 const double host_first_weights[6] = { 1.0 / 8, 0, -1.0 / 16, 1.0 / 64, -1.0 / 384, 0 };
 const double host_second_weights[6] = { 1, -1.0 / 24, -1.0 / 16, 1.0 / 64, -1.0 / 384, -1.0 / 8 };
 
 static int grid[4];
 
-host_job host_start(void) {
+host_job host_start(const int size[4]) {
   const int ranks = lq_context_rank_count(test_context());
   if (ranks != 1 && ranks != 2 && ranks != 4) return false;
   memcpy(grid, (const int[]){ 1, ranks == 4 ? 2 : 1, 1, ranks > 1 ? 2 : 1 }, sizeof grid);
+  memcpy(host_size, size, sizeof host_size);
   qudaInit((QudaInitArgs_t){ QUDA_SUMMARIZE, { host_size, grid, 0 } });
   return true;
 }

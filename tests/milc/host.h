@@ -6,20 +6,22 @@
 
 #include <quda_milc_interface.h>
 
-/* On 2 and 4 ranks, blocks have odd extents. */
-extern const int host_size[4];
+/* That of the job. With the usual one, blocks have odd extents on 2 and 4 ranks. */
+extern int host_size[4];
+extern const int host_usual_size[4];
 
 /* The weights of HISQ's two steps, for links with signs. */
 extern const double host_first_weights[6], host_second_weights[6];
 
 /* qudaInit() until the end of the scope. */
 typedef bool host_job;
-host_job host_start(void);
+host_job host_start(const int size[4]);
 void host_stop(const host_job *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(host_job, host_stop)
-#define HOST_JOB()                                                                                                     \
-  G_GNUC_UNUSED g_auto(host_job) job = host_start();                                                                   \
+#define HOST_JOB_ON(size)                                                                                              \
+  G_GNUC_UNUSED g_auto(host_job) job = host_start(size);                                                               \
   if (!job) SKIP("it is for 1, 2 or 4 ranks")
+#define HOST_JOB() HOST_JOB_ON(host_usual_size)
 
 /* End the job now, and check what its summary says of one call. */
 void host_check_summary(const char *call, int count, int rebuilds);

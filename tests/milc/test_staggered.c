@@ -48,6 +48,10 @@ static QudaInvertArgs_t arguments(lq_sites parity, int mixed) {
   return args;
 }
 
+static lq_sites parity_of(QudaInvertArgs_t args) {
+  return args.evenodd == QUDA_EVEN_PARITY ? LQ_SITES_EVEN : LQ_SITES_ODD;
+}
+
 static naive_residuals residuals_of(const quarks *q, double shift, lq_sites parity, const naive_field *b,
                                     const void *x) {
   g_autofree naive_field *solution = host_vector_gather(q->precision, x, 1);
@@ -88,7 +92,7 @@ TEST(milc, the_hop_in_place) {
 
 /* Solve from noise, and then from that solution if it has converged. */
 static naive_residuals check_solve(const quarks *q, QudaInvertArgs_t args, double tolerance, double heavy_tolerance) {
-  const lq_sites parity = args.evenodd == QUDA_EVEN_PARITY ? LQ_SITES_EVEN : LQ_SITES_ODD;
+  const lq_sites parity = parity_of(args);
   g_autofree naive_field *source = host_random_vector(1, 6);
   g_autofree naive_field *guess = host_random_vector(1, 7);
   g_autofree void *b = host_vector(2, source);
@@ -193,8 +197,10 @@ TEST(milc, a_guess_counts_beside_one_of_zeros) {
 
 enum { MOST_SHIFTS = 18 };
 
-static void check_shifts(const quarks *q, lq_sites parity, int mixed, int count, const double *shifts,
-                         const double *tolerances, const double *bounds) {
+/* Returns the number of iterations. */
+static int check_shifts(const quarks *q, QudaInvertArgs_t args, int count, const double *shifts,
+                        const double *tolerances, const double *bounds) {
+  const lq_sites parity = parity_of(args);
   const int precision = q->precision;
   const double rounding = precision == 1 ? 1e-6 : 1e-14;
   g_autofree naive_field *source = host_random_vector(1, 6);
@@ -203,17 +209,18 @@ static void check_shifts(const quarks *q, lq_sites parity, int mixed, int count,
   double told[2][MOST_SHIFTS];
   int iterations = -1;
   for (int i = 0; i < count; i++) x[i] = host_vector(precision, source);
-  qudaMultishiftInvert(precision, precision, count, shifts, arguments(parity, mixed), tolerances,
-                       (const double[MOST_SHIFTS]){ 0 }, q->fat, q->naik, b, x, told[0], told[1], &iterations);
+  qudaMultishiftInvert(precision, precision, count, shifts, args, tolerances, (const double[MOST_SHIFTS]){ 0 }, q->fat,
+                       q->naik, b, x, told[0], told[1], &iterations);
   CU_ASSERT(iterations > 0);
   for (int i = 0; i < count; i++) {
     const naive_residuals found = residuals_of(q, shifts[i], parity, source, x[i]);
-    AT_MOST(found.plain, bounds[i], "shift %d with mixed_precision %d", i, mixed);
+    AT_MOST(found.plain, bounds[i], "shift %d with mixed_precision %d", i, args.mixed_precision);
     AT_MOST(fabs(told[0][i] - found.plain), rounding, "the error of residual %d", i);
     AT_MOST(fabs(told[1][i] - found.heavy_quark), 10 * rounding, "the error of heavy-quark residual %d", i);
     check_half(precision, x[i], (lq_sites)!parity, source, precision == 1 ? 1e-7 : 0);
     g_free(x[i]);
   }
+  return iterations;
 }
 
 TEST(milc, shifts_in_any_order) {
@@ -222,9 +229,29 @@ TEST(milc, shifts_in_any_order) {
   const double shifts[] = { 0.05, 9, 0.5 };
   const double loose[] = { 1e-4, 1e-11, 1e-6 };
   const double tight[] = { 1e-10, 1e-5, 1e-12 };
-  check_shifts(&q, LQ_SITES_EVEN, 1, 3, shifts, loose, loose);
-  check_shifts(&q, LQ_SITES_ODD, 1, 3, shifts, tight, tight);
-  check_shifts(&q, LQ_SITES_ODD, 0, 3, shifts, (const double[]){ 1e-5, 0, 0 }, (const double[]){ 1e-5, 1e-13, 1e-6 });
+  check_shifts(&q, arguments(LQ_SITES_EVEN, 1), 3, shifts, loose, loose);
+  check_shifts(&q, arguments(LQ_SITES_ODD, 1), 3, shifts, tight, tight);
+  check_shifts(&q, arguments(LQ_SITES_ODD, 0), 3, shifts, (const double[]){ 1e-5, 0, 0 },
+               (const double[]){ 1e-5, 1e-13, 1e-6 });
+}
+
+TEST(milc, each_refined_shift_has_its_own_limit_of_iterations) {
+  HOST_JOB();
+  g_auto(quarks) q = quarks_new(2, 1);
+  const double shifts[] = { 0.2, 0.25, 0.3, 0.35 };
+  const double tolerances[] = { 1e-8, 1e-10, 1e-11, 1e-12 };
+  QudaInvertArgs_t args = arguments(LQ_SITES_EVEN, 1);
+  args.max_iter = check_shifts(&q, args, 4, shifts, tolerances, tolerances) / 2;
+  CU_ASSERT(check_shifts(&q, args, 4, shifts, tolerances, tolerances) > args.max_iter);
+}
+
+TEST(milc, a_lattice_large_enough_for_16_bits_on_a_cpu) {
+  const int size[] = { 16, 16, 16, 16 };
+  HOST_JOB_ON(size);
+  g_auto(quarks) q = quarks_new(2, 1);
+  const double tolerances[] = { 1e-9, 1e-11 };
+  AT_MOST(check_solve(&q, arguments(LQ_SITES_EVEN, 2), 1e-10, 0).plain, 1e-10, "one mass");
+  check_shifts(&q, arguments(LQ_SITES_ODD, 1), 2, (const double[]){ 0.5, 2 }, tolerances, tolerances);
 }
 
 TEST(milc, more_shifts_than_one_batch_in_floats) {
@@ -236,5 +263,5 @@ TEST(milc, more_shifts_than_one_batch_in_floats) {
     shifts[i] = 0.1 * (i + 1);
     tolerances[i] = 1e-3 * (i + 1);
   }
-  check_shifts(&q, LQ_SITES_EVEN, 0, MOST_SHIFTS, shifts, tolerances, tolerances);
+  check_shifts(&q, arguments(LQ_SITES_EVEN, 0), MOST_SHIFTS, shifts, tolerances, tolerances);
 }
