@@ -6,7 +6,7 @@
 enum { NERSC_LABEL_BYTES = 110 };
 
 static const cli_option convert_options[] = {
-  { "to", "FORMAT", "milc, nersc, ildg, scidac, openqcd, ddalphaamg, hirep or text." },
+  { "to", "FORMAT", "milc, nersc, ildg, scidac, openqcd, ddalphaamg, hirep or text. Required." },
   { "precision", "32|64",
     "By default that of IN, where the format has it. MILC has only 32 bits, and openQCD, "
     "DDalphaAMG, HiRep and text only 64." },

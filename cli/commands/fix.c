@@ -10,7 +10,7 @@
 static const double default_tolerance = 1e-14;
 
 static const cli_option fix_options[] = {
-  { "gauge", "NAME", "landau or coulomb." },
+  { "gauge", "NAME", "landau or coulomb. Required." },
   { "tol", "THETA", "Stop at this theta, which in Coulomb gauge every time slice must reach. Default 1e-14." },
   { "max-iterations", "N", "The most sweeps. Default 100000." },
   { "to", "FORMAT", CLI_SAVE_FORMATS },

@@ -18,8 +18,8 @@ static const cli_option own_options[] = {
 };
 static const cli_group own_group = { "Noise", own_options };
 
-static lq_loop_options read_options(cli_run *cli, cli_quark *quark) {
-  lq_loop_options o = { .struct_size = sizeof o, .batch = quark->propagator.batch };
+static lq_quark_loop_options read_options(cli_run *cli, cli_quark *quark) {
+  lq_quark_loop_options o = { .struct_size = sizeof o, .batch = quark->propagator.batch };
   o.dilution = (lq_dilution)cli_keep_choice(cli, quark, "dilute", CLI_WORDS("none", "spin-colour", "time", "full"));
   if (o.dilution == LQ_DILUTE_FULL) {
     cli_forbid(cli, "noise", "with --dilute full, which is exact");
@@ -33,18 +33,18 @@ static lq_loop_options read_options(cli_run *cli, cli_quark *quark) {
   return o;
 }
 
-static lq_status plan(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, const lq_loop_options *options) {
+static lq_status plan(cli_run *cli, const cli_quark *quark, lq_gauge *gauge, const lq_quark_loop_options *options) {
   g_autoptr(lq_operator) op = NULL;
   lq_job_estimate estimate = LQ_INIT(lq_job_estimate);
   CLI_TRY(cli_quark_planned_operator(quark, gauge, &op));
-  CLI_TRY(lq_loops_estimate(op, options, &quark->solve, &estimate));
+  CLI_TRY(lq_quark_loops_estimate(op, options, &quark->solve, &estimate));
   return cli_quark_plan(cli, quark, lq_gauge_geometry(gauge)->global, &estimate);
 }
 
 static lq_status run(cli_run *cli) {
   g_auto(cli_quark) quark = { 0 };
   cli_quark_action_options(cli, &quark);
-  lq_loop_options options = read_options(cli, &quark);
+  lq_quark_loop_options options = read_options(cli, &quark);
   CLI_TRY(cli_start(cli));
 
   g_autoptr(lq_gauge) gauge = NULL;
@@ -61,7 +61,7 @@ static lq_status run(cli_run *cli) {
   lq_propagator_result result = LQ_INIT(lq_propagator_result);
   double condensate[2] = { NAN, NAN };
   CLI_TRY(cli_quark_operator(&quark, gauge, &op));
-  CLI_TRY(lq_loops_measure(op, &options, &quark.solve, &mean, &error, condensate, &result));
+  CLI_TRY(lq_quark_loops_measure(op, &options, &quark.solve, &mean, &error, condensate, &result));
   if (options.noise == 1) cli_log(cli, LQ_LOG_WARNING, "the errors are null, as those need two or more noise vectors");
 
   cli_json_integers(cli->json, "size", lq_gauge_geometry(gauge)->global, 4);

@@ -126,7 +126,7 @@ double *cli_series_history(const cli_series *series, size_t column) {
   return history;
 }
 
-lq_status cli_series_derive(cli_run *cli, const cli_series *series, size_t width, lq_derive_fn *derive, size_t results,
+lq_status cli_series_derive(cli_run *cli, const cli_series *series, size_t width, lq_derive_fn derive, size_t results,
                             double *value, double *error) {
   g_autofree const double **members = member_rows(series);
   return cli_agree(

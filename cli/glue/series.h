@@ -43,7 +43,7 @@ static inline const double *cli_series_row(const cli_series *series, int operand
 double *cli_series_history(const cli_series *series, size_t column);
 
 /* Collective: lq_table_derive() of the first @p width columns. */
-lq_status cli_series_derive(cli_run *cli, const cli_series *series, size_t width, lq_derive_fn *derive, size_t results,
+lq_status cli_series_derive(cli_run *cli, const cli_series *series, size_t width, lq_derive_fn derive, size_t results,
                             double *value, double *error);
 
 /* Whether there are two bins or more, so that a missing error needs a reason. */

@@ -11,7 +11,7 @@ enum { USUAL_BATCH = 12 }; /* that of a propagator, whose kernels are then in a 
 
 typedef struct job {
   lq_operator *op;
-  lq_loop_options options;
+  lq_quark_loop_options options;
   lq_quark_solver solver;
   int components, places; /* a noise vector's pieces */
   int gammas, length;
@@ -38,7 +38,7 @@ static long pieces_of(const job *j) { return (long)j->components * j->places; }
 static double volume_of(const job *j) { return lq_global_volume(&j->op->lattice->geometry); }
 
 static lq_status check(const job *j) {
-  const lq_loop_options *o = &j->options;
+  const lq_quark_loop_options *o = &j->options;
   if ((unsigned)o->dilution > LQ_DILUTE_FULL)
     return lq_fail(LQ_ERR_ARGUMENT, "the dilution is %d; give an lq_dilution", o->dilution);
   if (o->noise < 0 || o->noise > LQ_MAX_NOISE)
@@ -53,8 +53,8 @@ static lq_status check(const job *j) {
                  LQ_MAX_EXACT_LOOP_SITES);
 }
 
-static lq_status prepare(job *j, const lq_loop_options *options, const lq_solve_options *solve) {
-  lq_loop_options *o = &j->options;
+static lq_status prepare(job *j, const lq_quark_loop_options *options, const lq_solve_options *solve) {
+  lq_quark_loop_options *o = &j->options;
   LQ_TRY(lq_quark_solver_init(&j->solver, solve, false));
   LQ_TRY(LQ_READ_STRUCT(o, options));
   LQ_TRY(check(j));
@@ -185,9 +185,9 @@ static lq_status run(job *j, lq_correlators **mean, lq_correlators **error, doub
   return LQ_OK;
 }
 
-lq_status lq_loops_measure(lq_operator *op, const lq_loop_options *options, const lq_solve_options *solve,
-                           lq_correlators **mean, lq_correlators **error, double condensate[2],
-                           lq_propagator_result *result) {
+lq_status lq_quark_loops_measure(lq_operator *op, const lq_quark_loop_options *options, const lq_solve_options *solve,
+                                 lq_correlators **mean, lq_correlators **error, double condensate[2],
+                                 lq_propagator_result *result) {
   LQ_REQUIRE(mean);
   LQ_REQUIRE(error);
   *mean = *error = NULL;
@@ -201,8 +201,8 @@ lq_status lq_loops_measure(lq_operator *op, const lq_loop_options *options, cons
   return status;
 }
 
-lq_status lq_loops_estimate(lq_operator *op, const lq_loop_options *options, const lq_solve_options *solve,
-                            lq_job_estimate *estimate) {
+lq_status lq_quark_loops_estimate(lq_operator *op, const lq_quark_loop_options *options, const lq_solve_options *solve,
+                                  lq_job_estimate *estimate) {
   LQ_REQUIRE(op);
   LQ_REQUIRE(estimate);
   job j = { .op = op };

@@ -171,8 +171,9 @@ lq_status lq_slices_choose(lq_slices *slices, const lq_channel *channel, lq_mass
   else if (given && slices->count < 2)
     LQ_APPEND(fit->reason, "fewer than two time slices of the range have a value");
   else if (!given && slices->count < FEWEST_SLICES)
-    LQ_APPEND(fit->reason, "only %d time slices have a value and lie before %s, too few to choose a range",
-              slices->count, channel->data->traits.open_time ? "the reach of the open boundary" : "the middle");
+    LQ_APPEND(fit->reason, "only %d time %s before %s, too few to choose a range", slices->count,
+              slices->count == 1 ? "slice has a value and lies" : "slices have a value and lie",
+              channel->data->traits.open_time ? "the reach of the open boundary" : "the middle");
   else if (!channel->any_sign && !is_carried(slices, channel, carrying_share, fit) &&
            !changes_sign(slices, channel, signal, fit)) {
     if (given)

@@ -51,7 +51,7 @@ static double error_of_result(const lq_sample *sample, const double *resampled, 
 }
 
 lq_status lq_table_derive(const double *const *members, int count, size_t width, const lq_ensemble_options *options,
-                          lq_derive_fn *derive, void *user, size_t results, double *value, double *error) {
+                          lq_derive_fn derive, void *user, size_t results, double *value, double *error) {
   LQ_REQUIRE(members);
   LQ_REQUIRE(derive);
   LQ_REQUIRE(value);

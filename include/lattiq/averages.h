@@ -14,12 +14,12 @@ LQ_API lq_status lq_table_average(const double *const *members, int count, size_
                                   const lq_ensemble_options *options, double *mean, double *error);
 
 /** Compute @p results from the @p means of a table. NaN stands for one that does not exist. */
-typedef void lq_derive_fn(void *user, const double *means, double *results);
+typedef void (*lq_derive_fn)(void *user, const double *means, double *results);
 
 /** The same for @p results quantities that follow from the means. @p derive is called for the whole ensemble and for
  *  each jackknife sample. An error is NaN if any sample's result is. */
 LQ_API lq_status lq_table_derive(const double *const *members, int count, size_t width,
-                                 const lq_ensemble_options *options, lq_derive_fn *derive, void *user, size_t results,
+                                 const lq_ensemble_options *options, lq_derive_fn derive, void *user, size_t results,
                                  double *value, double *error);
 
 /** From the @p loops of lq_gauge_wilson_loops(), or their means: potential[R - 1] = ln(W(R, t_max - 1) / W(R, t_max)),

@@ -22,7 +22,8 @@ LQ_API lq_status lq_momenta_draw(lq_gauge *momenta, uint64_t seed, uint64_t numb
 /** -sum tr P^2, which is 4 a link on average. */
 LQ_API lq_status lq_momenta_energy(const lq_gauge *momenta, double *energy);
 
-/** P += step F, for the force F = TA(U G^+) / 2 of the action that has this @p gradient at the links @p gauge. */
+/** P += step F, for the force F = TA(U G^+) / 2 of the action that has this @p gradient at the links @p gauge. TA takes
+ *  the traceless anti-Hermitian part. */
 LQ_API lq_status lq_momenta_push(lq_gauge *momenta, double step, const lq_gauge *gauge, const lq_gauge *gradient);
 
 /** U = exp(step P) U, to double precision. */

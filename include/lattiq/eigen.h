@@ -45,8 +45,9 @@ LQ_API lq_status lq_eigen_solve(lq_operator *op, const lq_eigen_options *options
 LQ_API lq_status lq_eigen_plan(lq_operator *op, const lq_eigen_options *options, size_t *bytes,
                                lq_eigen_result *result);
 
-/** The same for an application's Hermitian map, which need not be positive, on fields with the sites and the shape of
- *  @p model. Only `apply` is called, with a batch of the solver's choice, in the options' precision and in 64 bits. */
+/** As lq_eigen_solve(), for an application's Hermitian map, which need not be positive, on fields with the sites and
+ *  the shape of @p model. Only `apply` is called, with a batch of the solver's choice, in the options' precision and in
+ *  64 bits. */
 LQ_API lq_status lq_eigen_solve_map(const lq_linear_map *map, const lq_field *model, const lq_eigen_options *options,
                                     lq_modes **out, lq_eigen_result *result);
 
@@ -70,8 +71,8 @@ LQ_API lq_status lq_modes_save(const lq_modes *modes, const char *path);
  *  another operator are refused, but those of staggered quarks suit any mass. */
 LQ_API lq_status lq_modes_load(lq_operator *op, const char *path, lq_modes **out);
 
-/* ---- Deflation. An operator keeps one set of low modes, and lq_solve() then takes them out of CG's work. They rest
- * while they do not suit it: after a change of its links, or of its mass unless the quarks are staggered. ---- */
+/* ---- Deflation. An operator keeps one set of low modes, and lq_solve() then takes them out of CG's work. They are
+ * not used while they do not suit it: after a change of its links, or of its mass unless it is staggered. ---- */
 
 typedef struct lq_deflation_options {
   size_t struct_size;

@@ -77,8 +77,9 @@ typedef struct lq_file_info {
 LQ_API lq_status lq_gauge_read(lq_context *context, const char *path, const lq_read_options *options, lq_gauge **out,
                                lq_file_info *info);
 
-/** Fill @p info up to `checksum`, and from `has_sequence` to `label`, from the header, and check the file's length.
- *  openQCD's and DDalphaAMG's headers look alike, so unless the options name the format such a file is read whole. */
+/** Fill @p info up to `checksum`, from `has_sequence` to `label`, and `lfn`, from the header, and check the file's
+ *  length. openQCD's and DDalphaAMG's headers look alike, so unless the options name the format such a file is read
+ *  whole. */
 LQ_API lq_status lq_gauge_probe(lq_context *context, const char *path, const lq_read_options *options,
                                 lq_file_info *info);
 
@@ -175,15 +176,16 @@ LQ_API lq_status lq_field_read(lq_field *field, const char *path, int first);
 
 typedef struct lq_field_read_options {
   size_t struct_size;
-  bool has_basis; /**< A file that `needs_basis` is refused without one, and any other file with one that is not its
-                     own. */
+  /** A file that `needs_basis` is refused without one, and any other file with one that is not its own. */
+  bool has_basis;
   lq_basis basis;
   bool sources; /**< Read the sources that the file has beside its vectors. */
-  bool
-    as_propagator; /**< The 12 vectors are the columns of a propagator, so their sources' spin changes its basis too. */
+  /** The 12 vectors are the columns of a propagator, so their sources' spin changes its basis too. */
+  bool as_propagator;
   int source_time; /**< The time slice that keeps its phase when tmLQCD's boundary becomes ours. */
 } lq_field_read_options;
 
+/** As lq_field_read(), with options. */
 LQ_API lq_status lq_field_read_with(lq_field *field, const char *path, int first, const lq_field_read_options *options);
 
 /* ---- Any file ---- */

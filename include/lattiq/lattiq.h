@@ -1,8 +1,10 @@
-/* lattiq: lattice QCD on any backend. This is the one header that an application includes.
+/* lattiq: lattice QCD on any backend. An application includes this header, and <lattiq/kernel.h> if it has kernels of
+ * its own. docs/api.md is the guide.
  *
  * Conventions of the whole API:
  * - A call that can fail returns an lq_status, and lq_last_error() then names the cause and the cure.
- * - Every rank makes every call that returns an lq_status, with the same arguments, and gets the same status.
+ * - Every rank makes every call that returns an lq_status, with the same arguments, and gets the same status. The
+ *   exceptions say that they are local.
  * - A constructor sets *out to NULL on failure. Destructors accept NULL, and may be called in any order.
  * - An options or result struct starts with its size, so that it can grow: declare it with LQ_INIT. Zero is each
  *   option's default, and a NULL options pointer means all defaults.

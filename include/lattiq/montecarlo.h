@@ -1,5 +1,6 @@
 /* Pure-gauge Monte Carlo with the Wilson action. Random numbers are a function of the seed, the global site and the
- * update's number, so on one backend and machine a chain has the same bits for any rank grid and thread count. */
+ * update's number, so on one backend and machine a chain has the same bits for any rank grid and thread count.
+ * docs/gauge-fields.md is the guide. hmc.h makes chains with sea quarks, which these calls also update and save. */
 #ifndef LATTIQ_MONTECARLO_H
 #define LATTIQ_MONTECARLO_H
 
@@ -25,10 +26,11 @@ typedef struct lq_chain_options {
 LQ_API lq_status lq_chain_new(lq_gauge *gauge, const lq_chain_options *options, lq_chain **out);
 LQ_API void lq_chain_free(lq_chain *chain);
 
-/** Do @p count updates: each is one heatbath sweep and its overrelaxation sweeps. */
+/** Do @p count updates: each is one heatbath sweep and its overrelaxation sweeps, or for HMC one trajectory. */
 LQ_API lq_status lq_chain_update(lq_chain *chain, int count);
 
-/** Do overrelaxation sweeps alone. They keep the action, use no random numbers and do not count as updates. */
+/** Do overrelaxation sweeps alone. They keep the action, use no random numbers and do not count as updates.
+ *  An HMC chain refuses them. */
 LQ_API lq_status lq_chain_overrelax(lq_chain *chain, int sweeps);
 
 /** How many updates the chain has had. */
@@ -38,8 +40,8 @@ LQ_API uint64_t lq_chain_updates(const lq_chain *chain);
  *  that the field stores, and rank 0's @p note, which is the application's own text or NULL. */
 LQ_API lq_status lq_chain_save(const lq_chain *chain, const char *path, const char *note);
 
-/** The options of the chain in a checkpoint, from its header: with them lq_chain_new() makes one that can take it up.
- */
+/** The options of the chain in a checkpoint, from its header: with them lq_chain_new() makes one that can take up a
+ *  heatbath's. One of HMC needs its own lq_hmc_options again. */
 LQ_API lq_status lq_chain_probe(lq_context *context, const char *path, lq_chain_options *options);
 
 /** Take the links and the number of updates from a checkpoint, which any rank grid may have written. One with another

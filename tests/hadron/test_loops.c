@@ -52,13 +52,14 @@ static lq_status setting_init(setting *s, lq_operator_options action) {
 }
 
 /* The largest miss, and the root mean square of the misses in units of their errors. */
-static void compare(const setting *s, lq_loop_options options, double *largest, double *pull, double condensate[2]) {
+static void compare(const setting *s, lq_quark_loop_options options, double *largest, double *pull,
+                    double condensate[2]) {
   const lq_solve_options solve = { .struct_size = sizeof solve, .tolerance = 1e-12 };
   g_autoptr(lq_correlators) mean = NULL;
   g_autoptr(lq_correlators) error = NULL;
   options.struct_size = sizeof options;
   *largest = *pull = NAN;
-  MUST(lq_loops_measure(s->op, &options, &solve, &mean, &error, condensate, NULL));
+  MUST(lq_quark_loops_measure(s->op, &options, &solve, &mean, &error, condensate, NULL));
   CU_ASSERT(lq_correlators_name(mean, 2 * s->gammas - 1) && !lq_correlators_name(mean, 2 * s->gammas));
   *largest = *pull = 0;
   for (int i = 0; i < 2 * s->gammas * LENGTH; i++) {
@@ -81,7 +82,7 @@ static void check_exact(const setting *s, int batch) {
   double largest = 0;
   double pull = 0;
   double condensate[2] = { NAN, NAN };
-  compare(s, (lq_loop_options){ .dilution = LQ_DILUTE_FULL, .batch = batch }, &largest, &pull, condensate);
+  compare(s, (lq_quark_loop_options){ .dilution = LQ_DILUTE_FULL, .batch = batch }, &largest, &pull, condensate);
   AT_MOST(largest, 1e-9, "the loops of %d gammas", s->gammas);
   AT_MOST(fabs(condensate[0] - exact_condensate(s)) + condensate[1], 1e-10, "the condensate");
 }
@@ -101,7 +102,7 @@ TEST(loops, every_dilution_finds_the_loops_within_its_errors) {
     double largest = 0;
     double pull = 0;
     double condensate[2] = { NAN, NAN };
-    compare(&s, (lq_loop_options){ .seed = 3, .noise = 25, .dilution = dilution }, &largest, &pull, condensate);
+    compare(&s, (lq_quark_loop_options){ .seed = 3, .noise = 25, .dilution = dilution }, &largest, &pull, condensate);
     AT_MOST(fabs(pull - 1), 0.3, "the pulls with dilution %d", dilution);
     AT_MOST(fabs(condensate[0] - exact_condensate(&s)), 4 * condensate[1], "the condensate with dilution %d", dilution);
     errors[dilution] = largest;
@@ -111,7 +112,7 @@ TEST(loops, every_dilution_finds_the_loops_within_its_errors) {
 
 /* With full dilution the noise's part is exact too, so any mismatch between the two parts shows. */
 static void check_low_part(lq_operator_options action, int precision) {
-  const lq_loop_options full = { sizeof full, .dilution = LQ_DILUTE_FULL, .batch = 48 };
+  const lq_quark_loop_options full = { sizeof full, .dilution = LQ_DILUTE_FULL, .batch = 48 };
   const lq_solve_options solve = { sizeof solve, .tolerance = 1e-12 };
   g_autofree naive_gauge *links = naive_gauge_new(size, NAIVE_RANDOM, 1);
   g_autoptr(lq_gauge) gauge = NULL;
@@ -123,10 +124,10 @@ static void check_low_part(lq_operator_options action, int precision) {
   action.struct_size = sizeof action;
   MUST(fixture_gauge_new(test_context(), links, &gauge));
   MUST(lq_operator_new(gauge, &action, &op));
-  MUST(lq_loops_measure(op, &full, &solve, &plain, &error, condensate[0], NULL));
+  MUST(lq_quark_loops_measure(op, &full, &solve, &plain, &error, condensate[0], NULL));
   g_clear_pointer(&error, lq_correlators_free);
   MUST(lq_deflation_setup(op, &(lq_deflation_options){ sizeof(lq_deflation_options), 5, precision }));
-  MUST(lq_loops_measure(op, &full, &solve, &split, &error, condensate[1], NULL));
+  MUST(lq_quark_loops_measure(op, &full, &solve, &split, &error, condensate[1], NULL));
   AT_MOST(fabs(condensate[1][0] - condensate[0][0]), 1e-10, "the condensate of action %d", action.action);
   const char *name = NULL;
   for (int i = 0; (name = lq_correlators_name(plain, i)); i++)
@@ -144,7 +145,7 @@ TEST(loops, low_modes_add_no_bias) {
 
 TEST(loops, low_modes_take_their_noise_away) {
   g_auto(setting) s = { 0 };
-  const lq_loop_options options = { .seed = 3, .noise = 24 };
+  const lq_quark_loop_options options = { .seed = 3, .noise = 24 };
   double largest = 0;
   double pull = 0;
   double plain[2] = { NAN, NAN };

@@ -14,7 +14,7 @@ enum { MOST_STEPS = 10000000 };
 static const double adaptive_spacing = 0.1;
 
 static const cli_option flow_options[] = {
-  { "time", "T", "The flow time to reach, in lattice units." },
+  { "time", "T", "The flow time to reach, in lattice units. Required." },
   { "step", "EPS", "The size of a Runge-Kutta step: at most 0.157, or 0.0942 for symanzik. Default 0.01." },
   { "adaptive", "TOL",
     "Choose the steps for this error on a link, such as 1e-5. Measurements are then --step apart at first, and later a "

@@ -65,14 +65,14 @@ def loops(
     if dilution == lib.LQ_DILUTE_FULL:
         values.forbid("with full dilution, which is exact", noise=noise, seed=seed)
     options = struct(
-        "lq_loop_options",
+        "lq_quark_loop_options",
         dilution=dilution,
         noise=values.count("noise", noise),
         seed=values.seed_of(seed or 0) ^ operator.gauge._fingerprint(),
         batch=values.count("batch", batch),
     )
     mean, error, condensate, result = new_slot(), new_slot(), ffi.new("double[2]"), struct("lq_propagator_result")
-    operator._call(lib.lq_loops_measure, options, operator._solver(solver), mean, error, condensate, result)
+    operator._call(lib.lq_quark_loops_measure, options, operator._solver(solver), mean, error, condensate, result)
     if options.noise == 1:
         warn("the errors are NaN, as those need two or more noise vectors")
     return {
