@@ -69,7 +69,7 @@ static lq_status hop_through(const product *p, int face, const lq_field *in) {
   return LQ_OK;
 }
 
-static int reach(const product *p) { return p->fine && lq_action_has_long_links(p->fine->options.action) ? 3 : 1; }
+static int reach(const product *p) { return p->fine ? lq_action_reach(p->fine->options.action) : 1; }
 
 static lq_status gather_faces(product *p, int first, int count) {
   const unsigned faces = ((1U << count) - 1) << first;

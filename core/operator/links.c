@@ -102,7 +102,7 @@ static lq_status build_distance(lq_operator *op, lq_hop_links *links, int precis
 }
 
 static lq_status build_links(lq_operator *op, lq_hop_links *links, int precision, int reals) {
-  for (int distance = 1; distance <= (lq_action_has_long_links(op->options.action) ? 3 : 1); distance += 2)
+  for (int distance = 1; distance <= lq_action_reach(op->options.action); distance += 2)
     LQ_TRY(build_distance(op, links, precision, reals, recipe_for(op, distance, 0xff, 1)));
   return LQ_OK;
 }

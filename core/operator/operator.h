@@ -55,6 +55,7 @@ static inline bool lq_action_is_staggered(lq_action action) {
   return action == LQ_STAGGERED || action == LQ_ASQTAD || action == LQ_HISQ;
 }
 static inline bool lq_action_has_long_links(lq_action action) { return action == LQ_ASQTAD || action == LQ_HISQ; }
+static inline int lq_action_reach(lq_action action) { return lq_action_has_long_links(action) ? 3 : 1; }
 static inline bool lq_action_is_wilson_type(lq_action action) { return action <= LQ_TWISTED_MASS; }
 /* The boundary's improvement is a part of the clover term. */
 static inline bool lq_operator_has_clover(const lq_operator *op) {
