@@ -38,54 +38,65 @@ LQ_SITE lq_real fetch_neighbour(lq_cplx *upper, lq_call c, lq_site there, int fa
   return 1;
 }
 
-LQ_SITE void add_product(lq_cplx *sum, lq_call c, const lq_cplx *u, const lq_cplx *upper, lq_real unit, int face) {
-  const int spins = c.fixed->hop.in.spins;
+/* A leg has three parts. This fetches its neighbour, and @p with_link its link, and gives the neighbour's unit. */
+LQ_SITE lq_real lq_leg_fetch(lq_cplx *upper, lq_cplx *u, int with_link, lq_call c, lq_site site, int slice, int face,
+                             int distance, LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *links, int slot) {
+  LQ_CONSTANT lq_format *in = &c.fixed->hop.in;
+  const int colours = in->colours;
+  const int mu = face / 2;
+  const int x = c.args->origin[mu] + site.x[mu];
+  const int crossing = c.fixed->hop.phase[mu] && (face & 1 ? x < distance : x + distance >= c.args->size[mu]);
+  const int flavour = in->flavours == 2 ? slice / in->ls % 2 : 0;
+  const int swapped = (c.fixed->hop.gparity >> mu & 1) && crossing;
+  const lq_site there = lq_step(c, site, mu, face & 1 ? -distance : distance);
+  const lq_cplx phase = crossing ? lq_leg_phase(c, face, flavour) : lq_constant(1, 0);
+  lq_real unit = fetch_neighbour(upper, c, there, face, lq_leg_minus(face, c.fixed->hop.dagger),
+                                 slice + (swapped ? (flavour ? -in->ls : in->ls) : 0));
+  if (c.fixed->hop.phase[mu] == HOP_REAL_PHASE) unit *= phase.re;
+  if (c.fixed->hop.phase[mu] == HOP_COMPLEX_PHASE) {
+    LQ_UNROLL
+    for (int i = 0; i < (in->spins + 1) / 2 * colours; i++) upper[i] = lq_mul(phase, upper[i]);
+  }
+  if (with_link) lq_hop_link(u, colours, format, links, slot, face);
+  if (with_link && in->flavours == 2 && flavour != (swapped && face & 1)) {
+    LQ_UNROLL
+    for (int i = 0; i < colours * colours; i++) u[i] = lq_conj(u[i]);
+  }
+  return unit;
+}
+
+/* w = u times the upper spin s. */
+LQ_SITE void lq_leg_multiply(lq_cplx *w, lq_call c, const lq_cplx *u, const lq_cplx *upper, int s) {
   const int colours = c.fixed->hop.in.colours;
-  const int minus = lq_leg_minus(face, c.fixed->hop.dagger);
   LQ_UNROLL
-  for (int s = 0; s < (spins + 1) / 2; s++) {
-    lq_cplx w[LQ_MAX_COLOURS];
-    LQ_UNROLL
-    for (int b = 0; b < colours; b++) lq_column_add(w, u, b, upper[s * colours + b], colours);
-    LQ_UNROLL
-    for (int a = 0; a < colours; a++) {
-      if (spins == 1)
-        sum[a] = lq_scale_add(unit, w[a], sum[a]);
-      else
-        lq_spin_expand_add(sum, unit, w[a], colours, s, a, face / 2, minus);
-    }
+  for (int b = 0; b < colours; b++) lq_column_add(w, u, b, upper[s * colours + b], colours);
+}
+
+LQ_SITE void lq_leg_add(lq_cplx *sum, lq_call c, const lq_cplx *w, lq_real unit, int s, int face) {
+  const int colours = c.fixed->hop.in.colours;
+  LQ_UNROLL
+  for (int a = 0; a < colours; a++) {
+    if (c.fixed->hop.in.spins == 1)
+      sum[a] = lq_scale_add(unit, w[a], sum[a]);
+    else
+      lq_spin_expand_add(sum, unit, w[a], colours, s, a, face / 2, lq_leg_minus(face, c.fixed->hop.dagger));
   }
 }
 
 /* For @p count slices from @p first on, which have one flavour. */
 LQ_SITE void add_leg(lq_cplx sum[][HOP_PAIRS], int count, lq_call c, lq_site site, int first, int face, int distance,
                      LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *links, int slot) {
-  LQ_CONSTANT lq_format *in = &c.fixed->hop.in;
-  const int colours = in->colours;
-  const int mu = face / 2;
-  const int x = c.args->origin[mu] + site.x[mu];
-  const int crossing = c.fixed->hop.phase[mu] && (face & 1 ? x < distance : x + distance >= c.args->size[mu]);
-  const int flavour = in->flavours == 2 ? first / in->ls % 2 : 0;
-  const int swapped = (c.fixed->hop.gparity >> mu & 1) && crossing;
-  const lq_site there = lq_step(c, site, mu, face & 1 ? -distance : distance);
-  const lq_cplx phase = crossing ? lq_leg_phase(c, face, flavour) : lq_constant(1, 0);
   lq_cplx u[LQ_MAX_PAIRS];
   LQ_UNROLL
   for (int k = 0; k < count; k++) {
     lq_cplx upper[2 * LQ_MAX_COLOURS];
-    lq_real unit = fetch_neighbour(upper, c, there, face, lq_leg_minus(face, c.fixed->hop.dagger),
-                                   first + k + (swapped ? (flavour ? -in->ls : in->ls) : 0));
-    if (c.fixed->hop.phase[mu] == HOP_REAL_PHASE) unit *= phase.re;
-    if (c.fixed->hop.phase[mu] == HOP_COMPLEX_PHASE) {
-      LQ_UNROLL
-      for (int i = 0; i < (in->spins + 1) / 2 * colours; i++) upper[i] = lq_mul(phase, upper[i]);
+    const lq_real unit = lq_leg_fetch(upper, u, k == 0, c, site, first + k, face, distance, format, links, slot);
+    LQ_UNROLL
+    for (int s = 0; s < (c.fixed->hop.in.spins + 1) / 2; s++) {
+      lq_cplx w[LQ_MAX_COLOURS];
+      lq_leg_multiply(w, c, u, upper, s);
+      lq_leg_add(sum[k], c, w, unit, s, face);
     }
-    if (k == 0) lq_hop_link(u, colours, format, links, slot, face);
-    if (k == 0 && in->flavours == 2 && flavour != (swapped && face & 1)) {
-      LQ_UNROLL
-      for (int i = 0; i < colours * colours; i++) u[i] = lq_conj(u[i]);
-    }
-    add_product(sum[k], c, u, upper, unit, face);
   }
 }
 

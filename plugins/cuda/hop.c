@@ -24,7 +24,8 @@ enum {
   WIDE_SLICE_WARPS = 2,
   STAGGERED_TOGETHER = 3,
   ONE_SLICE_THREADS = 128,
-  FEW_WARP_SUMS = 4096, /* of a vector; the next two are the threads that add up few and many */
+  SPREAD_SITE_SLICES = 8192, /* a hop up to this size is spread */
+  FEW_WARP_SUMS = 4096,      /* of a vector; the next two are the threads that add up few and many */
   FEW_SUMS_THREADS = 256,
   MANY_SUMS_THREADS = 512
 };
@@ -34,6 +35,7 @@ typedef struct hop_plan {
   cuda_kernel *kernel;
   int tile[3];
   size_t shared_bytes;
+  bool spread; /* see hop_spread.cuh */
 } hop_plan;
 
 static size_t staged_bytes(const lq_launch *launch) {
@@ -95,11 +97,22 @@ static void hint_caches(lq_fixed_hop *hop) {
   if (hop->staged_term) hop->term.clover.streaming = read_once;
 }
 
+static void shape_spread(hop_plan *plan) {
+  static const lq_tuned_kernel kernel = { .name = "hop", .family = "hop", .file = "cuda/kernel/hop_spread.cuh" };
+  lq_launch *launch = &plan->launch;
+  plan->spread = true;
+  plan->shared_bytes = (size_t)CUDA_STAGED_BYTES(CUDA_SPREAD_PAIRS, launch->bits);
+  launch->kernel = &kernel;
+  launch->threads = 8 * CUDA_WARP;
+  launch->blocks = launch->bits == 64 ? 1 : 2;
+}
+
 static void shape(hop_plan *plan) {
   static const lq_tuned_kernel kernel = { .name = "hop", .family = "hop", .file = "cuda/kernel/hop.cuh" };
   lq_launch *launch = &plan->launch;
   lq_fixed_hop *hop = &launch->fixed.hop;
-  const bool batch = hop->in.slices > 1;
+  const bool spread = hop->in.colours == 3 && (double)hop->in.slots * hop->in.slices <= SPREAD_SITE_SLICES;
+  const bool batch = hop->in.slices > 1 && !spread;
   launch->kernel = &kernel;
   plan->tile[0] = plan->tile[1] = plan->tile[2] = hop->slice_warps = hop->turns = hop->together = 1;
   launch->threads = ONE_SLICE_THREADS;
@@ -110,6 +123,7 @@ static void shape(hop_plan *plan) {
   hop->ordered = batch || hop->region != LQ_REGION_ALL;
   if (batch) launch->threads = CUDA_WARP * hop->tile * hop->slice_warps;
   plan->shared_bytes = staged_bytes(launch);
+  if (spread) shape_spread(plan);
   hint_caches(hop);
 }
 
@@ -152,8 +166,9 @@ static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
     launch->args.hop.order = (const int *)order->blocks.data;
     launch->args.hop.blocks = order->count;
   }
-  const int threads = in->slices == 1 ? threads_of[candidate] : launch->threads;
-  const int warps = in->slices == 1 ? threads / CUDA_WARP : hop->tile;
+  const bool alone = in->slices == 1 && !plan->spread;
+  const int threads = alone ? threads_of[candidate] : launch->threads;
+  const int warps = alone ? threads / CUDA_WARP : hop->tile;
   const int group = hop->slice_warps * hop->turns * hop->together;
   const size_t blocks =
     (size_t)((launch->args.hop.blocks + warps - 1) / warps) * (size_t)((in->slices + group - 1) / group);

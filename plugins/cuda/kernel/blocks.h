@@ -9,6 +9,8 @@ enum { CUDA_WARP = 32 }; /* threads, and so the sites in a block of a field */
 /* Of so many complex numbers at each site of a block, in shared memory. They are moved 16 bytes at a time. */
 #define CUDA_STAGED_BYTES(pairs, bits) (CUDA_WARP * (((pairs) * (bits) / 4 + 15) / 16 * 16))
 
+enum { CUDA_SPREAD_PAIRS = 64 }; /* that the legs of a spread hop leave there */
+
 /* How the thread blocks of a kernel with sums share a bin. */
 typedef struct cuda_blocks {
   double *partial;    /* [bin][sum][block] */

@@ -2,11 +2,8 @@
 #ifndef LQ_CUDA_HOP_CUH
 #define LQ_CUDA_HOP_CUH
 
-#include "cuda/kernel/staged.cuh"
-#include "kernels/solver/hop_site.h"
+#include "cuda/kernel/hop_warp.cuh"
 
-constexpr int slices = lq_constants.hop.in.slices;
-constexpr int vector_slices = slices / lq_constants.hop.in.batch;
 constexpr int tile = lq_constants.hop.tile;
 constexpr int slice_warps = lq_constants.hop.slice_warps;
 constexpr int turns = lq_constants.hop.turns;
@@ -14,7 +11,6 @@ constexpr int staged_pairs = lq_constants.hop.staged_pairs;
 constexpr int together = lq_constants.hop.together;
 constexpr int group_slices = slice_warps * turns * together;
 constexpr int slice_groups = (slices + group_slices - 1) / group_slices;
-constexpr int pairs = lq_constants.hop.in.pairs;
 static_assert(tile == 1 || !staged_pairs, "a thread block stages one block of sites");
 
 LQ_SITE lq_format links_format() { return staged_format(staged_pairs, 8); }
@@ -38,13 +34,6 @@ LQ_SITE void stage(lq_call c, int slot, int slice_warp) {
     LQ_LOAD(entries, LQ_CLOVER_PAIRS, c, hop.term.clover, slot, half);
     lq_record_store(entries, LQ_CLOVER_PAIRS, &term, staged_term(), threadIdx.x % CUDA_WARP, half);
   }
-}
-
-LQ_SITE void leave_sum(lq_call c, lq_real value, int k, int block, int slice) {
-  LQ_UNROLL
-  for (int distance = CUDA_WARP / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
-  const long row = ((long)(slice / vector_slices) * LQ_SUMS + k) * vector_slices + slice % vector_slices;
-  if (threadIdx.x % CUDA_WARP == 0) c.args->hop.warp_sums[row * (c.fixed->hop.out.slots / CUDA_WARP) + block] = value;
 }
 
 LQ_SITE void apply_term(lq_cplx *sum, lq_call c, int slot) {
@@ -77,12 +66,7 @@ LQ_SITE void hop_slices(lq_call c, lq_site site, bool active, int slot, int firs
     }
   }
   LQ_UNROLL
-  for (int k = 0; k < together; k++) {
-    if (c.fixed->hop.norm) leave_sum(c, norm[k], 0, slot / CUDA_WARP, first + k);
-    if (!c.fixed->hop.y.pairs) continue;
-    leave_sum(c, dot[k].re, LQ_SUMS - 2, slot / CUDA_WARP, first + k);
-    leave_sum(c, dot[k].im, LQ_SUMS - 1, slot / CUDA_WARP, first + k);
-  }
+  for (int k = 0; k < together; k++) leave_sums(c, norm[k], dot[k], slot, first + k);
 }
 
 extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying args) {
@@ -92,11 +76,10 @@ extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying
   const int lane = threadIdx.x % CUDA_WARP;
   const int place =
     slices == 1 ? blockIdx.x * (blockDim.x / CUDA_WARP) + warp : blockIdx.x / slice_groups * tile + warp % tile;
-  const int block = place >= args.hop.blocks ? -1 : c.fixed->hop.ordered ? __ldg(args.hop.order + place) : place;
+  const int block = block_at(c, place);
   const int slot = CUDA_WARP * block + lane;
   const lq_site site = lq_half_site_at(c, args.hop.out.parity, slot);
-  const bool present = block >= 0 && (lq_half_volume(c) % CUDA_WARP == 0 || slot < lq_half_volume(c));
-  const bool active = present && lq_hop_covers(c, site);
+  const bool active = block >= 0 && is_active(c, site, slot);
   const int slice_warp = slices == 1 ? 0 : warp / tile;
 
   if (staged_pairs && active) stage(c, slot, slice_warp);
