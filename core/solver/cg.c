@@ -20,13 +20,14 @@ static lq_status resume(lq_krylov *k) {
   return LQ_PASS(k->registers, .update = { LQ_SET(p, LQ_PLUS(p), LQ_TIMES(QR, k->r)) });
 }
 
-/* q = A p and (p, q) */
+/* q = A p, and ALPHA. That comes straight after its sum, so that a GPU needs no launch for it. */
 static lq_status multiply(lq_krylov *k) {
   const lq_map *a = &k->problem->matrix;
   lq_field *const *w = k->work;
-  if (a->positive) return lq_map_apply(a, w[Q], w[P], 0, &(lq_products){ k->registers, .dot = PQ, .y = w[P] });
-  LQ_TRY(lq_map_apply(a, w[BETWEEN], w[P], LQ_DAGGER, &(lq_products){ k->registers, .norm = PQ }));
-  return lq_map_apply(a, w[Q], w[BETWEEN], 0, NULL);
+  LQ_TRY(a->positive ? lq_map_apply(a, w[Q], w[P], 0, &(lq_products){ k->registers, .dot = PQ, .y = w[P] })
+                     : lq_map_apply(a, w[BETWEEN], w[P], LQ_DAGGER, &(lq_products){ k->registers, .norm = PQ }));
+  LQ_TRY(LQ_COMPUTE(k->registers, LQ_WHILE_ACTIVE(ALPHA, LQ_RR, /, PQ)));
+  return a->positive ? LQ_OK : lq_map_apply(a, w[Q], w[BETWEEN], 0, NULL);
 }
 
 /* BETA is (q, r_new) / (p, q), which makes the next p conjugate to this one even after rounding. It equals
@@ -36,7 +37,6 @@ static lq_status step(lq_krylov *k) {
   lq_field *p = k->work[P];
   const lq_field *q = k->work[Q];
   LQ_TRY(multiply(k));
-  LQ_TRY(LQ_COMPUTE(s, LQ_WHILE_ACTIVE(ALPHA, LQ_RR, /, PQ)));
   LQ_TRY(LQ_PASS(s, .update = { LQ_SET(k->r, LQ_PLUS(k->r), LQ_MINUS_TIMES(ALPHA, q)) },
                  .dot = { LQ_DOT(NEW_RR, k->r, k->r), LQ_DOT(QR, q, k->r) }));
   LQ_TRY(LQ_COMPUTE(s, LQ_WHILE_ACTIVE(BETA, QR, /, PQ), LQ_LET_COPY(LQ_RR, NEW_RR), LQ_COUNT_STEP));
