@@ -141,7 +141,8 @@ static lq_status apply_fifth(lq_device *device, const lq_fifth *fifth) {
   launch.args.fifth.matrix = (const double *)fifth->matrix->memory.data;
   launch.args.fifth.recurrence = fifth->recurrence ? (const double *)fifth->recurrence->memory.data : NULL;
   launch.args.fifth.reversed = fifth->reversed;
-  const int terms = MIN(fifth->in->desc.ls, fifth->recurrence ? LQ_RECURRENCE_COEFFICIENTS : LQ_MAX_LS);
+  const bool recurs = fifth->recurrence && device->on_host && out->precision > 16; /* the others are dense */
+  const int terms = MIN(fifth->in->desc.ls, recurs ? LQ_RECURRENCE_COEFFICIENTS : LQ_MAX_LS);
   launch.flops = site_slices(fifth->out) * terms * out->pairs * (fifth->real ? 4 : 8);
   return lq_launch_through(device, &launch, device->tuned->fifth ? device->tuned->fifth : lq_launch_plain);
 }
