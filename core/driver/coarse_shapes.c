@@ -40,6 +40,8 @@ lq_status lq_restrict_by_site(lq_device *device, const lq_launch *launch) {
   int parts = !device->tuned->sharing_threads ? 1 : shape->fine.spins == 2 ? COARSE_PARTS : FINE_PARTS;
   shape_transfer(&own, own.args.bins == 1 ? NARROW_TILE : WIDE_TILE);
   for (int mu = 0; mu < 4; mu++) blocks *= own.fixed.extent[mu] / shape->block[mu];
+  memcpy(shape->layers, shape->block, sizeof shape->layers);
+  shape->layers[own.args.aggregate.direction] = own.args.aggregate.end_layer - own.args.aggregate.first_layer;
   while (parts < device->tuned->sharing_threads && blocks * parts < BUSY_THREADS &&
          2 * parts <= lq_block_slots(&own.fixed))
     parts *= 2;

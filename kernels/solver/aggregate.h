@@ -26,20 +26,12 @@ LQ_SITE lq_aggregate lq_aggregate_of(lq_call c, lq_site site) {
   return aggregate;
 }
 
-/* How many slots of a block of the lattice a restrictor looks at. With an odd extent in x, some lie beyond it. */
+/* How many slots of a block of the lattice a restrictor looks at. With an odd extent in x, some lie beyond its layers.
+ */
 LQ_SITE int lq_block_slots(LQ_CONSTANT lq_fixed *fixed) {
-  LQ_CONSTANT int *block = fixed->aggregate.block;
-  const int row = fixed->whole ? block[0] : (block[0] + 1) / 2;
-  return fixed->aggregate.fine.site_slots * row * block[1] * block[2] * block[3];
-}
-
-LQ_SITE int lq_aggregate_takes(lq_call c, lq_site site) {
-  const lq_varying_aggregate *args = &c.args->aggregate;
-  int layer = 0;
-  LQ_UNROLL
-  for (int mu = 0; mu < 4; mu++)
-    if (mu == args->direction) layer = (int)((unsigned)site.x[mu] % (unsigned)c.fixed->aggregate.block[mu]);
-  return layer >= args->first_layer && layer < args->end_layer;
+  LQ_CONSTANT int *layers = fixed->aggregate.layers;
+  const int row = fixed->whole ? layers[0] : (layers[0] + 1) / 2;
+  return fixed->aggregate.fine.site_slots * row * layers[1] * layers[2] * layers[3];
 }
 
 /* The first half of a slot's n numbers belongs to the coarse spin 0. A staggered site's three belong to one spin, which

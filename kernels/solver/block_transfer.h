@@ -22,9 +22,12 @@ LQ_SITE int block_corner(lq_site *corner, lq_call c, unsigned number) {
   return number == 0;
 }
 
-/* The slot with the number k in its block, or -1 for one that does not count. */
+/* The slot with the number k in the layers of its block that count, or -1 for one beyond them. */
 LQ_SITE int block_slot(lq_call c, lq_site corner, unsigned k) {
-  LQ_CONSTANT int *block = c.fixed->aggregate.block;
+  LQ_CONSTANT int *layers = c.fixed->aggregate.layers;
+  LQ_UNROLL
+  for (int mu = 0; mu < 4; mu++)
+    if (layers[mu] < c.fixed->aggregate.block[mu]) corner.x[mu] += c.args->aggregate.first_layer;
   const unsigned site_slots = c.fixed->aggregate.fine.site_slots;
   const int halved = !c.fixed->whole;
   const int colour = k % site_slots;
@@ -32,12 +35,12 @@ LQ_SITE int block_slot(lq_call c, lq_site corner, unsigned k) {
   k /= site_slots;
   LQ_UNROLL
   for (int mu = 0; mu < 4; mu++) {
-    const unsigned count = mu == 0 ? (block[0] + halved) >> halved : block[mu];
+    const unsigned count = mu == 0 ? (layers[0] + halved) >> halved : layers[mu];
     site.x[mu] += k % count << (mu == 0 ? halved : 0);
     k /= count;
   }
   if (halved) site.x[0] += lq_site_parity(site) ^ c.args->aggregate.fine.parity;
-  if (site.x[0] >= corner.x[0] + block[0] || !lq_aggregate_takes(c, site)) return -1;
+  if (site.x[0] >= corner.x[0] + layers[0]) return -1;
   return lq_coarse_number(c, site) * site_slots + colour;
 }
 

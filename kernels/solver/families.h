@@ -43,6 +43,8 @@ enum { HOP_ALL, HOP_INTERIOR, HOP_BOUNDARY }; /* an lq_region */
 
 typedef struct lq_fixed_hop {
   lq_format out, in, links, long_links, ghost, x, y;
+  lq_format
+    last_in; /* if present, `in` with another hint, for the leg back in time, after which a site is not read again */
   lq_fixed_term term, x_term;
   int dagger, region;
   int gparity;  /* a bit for each direction */
@@ -52,10 +54,20 @@ typedef struct lq_fixed_hop {
   /* On a GPU a warp has the sites of one block of the fields. With one slice, that is all. With more, a thread block
    * takes a `tile` of neighbouring blocks, so that they find each other's spinors in L1, and `turns` times
    * `slice_warps` times `together` of the slices, the last in one thread. With no tile it may unpack `staged_pairs`
-   * complex numbers of each link into shared memory, and with `staged_term` the clover blocks of `term`. */
-  int tile, slice_warps, turns, together, staged_pairs, staged_term;
+   * complex numbers of each link into shared memory, with `staged_term` the clover blocks of `term`, and with
+   * `staged_spots` keep there where the neighbours are. */
+  int tile, slice_warps, turns, together, staged_pairs, staged_term, staged_spots;
   int ordered; /* the blocks are taken from `order` */
+  int sided;   /* the thread blocks choose their work by `sides` */
 } lq_fixed_hop;
+
+/* How the two sides of a GPU's cache share a launch. In each `run` of thread blocks, one side takes the work from the
+ * front and the other from the back. */
+typedef struct lq_sides {
+  LQ_GLOBAL unsigned *taken; /* for each run, in the two halves of a word; zero between launches */
+  unsigned run;              /* 0 for no sharing */
+  unsigned far[8];           /* a bit for each multiprocessor */
+} lq_sides;
 
 typedef struct lq_varying_hop {
   lq_bound_field out, in, links, long_links, x, y;
@@ -67,6 +79,7 @@ typedef struct lq_varying_hop {
   LQ_GLOBAL double *warp_sums; /* [vector][sum][slice of the vector][block] */
   LQ_GLOBAL const int *order;  /* the blocks in the order of the launch, where -1 is none */
   int blocks;
+  lq_sides sides;
 } lq_varying_hop;
 
 /* Adding up a hop's `warp_sums`. */
@@ -185,8 +198,9 @@ enum { AGGREGATE_TILE = 4 }; /* the most of `vectors` and of `colours` */
 typedef struct lq_fixed_aggregate {
   lq_format fine, basis, coarse[2];
   int block[4];
-  /* On a GPU: a thread's vectors of the batch and its null vectors, and the threads that share a block. */
-  int vectors, colours, parts;
+  /* On a GPU: a thread's vectors of the batch and its null vectors, the threads that share a block, and for a
+   * restrictor the extents of the layers that count. */
+  int vectors, colours, parts, layers[4];
 } lq_fixed_aggregate;
 
 typedef struct lq_varying_aggregate {

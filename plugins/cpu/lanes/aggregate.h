@@ -49,6 +49,12 @@ static void meet_coarse(block_sweep *s) {
         if (s->held[lane].first_slot >= 0) meet_entry(s, lane, vector, colour);
 }
 
+static bool is_in_layers(lq_call c, lq_site site) {
+  const lq_varying_aggregate *args = &c.args->aggregate;
+  const int layer = site.x[args->direction] % c.fixed->aggregate.block[args->direction];
+  return layer >= args->first_layer && layer < args->end_layer;
+}
+
 /* Hold the blocks of the lanes from @p slot on. False if no lane counts. */
 static bool hold_blocks(block_sweep *s, int slot) {
   const bool one_site = s->c.fixed->aggregate.fine.spins == 2;
@@ -59,7 +65,7 @@ static bool hold_blocks(block_sweep *s, int slot) {
     if ((one_site && lane > 0) || slot + lane >= s->c.args->items) continue;
     const lq_site site =
       lq_any_site_of_slot(s->c, &s->c.fixed->aggregate.fine, s->c.args->aggregate.fine.parity, slot + lane);
-    if (s->restricts && !lq_aggregate_takes(s->c, site)) continue;
+    if (s->restricts && !is_in_layers(s->c, site)) continue;
     now[lane] = lq_aggregate_of(s->c, site);
     any = true;
   }
