@@ -71,14 +71,16 @@ LQ_SITE void lq_record_load(lq_cplx *v, int n, LQ_CONSTANT lq_format *format, LQ
   }
 }
 
-/* A normed record in 16 bits, left as LQ_MANTISSA_ZERO plus whole numbers. Gives their unit. */
+/* A normed record in 16 bits, left as LQ_MANTISSA_ZERO plus whole numbers. Gives their unit, for which the field
+ * starts at @p unit_base. */
 LQ_SITE float lq_record_load_counts(lq_cplx *v, int n, LQ_CONSTANT lq_format *format, LQ_GLOBAL const char *base,
-                                    int slot, int slice) {
+                                    LQ_GLOBAL const char *unit_base, int slot, int slice) {
   const unsigned lane = (unsigned)slot & (unsigned)(format->lanes - 1);
   const int words = format->chunk / 2;
-  LQ_GLOBAL const char *record = base + lq_wide_offset(format, slot, slice);
+  const unsigned long offset = lq_wide_offset(format, slot, slice);
+  LQ_GLOBAL const char *record = base + offset;
   unsigned bits[4];
-  lq_words_load(bits, 1, record + 4 * (n * format->lanes + lane), format->streaming);
+  lq_words_load(bits, 1, unit_base + offset + 4 * (n * format->lanes + lane), format->streaming);
   const float unit = lq_float_of(bits[0]);
   LQ_UNROLL
   for (int i = 0; i < n; i++) {

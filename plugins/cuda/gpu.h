@@ -35,9 +35,11 @@ typedef struct cuda_device {
   size_t ring_used;
   bool recording;
   bool launches_early; /* see lq_await_earlier() */
+  bool knows_sides;
   cuda_held held;
   char *compiler_key; /* a digest of the sources, the compiler and the architecture */
   double tuning_seconds;
+  unsigned far[8]; /* as in lq_sides */
   lq_memory partial, counters, warp_sums;
   lq_memory outgrown[3 * 64]; /* earlier ones of those three, which a recording may still use; each time they double */
   int outgrown_count;
@@ -99,6 +101,9 @@ lq_status cuda_enqueue(cuda_device *gpu, cuda_kernel *kernel, void *args, size_t
 
 /* Enqueue the launch that is held, if any. All else that a recording may enqueue starts with this. */
 lq_status cuda_let_go(cuda_device *gpu);
+
+/* sides.c: for a launch of so many thread blocks, in which each @p run of them is one region of the lattice. */
+lq_status cuda_share_by_sides(cuda_device *gpu, size_t blocks, size_t run, lq_sides *sides);
 
 /* tune.c: the candidate, from 0 to count - 1, with which @p run is fastest; 0 is the default. All must give the same
  * bits. Only if @p repeatable is @p run called to find out. */

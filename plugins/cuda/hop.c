@@ -1,177 +1,88 @@
-/* Shaping and launching the hop; lq_fixed_hop has the terms. What is compiled follows from the case. What is
- * tuned changes no bit of the result: the threads of a block for one slice, and the width of the columns for more. */
+/* Launching the hop. What is tuned changes no bit of the result: the threads of a block for one slice, and for more the
+ * width of the columns, and whether the sides of the cache share them. */
+#include "cuda/hop_shape.h"
 #include "cuda/order.h"
 
-enum {
-  CACHED_BYTES = 20 << 20, /* fields that are larger together do not stay in L2 */
-  WORTH_TUNING_BYTES = 50 << 20,
-  MOST_BLOCK_SLICES = 16,
-  CANDIDATES = 4
-};
+#include <math.h>
 
-/* As measured on an H100. A thread wants 128 registers, 256 if it is wide (64 bits or more colours), and 80 for a lean
- * hop in 16 bits, which sets how many warps fit a multiprocessor. Staging pays once each warp has a few turns. It
- * goes with no tile: many small thread blocks, of which some stage while the others compute, gain more than a tile
- * saves of the traffic. */
 enum {
-  RESIDENT_WARPS = 16,
-  WIDE_RESIDENT_WARPS = 8,
-  LEAN_RESIDENT_WARPS = 24,
-  LARGE_SITE_SLICES = 400000, /* a larger batch is tiled or staged */
-  TILE = 4,
-  TILE_IN_16_BITS = 2,
-  SLICE_WARPS = 4,
-  WIDE_SLICE_WARPS = 2,
-  STAGGERED_TOGETHER = 3,
-  ONE_SLICE_THREADS = 128,
-  SPREAD_SITE_SLICES = 8192, /* a hop up to this size is spread */
-  FEW_WARP_SUMS = 4096,      /* of a vector; the next two are the threads that add up few and many */
+  WORTH_TUNING_BYTES = 50 << 20,
+  FEW_WARP_SUMS = 4096, /* of a vector; the next two are the threads that add up few and many */
   FEW_SUMS_THREADS = 256,
   MANY_SUMS_THREADS = 512
 };
 
-typedef struct hop_plan {
-  lq_launch launch;
-  cuda_kernel *kernel;
-  int tile[3];
-  size_t shared_bytes;
-  bool spread; /* see hop_spread.cuh */
-} hop_plan;
+/* The first is the default. The last is only for a launch that is `sided`, on a GPU where that gains nothing. */
+static const struct {
+  int threads, column_kilobytes;
+  bool sided;
+} candidates[] = { { CUDA_ONE_SLICE_THREADS, 5120, true },
+                   { 64, 7168, true },
+                   { 96, 10240, true },
+                   { 32, 3584, true },
+                   { 0, 5120, false } };
 
-static size_t staged_bytes(const lq_launch *launch) {
-  const lq_fixed_hop *hop = &launch->fixed.hop;
-  const int block = 8 * CUDA_STAGED_BYTES(hop->staged_pairs, launch->bits) +
-                    2 * hop->staged_term * CUDA_STAGED_BYTES(hop->term.clover.pairs, launch->bits);
-  return (size_t)block;
-}
+/* What a column reads of its neighbours along a direction that is cut so often. */
+static double halo_share(int cuts, int extent) { return cuts > 1 ? 2.0 * cuts / extent : 0; }
 
-/* 16 bits are bound by instructions, so all that the slices share is unpacked once. Wider ones need the room in L1. */
-static void choose_staging(lq_fixed_hop *hop) {
-  const bool narrow = hop->in.precision == 16;
-  const int turns = (hop->in.slices + hop->slice_warps - 1) / hop->slice_warps;
-  const int groups = (turns * hop->slice_warps + MOST_BLOCK_SLICES - 1) / MOST_BLOCK_SLICES;
-  hop->turns = (turns + groups - 1) / groups;
-  hop->staged_pairs = narrow || hop->links.pairs == 9 ? 9 : 6;
-  hop->staged_term = narrow && hop->term.clover.pairs && !hop->term.then.pairs;
-}
-
-/* More than this would spill from 80 registers. */
-static bool is_lean(const lq_fixed *fixed) {
-  const lq_fixed_hop *hop = &fixed->hop;
-  const bool halos = fixed->split[0] || fixed->split[1] || fixed->split[2] || fixed->split[3];
-  const bool terms = hop->term.then.pairs || hop->x_term.clover.pairs || (hop->term.clover.pairs && !hop->staged_term);
-  return hop->in.precision == 16 && hop->in.flavours == 1 && !halos && !terms;
-}
-
-static void shape_batch(hop_plan *plan) {
-  lq_launch *launch = &plan->launch;
-  lq_fixed_hop *hop = &launch->fixed.hop;
-  const lq_format *in = &hop->in;
-  const bool wide = launch->bits == 64 || in->colours > 3;
-  const bool large = (double)in->slots * in->slices > LARGE_SITE_SLICES;
-  if (large && in->spins == 1 && in->colours == 3) hop->together = lq_divisor_up_to(in->slices, STAGGERED_TOGETHER);
-  const int shares = in->slices / hop->together;
-  const int most_warps = wide && large ? WIDE_SLICE_WARPS : SLICE_WARPS;
-  const int divisor = lq_divisor_up_to(shares, most_warps);
-  hop->slice_warps = divisor > 1 ? divisor : MIN(shares, most_warps);
-  if (large && in->spins == 4 && in->colours == 3 && in->slices >= 2 * hop->slice_warps) choose_staging(hop);
-  const int tile = !large || hop->staged_pairs ? 1 : in->precision == 16 && shares > 1 ? TILE_IN_16_BITS : TILE;
-  const bool planes = cuda_plane_blocks(launch->fixed.extent) > 0;
-  plan->tile[0] = planes ? 1 : tile;
-  plan->tile[1] = planes && tile >= 2 ? 2 : 1;
-  plan->tile[2] = planes && tile >= 4 ? 2 : 1;
-  const int warps = wide ? WIDE_RESIDENT_WARPS : is_lean(&launch->fixed) ? LEAN_RESIDENT_WARPS : RESIDENT_WARPS;
-  launch->blocks = MAX(1, warps / (tile * hop->slice_warps));
-}
-
-/* What is read or written once should not push the input out of the caches. */
-static void hint_caches(lq_fixed_hop *hop) {
-  const bool large = lq_format_bytes(&hop->links) + 2 * lq_format_bytes(&hop->in) > CACHED_BYTES;
-  const int read_once = large ? LQ_STREAMING : LQ_READ_ONLY;
-  const int read_by_each_slice = hop->in.slices == hop->together ? read_once : LQ_READ_ONLY;
-  hop->in.streaming = LQ_READ_ONLY;
-  hop->out.streaming = hop->x.streaming = hop->y.streaming = large ? LQ_STREAMING : 0;
-  hop->links.streaming = hop->staged_pairs ? read_once : read_by_each_slice;
-  hop->long_links.streaming = hop->term.clover.streaming = hop->term.then.streaming = read_by_each_slice;
-  hop->x_term.clover.streaming = hop->x_term.then.streaming = read_by_each_slice;
-  if (hop->staged_term) hop->term.clover.streaming = read_once;
-}
-
-static void shape_spread(hop_plan *plan) {
-  static const lq_tuned_kernel kernel = { .name = "hop", .family = "hop", .file = "cuda/kernel/hop_spread.cuh" };
-  lq_launch *launch = &plan->launch;
-  plan->spread = true;
-  plan->shared_bytes = (size_t)CUDA_STAGED_BYTES(CUDA_SPREAD_PAIRS, launch->bits);
-  launch->kernel = &kernel;
-  launch->threads = 8 * CUDA_WARP;
-  launch->blocks = launch->bits == 64 ? 1 : 2;
-}
-
-static void shape(hop_plan *plan) {
-  static const lq_tuned_kernel kernel = { .name = "hop", .family = "hop", .file = "cuda/kernel/hop.cuh" };
-  lq_launch *launch = &plan->launch;
-  lq_fixed_hop *hop = &launch->fixed.hop;
-  const bool spread = hop->in.colours == 3 && (double)hop->in.slots * hop->in.slices <= SPREAD_SITE_SLICES;
-  const bool batch = hop->in.slices > 1 && !spread;
-  launch->kernel = &kernel;
-  plan->tile[0] = plan->tile[1] = plan->tile[2] = hop->slice_warps = hop->turns = hop->together = 1;
-  launch->threads = ONE_SLICE_THREADS;
-  const int warps = launch->bits == 64 ? WIDE_RESIDENT_WARPS : RESIDENT_WARPS;
-  launch->blocks = hop->in.colours > 3 ? 1 : warps * CUDA_WARP / ONE_SLICE_THREADS;
-  if (batch) shape_batch(plan);
-  hop->tile = plan->tile[0] * plan->tile[1] * plan->tile[2];
-  hop->ordered = batch || hop->region != LQ_REGION_ALL;
-  if (batch) launch->threads = CUDA_WARP * hop->tile * hop->slice_warps;
-  plan->shared_bytes = staged_bytes(launch);
-  if (spread) shape_spread(plan);
-  hint_caches(hop);
-}
-
-/* Columns whose time slices hold about this much of the input, and are as square in y and z as can be. */
-static void choose_column(const hop_plan *plan, size_t bytes, int column[2]) {
+/* Of the columns whose time slices hold at most this much of the input, that with the least halo. */
+static void choose_column(const cuda_hop_plan *plan, size_t bytes, int column[2]) {
   const lq_fixed *fixed = &plan->launch.fixed;
   const lq_format *in = &fixed->hop.in;
   const int plane = cuda_plane_blocks(fixed->extent);
-  const int extent[2] = { plane ? plane : in->slots / CUDA_WARP, plane ? fixed->extent[2] : 1 };
-  int cuts[2] = { 1, 1 };
-  for (;;) {
-    for (int i = 0; i < 2; i++)
-      column[i] = (extent[i] + cuts[i] * plan->tile[i] - 1) / (cuts[i] * plan->tile[i]) * plan->tile[i];
-    const bool least = column[0] == plan->tile[0] && column[1] == plan->tile[1];
-    if (!plane || least || in->slices == 1 ||
-        (size_t)column[0] * (size_t)column[1] * (size_t)in->slices * (size_t)in->record <= bytes)
-      return;
-    cuts[fixed->extent[1] * cuts[1] <= fixed->extent[2] * cuts[0]]++;
+  const int tiles[2] = { ((plane ? plane : in->slots / CUDA_WARP) + plan->tile[0] - 1) / plan->tile[0],
+                         ((plane ? fixed->extent[2] : 1) + plan->tile[1] - 1) / plan->tile[1] };
+  const size_t tile_bytes = (size_t)plan->tile[0] * (size_t)plan->tile[1] * (size_t)in->slices * (size_t)in->record;
+  const int room = !plane || in->slices == 1 ? tiles[0] * tiles[1] : (int)MAX(1, bytes / tile_bytes);
+  double least = INFINITY;
+  for (int cuts = (tiles[0] + room - 1) / room; cuts <= tiles[0] && halo_share(cuts, fixed->extent[1]) < least;
+       cuts++) {
+    const int width = MAX(1, (tiles[0] + cuts - 1) / cuts);
+    const int depth = MAX(1, room / width);
+    const int z_cuts = MAX(1, (tiles[1] + depth - 1) / depth);
+    const double halo = halo_share(cuts, fixed->extent[1]) + halo_share(z_cuts, fixed->extent[2]);
+    if (halo > least) continue;
+    least = halo;
+    column[0] = width * plan->tile[0];
+    column[1] = (tiles[1] + z_cuts - 1) / z_cuts * plan->tile[1];
   }
 }
 
+/* Give the launch its order. @p layer gets the number of tiles in a column's time slice. */
+static lq_status put_in_order(cuda_device *gpu, cuda_hop_plan *plan, size_t column_bytes, size_t *layer) {
+  lq_launch *launch = &plan->launch;
+  cuda_order_key key = { .padded = launch->fixed.hop.sided, .region = launch->fixed.hop.region };
+  const cuda_order *order = NULL;
+  if (key.region != LQ_REGION_ALL) {
+    key.depth = launch->fixed.depth;
+    key.parity = launch->args.hop.out.parity;
+  }
+  memcpy(key.tile, plan->tile, sizeof key.tile);
+  choose_column(plan, column_bytes, key.column);
+  LQ_TRY(cuda_order_for(gpu, launch, &key, &order));
+  launch->args.hop.order = (const int *)order->blocks.data;
+  launch->args.hop.blocks = order->count;
+  *layer = (size_t)(key.column[0] / plan->tile[0]) * (size_t)(key.column[1] / plan->tile[1]);
+  return LQ_OK;
+}
+
 static lq_status enqueue(cuda_device *gpu, void *data, int candidate) {
-  static const int threads_of[CANDIDATES] = { ONE_SLICE_THREADS, 64, 96, 32 };
-  static const size_t column_bytes_of[CANDIDATES] = { 5120 << 10, 2560 << 10, 10240 << 10, 1280 << 10 };
-  hop_plan *plan = data;
+  cuda_hop_plan *plan = data;
   lq_launch *launch = &plan->launch;
   const lq_fixed_hop *hop = &launch->fixed.hop;
   const lq_format *in = &hop->in;
+  size_t layer = 0;
   launch->args.hop.blocks = in->slots / CUDA_WARP;
-  if (hop->ordered) {
-    cuda_order_key key = { .region = hop->region };
-    const cuda_order *order = NULL;
-    if (key.region != LQ_REGION_ALL) {
-      key.depth = launch->fixed.depth;
-      key.parity = launch->args.hop.out.parity;
-    }
-    memcpy(key.tile, plan->tile, sizeof key.tile);
-    choose_column(plan, column_bytes_of[candidate], key.column);
-    LQ_TRY(cuda_order_for(gpu, launch, &key, &order));
-    launch->args.hop.order = (const int *)order->blocks.data;
-    launch->args.hop.blocks = order->count;
-  }
+  if (hop->ordered) LQ_TRY(put_in_order(gpu, plan, (size_t)candidates[candidate].column_kilobytes << 10, &layer));
   const bool alone = in->slices == 1 && !plan->spread;
-  const int threads = alone ? threads_of[candidate] : launch->threads;
+  const int threads = alone ? candidates[candidate].threads : launch->threads;
   const int warps = alone ? threads / CUDA_WARP : hop->tile;
   const int group = hop->slice_warps * hop->turns * hop->together;
-  const size_t blocks =
-    (size_t)((launch->args.hop.blocks + warps - 1) / warps) * (size_t)((in->slices + group - 1) / group);
+  const size_t groups = (size_t)((in->slices + group - 1) / group);
+  const size_t blocks = (size_t)((launch->args.hop.blocks + warps - 1) / warps) * groups;
+  launch->args.hop.sides.run = 0;
+  if (hop->sided && candidates[candidate].sided)
+    LQ_TRY(cuda_share_by_sides(gpu, blocks, layer * groups, &launch->args.hop.sides));
   return cuda_enqueue(gpu, plan->kernel, &launch->args, blocks, threads, plan->shared_bytes);
 }
 
@@ -194,8 +105,8 @@ lq_status cuda_hop(lq_device *device, const lq_launch *launch) {
   CUDA_ENTER(gpu, device);
   const lq_format *out = &launch->fixed.hop.out;
   const int warps_of_vector = out->slots / CUDA_WARP * out->flavours * out->ls;
-  hop_plan plan = { .launch = *launch };
-  shape(&plan);
+  cuda_hop_plan plan = { .launch = *launch };
+  cuda_shape_hop(gpu, &plan);
   LQ_TRY(cuda_kernel_for(gpu, &plan.launch, true, &plan.kernel));
   LQ_TRY(cuda_reserve(gpu, &gpu->warp_sums,
                       sizeof(double) * (size_t)warps_of_vector * (size_t)out->batch * (size_t)launch->fixed.sums));
@@ -203,8 +114,8 @@ lq_status cuda_hop(lq_device *device, const lq_launch *launch) {
 
   int candidate = 0;
   if (launch->bytes > WORTH_TUNING_BYTES)
-    LQ_TRY(cuda_tune(gpu, plan.kernel, CANDIDATES, launch->args.hop.x.data != launch->args.hop.out.data, enqueue, &plan,
-                     &candidate));
+    LQ_TRY(cuda_tune(gpu, plan.kernel, (int)G_N_ELEMENTS(candidates) - !plan.launch.fixed.hop.sided,
+                     launch->args.hop.x.data != launch->args.hop.out.data, enqueue, &plan, &candidate));
   LQ_TRY(enqueue(gpu, &plan, candidate));
   return launch->fixed.sums ? add_warp_sums(gpu, launch, warps_of_vector) : LQ_OK;
 }

@@ -28,7 +28,7 @@ static int list_tile(int *blocks, lq_call c, const cuda_order_key *key, const in
         any |= block >= 0;
         if (blocks) blocks[count] = block;
       }
-  return any ? count : 0;
+  return any || key->padded ? count : 0;
 }
 
 /* The same for all tiles. @p blocks has room for one more tile than is listed. */
@@ -40,8 +40,8 @@ static int list_blocks(int *blocks, lq_call c, const cuda_order_key *key) {
   for (int z0 = 0; z0 < extent[1]; z0 += key->column[1])
     for (int y0 = 0; y0 < extent[0]; y0 += key->column[0])
       for (int t = 0; t < extent[2]; t += key->tile[2])
-        for (int z = z0; z < MIN(z0 + key->column[1], extent[1]); z += key->tile[1])
-          for (int y = y0; y < MIN(y0 + key->column[0], extent[0]); y += key->tile[0])
+        for (int z = z0; z < z0 + key->column[1]; z += key->tile[1])
+          for (int y = y0; y < y0 + key->column[0]; y += key->tile[0])
             count += list_tile(blocks ? blocks + count : NULL, c, key, (const int[]){ y, z, t }, extent);
   return count;
 }

@@ -5,10 +5,12 @@
 #include "cuda/gpu.h"
 
 /* Tiles are listed whole, padded with -1, and fill columns that run along t. Both count blocks within a plane, planes,
- * and for tiles time slices. Only the blocks that have a site in the region are listed. */
+ * and for tiles time slices. Only the blocks that have a site in the region are listed, unless the columns are
+ * `padded`, which makes all their time slices equally long. */
 typedef struct cuda_order_key {
   int tile[3];
   int column[2];
+  int padded;
   int region, depth, parity;
 } cuda_order_key;
 

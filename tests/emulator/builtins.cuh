@@ -84,6 +84,12 @@ template <class T> inline void __stcg(T *at, T value) { *at = value; }
 template <class T> inline void __stcs(T *at, T value) { *at = value; }
 inline void *memcpy(void *to, const void *from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 
+/* Its steps are uneven, as a real clock's would be. */
+inline long long clock64() {
+  static unsigned long long now;
+  return now += now * 2654435761U % 509 + 1;
+}
+
 /* Bits. */
 
 inline unsigned __float_as_uint(float a) { return emulator_bits<unsigned>(a); }

@@ -1,8 +1,17 @@
-/* A GPU walks a large batch in its own order, with the links in shared memory. That must change no bit. */
-#include "core/multigrid/multigrid.h"
+/* A GPU walks a large batch in its own order, with the links in shared memory, and spreads a small hop over more
+ * threads. Neither must change a bit. */
+#include "core/operator/operator.h"
 #include "tests/support/problem.h"
 
 enum { BATCH = 12 };
+
+static lq_status fill_with_noise(lq_field *field) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  const size_t length = lq_field_length(field);
+  g_autofree double *values = g_new(double, length);
+  for (size_t i = 0; i < length; i++) values[i] = g_rand_double_range(random, -1, 1);
+  return lq_field_import(field, values);
+}
 
 static void check_against_singles(lq_gauge *gauge, problem_action action, int precision) {
   const lq_operator_options options = problem_options(action);
@@ -16,7 +25,7 @@ static void check_against_singles(lq_gauge *gauge, problem_action action, int pr
   MUST(lq_operator_new_field(op, LQ_SITES_EVEN, precision, 1, &one));
   MUST(lq_field_new_like(in, &out));
   MUST(lq_field_new_like(one, &want));
-  MUST(lq_null_noise(in, 1));
+  MUST(fill_with_noise(in));
   MUST(lq_operator_apply_scaled(op, out, in, false));
   for (int v = 1; v < BATCH; v += 5) {
     double norm = 0;
@@ -39,6 +48,17 @@ TEST(large_batch, equals_its_vectors_one_by_one) {
   g_autoptr(lq_gauge) gauge = NULL;
   MUST(lq_gauge_new(test_context(), (const int[]){ 16, 16, 16, 18 * lq_context_rank_count(test_context()) }, NULL,
                     &gauge));
+  MUST(lq_gauge_randomize(gauge, 1));
+  for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
+    for (int precision = 16; precision <= 64; precision *= 2) check_against_singles(gauge, actions[i], precision);
+}
+
+/* Here one vector is spread, and the batch is not. */
+TEST(large_batch, equals_small_vectors_one_by_one) {
+  static const problem_action actions[] = { TWISTED_CLOVER, ASQTAD, MOBIUS_GPARITY };
+  if (!test_context()->backend.info.accelerator) SKIP("only a GPU has another way for a small hop");
+  g_autoptr(lq_gauge) gauge = NULL;
+  MUST(lq_gauge_new(test_context(), (const int[]){ 4, 6, 6, 6 * lq_context_rank_count(test_context()) }, NULL, &gauge));
   MUST(lq_gauge_randomize(gauge, 1));
   for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
     for (int precision = 16; precision <= 64; precision *= 2) check_against_singles(gauge, actions[i], precision);

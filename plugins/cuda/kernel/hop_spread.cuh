@@ -20,9 +20,9 @@ LQ_SITE void leave_products(lq_call c, lq_site site, int slot, int slice, int fa
     lq_cplx u[9];
     lq_cplx upper[6];
     lq_cplx w[leg_pairs] = {};
-    w[3 * upper_spins].re = lq_leg_fetch(upper, u, true, c, site, slice, face, far ? 3 : 1,
-                                         far ? &c.fixed->hop.long_links : &c.fixed->hop.links,
-                                         far ? c.args->hop.long_links.data : c.args->hop.links.data, slot);
+    const lq_site_links links = far ? lq_links_in(&c.fixed->hop.long_links, c.args->hop.long_links.data, slot)
+                                    : lq_links_in(&c.fixed->hop.links, c.args->hop.links.data, slot);
+    w[3 * upper_spins].re = lq_leg_fetch(upper, u, true, c, site, slice, face, far ? 3 : 1, links);
     LQ_UNROLL
     for (int s = 0; s < upper_spins; s++) lq_leg_multiply(w + 3 * s, c, u, upper, s);
     lq_record_store(w, leg_pairs, &legs, lq_shared, threadIdx.x % CUDA_WARP, face * face_legs + far);
@@ -43,7 +43,6 @@ LQ_SITE void add_products(lq_cplx *sum, lq_call c) {
 
 extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying args) {
   const lq_call c = { &lq_constants, &args };
-  lq_await_earlier();
   const int warp = threadIdx.x / CUDA_WARP;
   const int slice = blockIdx.x % slices;
   const int block = block_at(c, blockIdx.x / slices);
@@ -51,8 +50,11 @@ extern "C" __global__ void LQ_BOUNDS lq_entry(const __grid_constant__ lq_varying
   const lq_site site = lq_half_site_at(c, args.hop.out.parity, slot);
   const bool active = is_active(c, site, slot);
   LQ_UNROLL
-  for (int face = 0; face < 8; face++)
-    if (active && warp == face) leave_products(c, site, slot, slice, face);
+  for (int face = 0; face < 8; face++) {
+    if (warp != face) continue;
+    lq_await_earlier(); /* no sooner, since each jump on the way here waits for its instructions */
+    if (active) leave_products(c, site, slot, slice, face);
+  }
   __syncthreads();
   if (warp > 0) return;
 
