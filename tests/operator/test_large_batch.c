@@ -5,14 +5,6 @@
 
 enum { BATCH = 12 };
 
-static lq_status fill_with_noise(lq_field *field) {
-  g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  const size_t length = lq_field_length(field);
-  g_autofree double *values = g_new(double, length);
-  for (size_t i = 0; i < length; i++) values[i] = g_rand_double_range(random, -1, 1);
-  return lq_field_import(field, values);
-}
-
 static void check_against_singles(lq_gauge *gauge, problem_action action, int precision) {
   const lq_operator_options options = problem_options(action);
   g_autoptr(lq_operator) op = NULL;
@@ -21,11 +13,14 @@ static void check_against_singles(lq_gauge *gauge, problem_action action, int pr
   g_autoptr(lq_field) one = NULL;
   g_autoptr(lq_field) want = NULL;
   MUST(lq_operator_new(gauge, &options, &op));
-  MUST(lq_operator_new_field(op, LQ_SITES_EVEN, precision, BATCH, &in));
+  const lq_field_shape *shape = &op->shape;
+  g_autofree naive_field *values =
+    naive_field_random(lq_gauge_geometry(gauge)->global,
+                       (naive_shape){ BATCH, shape->flavours, shape->ls, shape->spins, shape->colours }, 1);
+  MUST(fixture_field_new(test_context(), values, LQ_SITES_EVEN, precision, &in));
   MUST(lq_operator_new_field(op, LQ_SITES_EVEN, precision, 1, &one));
   MUST(lq_field_new_like(in, &out));
   MUST(lq_field_new_like(one, &want));
-  MUST(fill_with_noise(in));
   MUST(lq_operator_apply_scaled(op, out, in, false));
   for (int v = 1; v < BATCH; v += 5) {
     double norm = 0;
