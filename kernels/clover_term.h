@@ -57,31 +57,55 @@ LQ_KERNEL(clover_combine) {
   lq_store(block, LQ_CLOVER_PAIRS, a->out, site, index);
 }
 
-/* Bring the row with the largest entry in column k up to row k. */
-LQ_SITE void clover_pivot(lq_cplx m[6][12], int k) {
-  LQ_ROLLED
-  for (int i = k + 1; i < 6; i++) {
-    const lq_mask larger = lq_less(lq_norm2(m[k][k]), lq_norm2(m[i][k]));
-    for (int j = k; j < 12 && lq_any(larger); j++) {
-      const lq_cplx upper = m[k][j];
-      m[k][j] = lq_complex_select(larger, m[i][j], upper);
-      m[i][j] = lq_complex_select(larger, upper, m[i][j]);
-    }
+LQ_SITE void clover_exchange(lq_mask where, lq_cplx *a, lq_cplx *b) {
+  const lq_cplx first = *a;
+  *a = lq_complex_select(where, *b, first);
+  *b = lq_complex_select(where, first, *b);
+}
+
+/* Bring the row with the largest entry in column k up to row k, and note which rows were exchanged with that. */
+LQ_SITE void clover_pivot(lq_cplx m[6][6], int k, lq_mask exchanged[6]) {
+  LQ_UNROLL_FIXED
+  for (int i = 0; i < 6; i++) {
+    if (i <= k) continue;
+    exchanged[i] = lq_less(lq_norm2(m[k][k]), lq_norm2(m[i][k]));
+    if (!lq_any(exchanged[i])) continue;
+    LQ_UNROLL_FIXED
+    for (int j = 0; j < 6; j++) clover_exchange(exchanged[i], &m[k][j], &m[i][j]);
   }
 }
 
-/* Gauss-Jordan elimination with row exchanges, on [matrix, unit matrix]: a rough field's blocks can be indefinite. */
-LQ_SITE void clover_eliminate(lq_cplx m[6][12]) {
-  LQ_ROLLED
+/* Clear column k but for its pivot. The column then holds what has become of that of the unit matrix. */
+LQ_SITE void clover_eliminate(lq_cplx m[6][6], int k) {
+  const lq_cplx inverse = lq_scale(1 / lq_norm2(m[k][k]), lq_conj(m[k][k]));
+  LQ_UNROLL_FIXED
+  for (int j = 0; j < 6; j++) m[k][j] = j == k ? inverse : lq_mul(inverse, m[k][j]);
+  LQ_UNROLL_FIXED
+  for (int i = 0; i < 6; i++) {
+    if (i == k) continue;
+    const lq_cplx factor = lq_neg(m[i][k]);
+    m[i][k] = lq_zero();
+    LQ_UNROLL_FIXED
+    for (int j = 0; j < 6; j++) m[i][j] = lq_mul_add(factor, m[k][j], m[i][j]);
+  }
+}
+
+/* Gauss-Jordan elimination, in place so that a GPU's registers hold it. A rough field's blocks can be indefinite, so
+ * rows are exchanged, which exchanges the same columns of the inverse. */
+LQ_SITE void clover_block_invert(lq_cplx m[6][6]) {
+  lq_mask exchanged[6][6];
+  LQ_UNROLL_FIXED
   for (int k = 0; k < 6; k++) {
-    clover_pivot(m, k);
-    const lq_cplx inverse = lq_scale(1 / lq_norm2(m[k][k]), lq_conj(m[k][k]));
-    for (int j = k; j < 12; j++) m[k][j] = lq_mul(inverse, m[k][j]);
-    LQ_ROLLED
-    for (int i = 0; i < 6; i++) {
-      const lq_cplx factor = lq_neg(m[i][k]);
-      for (int j = k; j < 12 && i != k; j++) m[i][j] = lq_mul_add(factor, m[k][j], m[i][j]);
-    }
+    clover_pivot(m, k, exchanged[k]);
+    clover_eliminate(m, k);
+  }
+  LQ_UNROLL_FIXED
+  for (int pair = 35; pair > 0; pair--) {
+    const int k = pair / 6;
+    const int j = pair % 6;
+    if (j <= k || !lq_any(exchanged[k][j])) continue;
+    LQ_UNROLL_FIXED
+    for (int i = 0; i < 6; i++) clover_exchange(exchanged[k][j], &m[i][k], &m[i][j]);
   }
 }
 
@@ -91,23 +115,27 @@ LQ_KERNEL_ARGUMENTS(clover_invert, WRITES(array, out), READS(array, in), VALUE(d
                     MAXIMA(largest, 1))
 LQ_KERNEL(clover_invert) {
   lq_cplx block[LQ_CLOVER_PAIRS];
-  lq_cplx m[6][12];
+  lq_cplx m[6][6];
   clover_load_shifted(block, a->in, site, index, 1, a->diagonal);
-  LQ_ROLLED
+  LQ_UNROLL_FIXED
   for (int entry = 0; entry < 36; entry++) {
     const int i = entry / 6;
     const int j = entry % 6;
     m[i][j] = a->twist == 0 ? lq_clover_entry(block, i, j) : lq_constant(i == j ? a->twist * a->twist : 0, 0);
-    for (int k = 0; k < 6 && a->twist != 0; k++)
+    if (a->twist == 0) continue;
+    LQ_UNROLL_FIXED
+    for (int k = 0; k < 6; k++)
       m[i][j] = lq_mul_add(lq_clover_entry(block, i, k), lq_clover_entry(block, k, j), m[i][j]);
-    m[i][6 + j] = lq_constant(i == j, 0);
   }
-  clover_eliminate(m);
-  for (int i = 0; i < 6; i++)
-    for (int j = 0; j <= i; j++) {
-      lq_clover_set(block, i, j, m[i][6 + j]);
-      lq_maximum_add(a->largest, 0, lq_sqrt(lq_norm2(m[i][6 + j])));
-    }
+  clover_block_invert(m);
+  LQ_UNROLL_FIXED
+  for (int entry = 0; entry < 36; entry++) {
+    const int i = entry / 6;
+    const int j = entry % 6;
+    if (j > i) continue;
+    lq_clover_set(block, i, j, m[i][j]);
+    lq_maximum_add(a->largest, 0, lq_sqrt(lq_norm2(m[i][j])));
+  }
   lq_store(block, LQ_CLOVER_PAIRS, a->out, site, index);
 }
 
