@@ -1,6 +1,7 @@
 /* A step makes q_k = A z_k orthogonal to the q_j before it, and takes it out of the residual. The z_j are left alone,
- * and are combined by back substitution at a restart. Passes always have WIDTH directions, the unused ones with a
- * factor of zero, so that a backend compiles one kernel for each and not one for each step. */
+ * and are combined by back substitution at a restart. Passes have WIDTH directions, the unused ones with a factor of
+ * zero, so that a backend compiles one kernel for each and not one for each step. Only the steps of the outer solve,
+ * whose fields are large, leave those out. */
 #include "core/solver/gcr.h"
 
 #include <math.h>
@@ -37,7 +38,8 @@ static lq_status orthogonalise(const lq_gcr *gcr, const lq_field *r, int first, 
   lq_pass update = { .update = { LQ_SET(q, LQ_PLUS(q)) },
                      .dot = { LQ_DOT(NORM + 2 * k, q, q), LQ_DOT(ALPHA + 2 * k, q, r) } };
   lq_instruction program[WIDTH];
-  for (int i = 0, j = first; i < WIDTH; i++, j++) {
+  const int width = gcr->outer ? MIN(WIDTH, k - first) : WIDTH;
+  for (int i = 0, j = first; i < width; i++, j++) {
     const lq_field *other = gcr->q[j < k ? j : j + 1];
     overlaps.dot[i].reg = beta(j, k);
     overlaps.dot[i].left = other;
@@ -46,7 +48,7 @@ static lq_status orthogonalise(const lq_gcr *gcr, const lq_field *r, int first, 
     update.update[0].term[i + 1] = (lq_addend)LQ_MINUS_TIMES(beta(j, k), other);
   }
   LQ_TRY(lq_pass_run(gcr->registers, &overlaps));
-  LQ_TRY(lq_registers_run(gcr->registers, program, WIDTH));
+  LQ_TRY(lq_registers_run(gcr->registers, program, width));
   return lq_pass_run(gcr->registers, &update);
 }
 
@@ -91,9 +93,9 @@ static double value(const lq_gcr *gcr, int reg, int v) { return creal(lq_registe
 
 static bool unfinished(const lq_gcr *gcr, int v) { return value(gcr, LQ_RR, v) > value(gcr, LQ_GOAL, v); }
 
-/* Whether to take another step. A rehearsal takes the two that have all the kernels. */
+/* Whether to take another step. A rehearsal takes those that have all the kernels. */
 static bool running(const lq_gcr *gcr, int steps) {
-  if (gcr->registers->backend->info.rehearsal) return steps < 2;
+  if (gcr->registers->backend->info.rehearsal) return steps <= (gcr->outer ? WIDTH : 1);
   for (int v = 0; v < gcr->registers->batch; v++)
     if (unfinished(gcr, v)) return true;
   return false;
@@ -177,6 +179,7 @@ lq_status lq_gcr_run(const lq_problem *problem, lq_map preconditioner, const cha
   g_auto(outer) s = { .problem = problem };
   LQ_TRY(lq_field_create_like(problem->c, problem->c->shape.sites, problem->precision, &s.r));
   LQ_TRY(lq_gcr_init(&s.gcr, problem->matrix, preconditioner, preconditioner.apply ? LQ_GCR_SHORT : LQ_GCR_LONG, s.r));
+  s.gcr.outer = true;
   LQ_TRY(begin(&s));
   *trouble = NULL;
   for (int steps = 0, left = 0;; steps++) {

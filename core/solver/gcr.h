@@ -12,6 +12,7 @@ typedef struct lq_gcr {
   lq_map matrix;
   lq_map preconditioner; /* `apply` is NULL for none */
   int length, held;      /* directions: the most, and those since the last restart */
+  bool outer;            /* that of lq_gcr_run() */
   lq_registers *registers;
   lq_field *z[LQ_GCR_LONG], *q[LQ_GCR_LONG];
 } lq_gcr;

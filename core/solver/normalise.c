@@ -2,21 +2,25 @@
 
 #include <math.h>
 
+static lq_status fetch_norms(lq_registers *registers, int reg, double *norm2) {
+  LQ_TRY(lq_registers_fetch(registers, reg, reg));
+  for (int v = 0; v < registers->batch; v++) norm2[v] = creal(lq_register(registers, reg)[v]);
+  return LQ_OK;
+}
+
 static lq_status scale_and_measure(lq_registers *registers, int reg, lq_field *scaled, const lq_field *b,
                                    double *norm2) {
   LQ_TRY(lq_registers_send(registers, reg, reg));
   LQ_TRY(
     LQ_PASS(registers, .update = { LQ_SET(scaled, LQ_TIMES(reg, b)) }, .dot = { LQ_DOT(reg + 1, scaled, scaled) }));
-  LQ_TRY(lq_registers_fetch(registers, reg + 1, reg + 1));
-  for (int v = 0; v < registers->batch; v++) norm2[v] = creal(lq_register(registers, reg + 1)[v]);
-  return LQ_OK;
+  return fetch_norms(registers, reg + 1, norm2);
 }
 
 lq_status lq_normalise(lq_registers *registers, int reg, lq_field *scaled, const lq_field *b, double *norm2) {
   double complex *scale = lq_register(registers, reg);
   bool extreme = false;
-  for (int v = 0; v < registers->batch; v++) scale[v] = 1;
-  LQ_TRY(scale_and_measure(registers, reg, scaled, b, norm2));
+  LQ_TRY(LQ_PASS(registers, .dot = { LQ_DOT(reg + 1, b, b) }));
+  LQ_TRY(fetch_norms(registers, reg + 1, norm2));
   for (int v = 0; v < registers->batch; v++) { /* the square may have left the range of doubles */
     scale[v] = isinf(norm2[v]) ? 0x1p-600 : norm2[v] < 0x1p-900 ? 0x1p600 : 1;
     extreme |= scale[v] != 1;
