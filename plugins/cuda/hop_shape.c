@@ -5,13 +5,15 @@
 
 enum {
   CACHED_BYTES = 20 << 20, /* fields that are larger together do not stay in L2 */
-  MOST_BLOCK_SLICES = 16
+  MOST_BLOCK_SLICES = 16,
+  MOST_BLOCK_SLICES_IN_32_BITS = 12
 };
 
 /* As measured on an H100. A thread wants 128 registers, 256 if it is wide (64 bits or more colours), and 80 for a lean
  * hop in 16 bits, which sets how many warps fit a multiprocessor. Staging pays once each warp has a few turns. It
  * goes with no tile: many small thread blocks, of which some stage while the others compute, gain more than a tile
- * saves of the traffic. They are smallest where shared memory holds nothing but links, and has room for eight. */
+ * saves of the traffic. In 16 bits they are smallest where shared memory holds nothing but links, and has room for
+ * eight. */
 enum {
   RESIDENT_WARPS = 16,
   WIDE_RESIDENT_WARPS = 8,
@@ -37,7 +39,8 @@ static size_t staged_bytes(const lq_launch *launch) {
 static void choose_staging(lq_fixed_hop *hop) {
   const bool narrow = hop->in.precision == 16;
   const int turns = (hop->in.slices + hop->slice_warps - 1) / hop->slice_warps;
-  const int groups = (turns * hop->slice_warps + MOST_BLOCK_SLICES - 1) / MOST_BLOCK_SLICES;
+  const int most = hop->in.precision == 32 ? MOST_BLOCK_SLICES_IN_32_BITS : MOST_BLOCK_SLICES;
+  const int groups = (turns * hop->slice_warps + most - 1) / most;
   hop->turns = (turns + groups - 1) / groups;
   hop->staged_pairs = narrow || hop->links.pairs == 9 ? 9 : 6;
   hop->staged_term = narrow && hop->term.clover.pairs && !hop->term.then.pairs;
@@ -64,7 +67,7 @@ static void shape_batch(const cuda_device *gpu, cuda_hop_plan *plan) {
   const bool large = (double)in->slots * in->slices > LARGE_SITE_SLICES;
   if (large && in->spins == 1 && in->colours == 3) hop->together = lq_divisor_up_to(in->slices, STAGGERED_TOGETHER);
   const int shares = in->slices / hop->together;
-  const bool bare = in->spins == 4 && in->slices >= 2 * SLICE_WARPS && !has_clover(hop);
+  const bool bare = in->precision == 16 && in->spins == 4 && in->slices >= 2 * SLICE_WARPS && !has_clover(hop);
   const bool few = large && (wide || (bare && gpu->shared_bytes >= ROOMY_SHARED_BYTES));
   const int most_warps = few ? FEW_SLICE_WARPS : SLICE_WARPS;
   const int divisor = lq_divisor_up_to(shares, most_warps);
