@@ -39,7 +39,7 @@ typedef struct cuda_device {
   cuda_held held;
   char *compiler_key; /* a digest of the sources, the compiler and the architecture */
   double tuning_seconds;
-  unsigned far[8]; /* as in lq_sides */
+  lq_sides sides; /* only `far` */
   lq_memory partial, counters, warp_sums;
   lq_memory outgrown[3 * 64]; /* earlier ones of those three, which a recording may still use; each time they double */
   int outgrown_count;

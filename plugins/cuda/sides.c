@@ -41,16 +41,16 @@ static lq_status find_sides(cuda_device *gpu) {
   gpu->base.core->memory_free(&gpu->base, &memory);
   LQ_TRY(status);
   for (unsigned i = 0; i < CUDA_MOST_MULTIPROCESSORS; i++)
-    gpu->far[i / 32] |= (unsigned)are_opposite(cycles[0], cycles[i]) << i % 32;
+    gpu->sides.far[i / 32] |= (unsigned)are_opposite(cycles[0], cycles[i]) << i % 32;
   gpu->knows_sides = true;
   return LQ_OK;
 }
 
 lq_status cuda_share_by_sides(cuda_device *gpu, size_t blocks, size_t run, lq_sides *sides) {
   if (!gpu->knows_sides && !gpu->recording) LQ_TRY(find_sides(gpu));
+  *sides = gpu->sides;
   sides->run = (unsigned)MIN(run, UINT16_MAX);
   LQ_TRY(cuda_reserve(gpu, &gpu->counters, sizeof *sides->taken * (blocks / sides->run + 1)));
   sides->taken = (unsigned *)gpu->counters.data;
-  memcpy(sides->far, gpu->far, sizeof sides->far);
   return LQ_OK;
 }
