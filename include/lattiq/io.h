@@ -205,9 +205,9 @@ typedef enum lq_file_kind {
 
 typedef struct lq_read_ahead lq_read_ahead;
 
-/** Have a thread bring a file into the system's cache while you do other work, so that reading it later does not wait
- * for the disk. With a @p geometry it takes only this rank's time slices. It is not collective, needs no context, and
- *  never fails: the result is NULL where there is nothing to gain. Freeing it stops the thread. */
+/** Have a thread bring a file into the system's cache while you do other work, so that reading it later does not
+ *  wait for the disk. With a @p geometry it takes only this rank's time slices. It is not collective, needs no context,
+ *  and never fails: the result is NULL where there is nothing to gain. Freeing it stops the thread. */
 LQ_API lq_read_ahead *lq_read_ahead_new(const char *path, const lq_geometry *geometry);
 LQ_API void lq_read_ahead_free(lq_read_ahead *ahead);
 

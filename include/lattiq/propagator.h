@@ -47,7 +47,7 @@ typedef struct lq_propagator_options {
   int batch;             /**< The most columns to solve for at once. By default as many as fit the memory. */
   const char *save_path; /**< Write the propagator, before any smearing of the sink, to this file. */
   /** Without this, a `source_at` of zeros stands for the usual place: where a source file says that its source was,
-   * else the time slice 1 of an open field, else the origin. */
+   *  else the time slice 1 of an open field, else the origin. */
   bool exact_place;
   bool no_baryons; /**< Leave them out, and with a twisted mass their second solve. */
 
@@ -122,8 +122,8 @@ LQ_API lq_status lq_propagator_smear(lq_operator *op, lq_smearing smearing, lq_f
 LQ_API lq_status lq_propagator_smear_with(lq_operator *op, lq_gauge *links, lq_smearing smearing, lq_field *field);
 
 /** Replace the sources in @p field by their solutions, for any action, in batches that fit the memory and with every
- *  time slice accurate. A sequential source needs the quark @p reversed, which is g5 M^+ g5: it has the opposite mu,
- * and the conjugate omega. After a failure the field holds nothing of use. @p result may be NULL. */
+ *  time slice accurate. A sequential source needs the quark @p reversed, which is g5 M^+ g5: it has the opposite
+ *  mu, and the conjugate omega. After a failure the field holds nothing of use. @p result may be NULL. */
 LQ_API lq_status lq_propagator_solve(lq_operator *op, lq_field *field, bool reversed, const lq_solve_options *solve,
                                      lq_propagator_result *result);
 

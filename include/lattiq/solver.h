@@ -24,8 +24,9 @@ typedef struct lq_solve_options {
   int max_iterations;  /**< One source's Krylov steps, in all precisions together. Default 100,000. */
   bool use_guess;      /**< Start from what x holds, not from zero. */
   /** Two more rules, for heavy quarks, whose far tails the tolerance says nothing about. With r = b - M x, each must
-   * hold too unless it is 0. The first bounds |r| / |x| on every time slice, as far as rounding allows, and over a mass
-   *  above 1. The second bounds the heavy-quark residual: the root of the mean over the sites of |r|^2 / |x|^2. */
+   *  hold too unless it is 0. The first bounds |r| / |x| on every time slice, as far as rounding allows; for a mass
+   *  above 1, r is divided by the mass. The second bounds the heavy-quark residual: the root of the mean over the sites
+   *  of |r|^2 / |x|^2. */
   double slice_tolerance, heavy_quark_tolerance;
   /** How many sources the whole job solves for with this operator, from which the automatic method decides whether
    *  multigrid or deflation pays. By default those of the batch. */
