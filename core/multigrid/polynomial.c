@@ -39,15 +39,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(powers, powers_clear)
 /* gram[i][j] = Re (K^i noise, K^j noise) */
 static lq_status measure_powers(lq_operator *op, int precision, int count, double gram[POWERS][POWERS]) {
   g_auto(powers) k = { 0 };
+  g_autoptr(lq_registers) dots = NULL;
+  LQ_TRY(lq_registers_new(op->backend, 1 + count * count, 1, &dots));
   for (int i = 0; i < count; i++) {
     LQ_TRY(lq_operator_new_field(op, LQ_SITES_EVEN, precision, 1, &k.of_noise[i]));
     LQ_TRY(i ? add_k(op, k.of_noise[i], NULL, 1, k.of_noise[i - 1]) : lq_null_noise(k.of_noise[i], 0));
-    for (int j = 0; j <= i; j++) {
-      double dot[2];
-      LQ_TRY(lq_field_dot(k.of_noise[i], k.of_noise[j], dot));
-      gram[i][j] = gram[j][i] = dot[0];
-    }
+    for (int j = 0; j <= i; j++)
+      LQ_TRY(LQ_PASS(dots, .dot = { LQ_DOT(1 + i * count + j, k.of_noise[i], k.of_noise[j]) }));
   }
+  LQ_TRY(lq_registers_fetch(dots, 1, count * count));
+  for (int i = 0; i < count; i++)
+    for (int j = 0; j <= i; j++) gram[i][j] = gram[j][i] = creal(*lq_register(dots, 1 + i * count + j));
   return LQ_OK;
 }
 

@@ -19,12 +19,15 @@ static lq_status scale_and_measure(lq_registers *registers, int reg, lq_field *s
 lq_status lq_normalise(lq_registers *registers, int reg, lq_field *scaled, const lq_field *b, double *norm2) {
   double complex *scale = lq_register(registers, reg);
   bool extreme = false;
+  bool near = scaled == b;
   LQ_TRY(LQ_PASS(registers, .dot = { LQ_DOT(reg + 1, b, b) }));
   LQ_TRY(fetch_norms(registers, reg + 1, norm2));
   for (int v = 0; v < registers->batch; v++) { /* the square may have left the range of doubles */
     scale[v] = isinf(norm2[v]) ? 0x1p-600 : norm2[v] < 0x1p-900 ? 0x1p600 : 1;
     extreme |= scale[v] != 1;
+    near &= norm2[v] > 0x1p20 && norm2[v] < 0x1p60;
   }
+  if (near) return lq_registers_send(registers, reg, reg);
   if (extreme) LQ_TRY(scale_and_measure(registers, reg, scaled, b, norm2));
   for (int v = 0; v < registers->batch; v++) {
     if (!isfinite(norm2[v])) return lq_fail(LQ_ERR_ARGUMENT, "source %d holds NaN or infinity; give finite numbers", v);
