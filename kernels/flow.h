@@ -10,11 +10,12 @@ enum { FLOW_RECTANGLES = 3, FLOW_PATH_LENGTH = 5 };
  * six sides, and TA takes the traceless anti-Hermitian part. `exponent` holds X' as four numbers a link, from its slice
  * `recall` on, and with `remember` gets X from the slice `keep` on. `normalize` ends with Gram-Schmidt on the rows,
  * which leaves the determinant's phase and zero links alone. With `special`, every link is zero or in SU(3) to
- * rounding. */
+ * rounding, and without rectangles only its rows 0 and 1 are read. `two_rows` writes just those, for such a stage. */
 LQ_KERNEL_ARGUMENTS(flow_stage, WRITES(array, out), AROUND(links, gauge, 1 + a->with_rectangles),
                     UPDATES(array, exponent), CONSTANT(special), CONSTANT(with_rectangles), VALUE(double, staples),
                     VALUE(double, rectangles), VALUE(double, memory), VALUE(int, remember), VALUE(int, recall),
-                    VALUE(int, keep), VALUE(int, normalize), VALUES(int, paths, FLOW_RECTANGLES *FLOW_PATH_LENGTH))
+                    VALUE(int, keep), VALUE(int, normalize), VALUE(int, two_rows),
+                    VALUES(int, paths, FLOW_RECTANGLES *FLOW_PATH_LENGTH))
 LQ_KERNEL(flow_stage) {
   const int mu = index;
   const lq_real weight = lq_splat((lq_number)(a->with_rectangles ? -a->rectangles : -a->staples));
@@ -40,7 +41,12 @@ LQ_KERNEL(flow_stage) {
 
   const lq_matrix rotation = lq_generator_exp(x);
   if (a->special) {
-    u = lq_su3_project(lq_two_rows_mul(rotation, u));
+    u = lq_two_rows_mul(rotation, u);
+    if (a->two_rows) {
+      lq_store(u.e, 6, a->out, site, mu);
+      return;
+    }
+    u = lq_su3_project(u);
   } else {
     u = lq_matrix_mul(rotation, u);
     LQ_UNROLL

@@ -40,6 +40,7 @@ static const double first_step = 0.01, least_step = 1e-12, least_tolerance = 1e-
 typedef struct stage {
   double staples, rectangles, memory;
   bool remember, normalize;
+  bool inner; /* only the next stage reads its links */
   int recall, keep;
 } stage;
 
@@ -142,13 +143,15 @@ static lq_status run_stage(lq_flow *flow, stage weights) {
   LQ_TRY(need_field(flow, &flow->spare));
   const lq_array links = gauge->links;
   const bool rectangles = weights.rectangles != 0;
-  LQ_TRY(LQ_ENQUEUE(
-    flow_stage, .out = &flow->spare, .gauge = gauge,
-    .exponent = flow->exponent.placement.memory ? &flow->exponent : NULL, .special = flow->special,
-    .with_rectangles = rectangles, .staples = weights.staples, .rectangles = weights.rectangles,
-    .memory = weights.memory, .remember = weights.remember, .recall = weights.recall, .keep = weights.keep,
-    .normalize = weights.normalize, .paths = &rectangle_paths[0][0],
-    .over = { LQ_EVERY_LINK(rectangles ? 89 : 17), .threads = 256, .blocks = flow->special && !rectangles ? 2 : 1 }));
+  const bool reads_two_rows = flow->special && !rectangles;
+  LQ_TRY(LQ_ENQUEUE(flow_stage, .out = &flow->spare, .gauge = gauge,
+                    .exponent = flow->exponent.placement.memory ? &flow->exponent : NULL, .special = flow->special,
+                    .with_rectangles = rectangles, .staples = weights.staples, .rectangles = weights.rectangles,
+                    .memory = weights.memory, .remember = weights.remember, .recall = weights.recall,
+                    .keep = weights.keep, .normalize = weights.normalize,
+                    .two_rows = weights.inner && reads_two_rows && links.desc.link_reals == 18,
+                    .paths = &rectangle_paths[0][0],
+                    .over = { LQ_EVERY_LINK(rectangles ? 89 : 17), .threads = 256, .blocks = reads_two_rows ? 2 : 1 }));
   gauge->links = flow->spare;
   flow->spare = links;
   lq_gauge_changed(gauge);
@@ -175,6 +178,7 @@ static lq_status run_step(lq_flow *flow, double step, bool trial) {
                                     .memory = memory[i],
                                     .remember = i < 2 || trial,
                                     .normalize = true,
+                                    .inner = i < 2,
                                     .recall = trial ? 4 * (i - 1) : 0,
                                     .keep = trial ? 4 * i : 0 }));
     if (trial && i == 0) exchange(&flow->spare, &flow->before);

@@ -54,8 +54,8 @@ static lq_status run_flow(bench_run *run) {
   CLI_TRY(own_gauge(run, &gauge));
   CLI_TRY(lq_flow_new(gauge, NULL, &flow));
   CLI_TRY(bench_time(run, advance, flow));
-  /* Each of the 3 stages reads two rows of every link and writes all three. The exponent's 8 reals move 4 times. */
-  run->bytes = run->sites * BENCH_GAUGE_BYTES * (3 * (2.0 / 3 + 1) + 4 * 8.0 / 18);
+  /* The 3 stages read and write two rows of every link, and the last a third. The exponent's 8 reals move 4 times. */
+  run->bytes = run->sites * BENCH_GAUGE_BYTES * ((3 * 2 * 2 + 1) / 3.0 + 4 * 8.0 / 18);
   run->flops = run->sites * 4 * 3 * 17 * PRODUCT_FLOPS;
 
   double plaquette[3];
